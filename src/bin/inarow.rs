@@ -1,0 +1,5 @@
+//! The engine as a program.
+
+fn main() -> std::process::ExitCode {
+    inarow::cli_main()
+}

@@ -1,0 +1,56 @@
+//! The command line.
+
+mod options;
+mod serve;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use self::serve::Serve;
+use crate::tools::bench;
+
+/// An engine for k-in-a-row games. With no subcommand it reads commands on stdin and replies on
+/// stdout; send `help` for a list.
+#[derive(Parser)]
+#[command(name = "inarow", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    tool: Option<Tool>,
+    #[command(flatten)]
+    serve: Serve,
+}
+
+#[derive(Subcommand)]
+enum Tool {
+    /// Search fixed positions to a fixed depth, and report the speed
+    Bench,
+}
+
+/// Runs the program. The status is 1 if it did its work and that failed, and 2 if it could not start.
+pub fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| {
+        let reader_has_gone = error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        if reader_has_gone {
+            return ExitCode::SUCCESS;
+        }
+        complain(format_args!("{error:#}"));
+        ExitCode::from(2)
+    })
+}
+
+fn run(cli: Cli) -> Result<ExitCode> {
+    match cli.tool {
+        None => cli.serve.run(),
+        Some(Tool::Bench) => bench::run(&mut io::stdout()).map(|()| ExitCode::SUCCESS),
+    }
+}
+
+fn complain(message: impl std::fmt::Display) {
+    // With stderr closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "inarow: {message}");
+}

@@ -1,0 +1,65 @@
+//! The flags that set up an engine.
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+
+use crate::engine::Engine;
+use crate::protocol::native::{self, Setting, Style};
+
+/// The options of `set`, and the first game.
+#[derive(Args)]
+pub struct Options {
+    /// The game to start with, as after `newgame`: "3 3 3", "15 15 5 renju", gomoku
+    #[arg(long)]
+    game: Option<String>,
+    /// The opponent: max, random or neighbour [default: max]
+    #[arg(long)]
+    level: Option<String>,
+    /// Where random choices start from: a number, or random [default: 0]
+    #[arg(long)]
+    seed: Option<String>,
+    /// How cells are written: zero, one or names [default: zero]
+    #[arg(long)]
+    coords: Option<String>,
+    /// How stones are drawn: classic or xo [default: classic]
+    #[arg(long)]
+    stones: Option<String>,
+    /// How many threads search: 1 to 256 [default: 1]
+    #[arg(long, value_name = "N")]
+    threads: Option<String>,
+    /// The size of the hash table: 1 to 65536 [default: 32]
+    #[arg(long, value_name = "MEGABYTES")]
+    hash: Option<String>,
+    /// Whether `go` prints info lines: on or off [default: off]
+    #[arg(long, num_args = 0..=1, default_missing_value = "on")]
+    info: Option<String>,
+}
+
+impl Options {
+    /// An engine set up as the flags say.
+    pub fn engine(&self) -> Result<(Engine, Style)> {
+        let (mut engine, mut style) = (Engine::new(), Style::default());
+        let flags = [
+            ("level", &self.level),
+            ("seed", &self.seed),
+            ("coords", &self.coords),
+            ("stones", &self.stones),
+            ("threads", &self.threads),
+            ("hash", &self.hash),
+            ("info", &self.info),
+        ];
+        for (name, value) in flags {
+            if let Some(value) = value {
+                let applied = Setting::parse(name, value)
+                    .and_then(|setting| setting.apply(&mut engine, &mut style));
+                applied.map_err(|error| anyhow!("--{name}: {}", error.message))?;
+            }
+        }
+        if let Some(game) = &self.game {
+            engine.new_game(
+                native::parse_rules(game).map_err(|error| anyhow!("--game: {}", error.message))?,
+            );
+        }
+        Ok((engine, style))
+    }
+}

@@ -1,0 +1,7 @@
+//! Judging positions and moves without a search, from the codes of the empty cells.
+
+mod evaluator;
+mod weights;
+
+pub use evaluator::Evaluator;
+pub use weights::Weights;

@@ -1,0 +1,102 @@
+//! A set of cells as one word a row.
+
+use super::{Cell, MAX_SIDE};
+
+/// A set of cells, which it yields in row-major order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct CellSet {
+    rows: [u32; MAX_SIDE],
+    /// One bit for each row that is not empty, so that a sparse set is walked quickly.
+    used_rows: u32,
+}
+
+impl CellSet {
+    /// The set whose columns in each row are the bits of that row's word.
+    pub fn from_rows(rows: [u32; MAX_SIDE]) -> Self {
+        let used = |used, (row, &bits): (usize, &u32)| used | u32::from(bits != 0) << row;
+        let used_rows = rows.iter().enumerate().fold(0, used);
+        Self { rows, used_rows }
+    }
+
+    pub fn rows(&self) -> &[u32; MAX_SIDE] {
+        &self.rows
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.rows[cell.row()] >> cell.col() & 1 != 0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.used_rows == 0
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.iter().map(|row| row.count_ones() as usize).sum()
+    }
+
+    pub fn insert(&mut self, cell: Cell) {
+        self.rows[cell.row()] |= 1 << cell.col();
+        self.used_rows |= 1 << cell.row();
+    }
+
+    /// Makes `cell` a member or not, without a branch.
+    pub fn set(&mut self, cell: Cell, member: bool) {
+        let (row, col) = (cell.row(), cell.col());
+        let bits = self.rows[row] & !(1 << col) | u32::from(member) << col;
+        self.rows[row] = bits;
+        self.used_rows = self.used_rows & !(1 << row) | u32::from(bits != 0) << row;
+    }
+
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self::from_rows(std::array::from_fn(|row| self.rows[row] & other.rows[row]))
+    }
+
+    pub fn difference(&self, other: &Self) -> Self {
+        Self::from_rows(std::array::from_fn(|row| self.rows[row] & !other.rows[row]))
+    }
+
+    pub fn iter(&self) -> Cells<'_> {
+        Cells { set: self, rows_left: self.used_rows, row: 0, cols_left: 0 }
+    }
+}
+
+impl Extend<Cell> for CellSet {
+    fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
+        cells.into_iter().for_each(|cell| self.insert(cell));
+    }
+}
+
+impl FromIterator<Cell> for CellSet {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        let mut set = Self::default();
+        set.extend(cells);
+        set
+    }
+}
+
+/// The members of a [`CellSet`].
+#[derive(Clone)]
+pub struct Cells<'a> {
+    set: &'a CellSet,
+    rows_left: u32,
+    row: usize,
+    cols_left: u32,
+}
+
+impl Iterator for Cells<'_> {
+    type Item = Cell;
+
+    fn next(&mut self) -> Option<Cell> {
+        if self.cols_left == 0 {
+            if self.rows_left == 0 {
+                return None;
+            }
+            self.row = self.rows_left.trailing_zeros() as usize;
+            self.rows_left &= self.rows_left - 1;
+            self.cols_left = self.set.rows[self.row];
+        }
+        let col = self.cols_left.trailing_zeros() as usize;
+        self.cols_left &= self.cols_left - 1;
+        Some(Cell::from_index(self.row * MAX_SIDE + col))
+    }
+}

@@ -1,0 +1,20 @@
+//! The rules of the games, written to be plain and obviously right. The faster layers above are
+//! tested against this one.
+
+mod cell;
+mod cell_set;
+mod history;
+pub(crate) mod notation;
+mod perft;
+mod position;
+mod renju;
+mod rules;
+
+pub(crate) use cell::{CELL_COUNT, DIRECTIONS, MAX_SIDE};
+pub use cell::{Cell, Color};
+pub(crate) use cell_set::CellSet;
+pub use history::{Game, MoveError, Outcome, SetupError};
+pub(crate) use perft::perft;
+pub use position::Position;
+pub use renju::Foul;
+pub use rules::{Rule, Rules, RulesError};

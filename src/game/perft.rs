@@ -1,0 +1,55 @@
+//! Counting move sequences, to check a move generator against ours.
+
+use std::ops::ControlFlow;
+
+use super::{Cell, Game, Position};
+
+/// The number of legal move sequences of exactly `depth` moves, or `None` if `on_move` broke off.
+/// That is called after each move made, with the number made so far.
+pub fn perft(
+    game: &Game,
+    depth: usize,
+    on_move: impl FnMut(u64) -> ControlFlow<()>,
+) -> Option<u64> {
+    let empty: Vec<Cell> = game.position().empty_cells().collect();
+    if depth == 0 {
+        return Some(1);
+    }
+    if game.outcome().is_some() || depth > empty.len() {
+        return Some(0);
+    }
+    let mut walk = Walk { position: game.position().clone(), empty, moves_made: 0, on_move };
+    walk.count(0, depth).continue_value()
+}
+
+struct Walk<F> {
+    position: Position,
+    /// The cells that were empty at the start, those played since then in front.
+    empty: Vec<Cell>,
+    moves_made: u64,
+    on_move: F,
+}
+
+impl<F: FnMut(u64) -> ControlFlow<()>> Walk<F> {
+    fn count(&mut self, played: usize, depth: usize) -> ControlFlow<(), u64> {
+        let mut sequences = 0;
+        for index in played..self.empty.len() {
+            let cell = self.empty[index];
+            if self.position.foul(cell).is_some() {
+                continue;
+            }
+            self.moves_made += 1;
+            (self.on_move)(self.moves_made)?;
+            if played + 1 == depth {
+                sequences += 1;
+            } else if !self.position.wins_at(cell, self.position.turn()) {
+                self.empty.swap(played, index);
+                self.position.make(cell);
+                sequences += self.count(played + 1, depth)?;
+                self.position.unmake(cell);
+                self.empty.swap(played, index);
+            }
+        }
+        ControlFlow::Continue(sequences)
+    }
+}

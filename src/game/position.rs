@@ -1,0 +1,136 @@
+//! Stones on a board, and whose turn it is.
+
+use super::cell::Step;
+use super::{Cell, CellSet, Color, DIRECTIONS, Foul, Rules, renju};
+
+/// Stones on a board and the side to move, with no memory of how they came there.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    rules: Rules,
+    stones: [CellSet; 2],
+    turn: Color,
+}
+
+/// An unbroken line of one colour, as the steps to its two ends from a cell within it.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub first: i32,
+    pub last: i32,
+}
+
+impl Run {
+    pub fn length(self) -> usize {
+        (self.last - self.first + 1) as usize
+    }
+}
+
+impl Position {
+    /// The empty board, with black to move.
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, stones: Default::default(), turn: Color::Black }
+    }
+
+    /// The game that this is a position of.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    /// Gives the move to `color`.
+    pub fn set_turn(&mut self, color: Color) {
+        self.turn = color;
+    }
+
+    /// The stone on `cell`, if any.
+    pub fn stone(&self, cell: Cell) -> Option<Color> {
+        let mut colors = Color::BOTH.into_iter();
+        colors.find(|&color| self.stones[color].contains(cell))
+    }
+
+    /// Puts a stone on `cell`, or empties it, whatever the rules say. The turn stays.
+    ///
+    /// # Panics
+    /// If `cell` is off the board.
+    pub fn set_stone(&mut self, cell: Cell, stone: Option<Color>) {
+        assert!(self.rules.contains(cell), "{cell:?} is off the board");
+        for color in Color::BOTH {
+            self.stones[color].set(cell, stone == Some(color));
+        }
+    }
+
+    /// Why the side to move may not play on the empty `cell`, if it may not.
+    pub fn foul(&self, cell: Cell) -> Option<Foul> {
+        let applies = self.rules.rule().restricts(self.turn) && self.is_empty(cell);
+        applies.then(|| renju::foul(self, cell)).flatten()
+    }
+
+    pub(crate) fn stones(&self, color: Color) -> &CellSet {
+        &self.stones[color]
+    }
+
+    pub(crate) fn is_empty(&self, cell: Cell) -> bool {
+        self.rules.contains(cell) && self.stone(cell).is_none()
+    }
+
+    pub(crate) fn empty_cells(&self) -> impl Iterator<Item = Cell> {
+        self.rules.cells().filter(|&cell| self.stone(cell).is_none())
+    }
+
+    /// The cells open to the side to move, if nobody has won.
+    pub(crate) fn playable_cells(&self) -> impl Iterator<Item = Cell> {
+        self.empty_cells().filter(|&cell| self.foul(cell).is_none())
+    }
+
+    /// Plays a move that is known to be legal.
+    pub(crate) fn make(&mut self, cell: Cell) {
+        self.stones[self.turn].insert(cell);
+        self.turn = !self.turn;
+    }
+
+    /// Takes back the last [`make`](Self::make), which was on `cell`.
+    pub(crate) fn unmake(&mut self, cell: Cell) {
+        self.turn = !self.turn;
+        self.stones[self.turn].set(cell, false);
+    }
+
+    /// Whether a stone of `color` on `cell`, placed or imagined, is part of a winning line.
+    pub(crate) fn wins_at(&self, cell: Cell, color: Color) -> bool {
+        let mut steps = DIRECTIONS.into_iter();
+        steps.any(|step| self.winning_run(cell, color, step).is_some())
+    }
+
+    /// The cells of every winning line of `color` through `cell`; some may come twice.
+    pub(super) fn winning_cells(&self, cell: Cell, color: Color) -> impl Iterator<Item = Cell> {
+        DIRECTIONS.into_iter().flat_map(move |step| {
+            let run = self.winning_run(cell, color, step);
+            let counts = run.into_iter().flat_map(|run| run.first..=run.last);
+            counts.filter_map(move |count| self.rules.step(cell, step, count))
+        })
+    }
+
+    /// The run of `color` that a stone on `cell`, placed or imagined, is part of.
+    pub(super) fn run(&self, cell: Cell, color: Color, step: Step) -> Run {
+        let reach = |sign: i32| {
+            let held = |&count: &i32| self.holds(color, cell, step, sign * count);
+            sign * (1..).take_while(held).count() as i32
+        };
+        Run { first: reach(-1), last: reach(1) }
+    }
+
+    fn winning_run(&self, cell: Cell, color: Color, step: Step) -> Option<Run> {
+        let run = self.run(cell, color, step);
+        let ends = [run.first - 1, run.last + 1];
+        let shut = ends.iter().all(|&end| self.holds(!color, cell, step, end));
+        let (rule, k) = (self.rules.rule(), self.rules.k());
+        rule.wins(k, color, run.length(), shut).then_some(run)
+    }
+
+    fn holds(&self, color: Color, from: Cell, step: Step, count: i32) -> bool {
+        let cell = self.rules.step(from, step, count);
+        cell.is_some_and(|cell| self.stones[color].contains(cell))
+    }
+}

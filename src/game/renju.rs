@@ -1,0 +1,94 @@
+//! The moves that renju forbids to black.
+
+use std::fmt;
+
+use super::Color::Black;
+use super::cell::Step;
+use super::position::Run;
+use super::{Cell, DIRECTIONS, Position};
+
+/// Why renju forbids a move to black. A move that makes exactly five is never a foul.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Foul {
+    /// Six or more in a row.
+    Overline,
+    /// Two fours, which may share a line.
+    DoubleFour,
+    /// Two threes that can each become a straight four.
+    DoubleThree,
+}
+
+impl fmt::Display for Foul {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Overline => "overline",
+            Self::DoubleFour => "double four",
+            Self::DoubleThree => "double three",
+        })
+    }
+}
+
+/// The foul that a black stone on the empty `cell` would commit, whoever is to move.
+pub(super) fn foul(position: &Position, cell: Cell) -> Option<Foul> {
+    let lengths = DIRECTIONS.map(|step| position.run(cell, Black, step).length());
+    if lengths.contains(&5) {
+        return None;
+    }
+    if lengths.iter().any(|&length| length > 5) {
+        return Some(Foul::Overline);
+    }
+
+    let mut after = position.clone();
+    after.set_stone(cell, Some(Black));
+    let lines = DIRECTIONS.map(|step| LineThrough { position: &after, cell, step });
+    if lines.iter().map(LineThrough::fours).sum::<usize>() >= 2 {
+        return Some(Foul::DoubleFour);
+    }
+
+    let allowed = |next: Cell| !after.wins_at(next, Black) && foul(&after, next).is_none();
+    let looks_like_three = |line: &&LineThrough| line.straight_four_moves().next().is_some();
+    let is_three = |line: &&LineThrough| line.straight_four_moves().any(allowed);
+    // The recursion is costly, and needless unless two lines look like threes.
+    let double_three = lines.iter().filter(looks_like_three).count() >= 2
+        && lines.iter().filter(is_three).nth(1).is_some();
+    double_three.then_some(Foul::DoubleThree)
+}
+
+/// One of the four lines through a black stone.
+struct LineThrough<'a> {
+    position: &'a Position,
+    cell: Cell,
+    step: Step,
+}
+
+impl LineThrough<'_> {
+    fn fours(&self) -> usize {
+        let run = self.position.run(self.cell, Black, self.step);
+        let fives = self.extensions(run).filter(|(_, run)| run.length() == 5);
+        // Both ends of a straight four make five, yet it is one four.
+        fives.take(if run.length() == 4 { 1 } else { 2 }).count()
+    }
+
+    /// The moves that put the stone in a four which makes five at both ends.
+    fn straight_four_moves(&self) -> impl Iterator<Item = Cell> {
+        let run = self.position.run(self.cell, Black, self.step);
+        let is_straight_four = |run: Run| {
+            let fives = self.extensions(run).filter(|(_, run)| run.length() == 5);
+            run.length() == 4 && fives.count() == 2
+        };
+        self.extensions(run).filter_map(move |(next, run)| is_straight_four(run).then_some(next))
+    }
+
+    /// Each empty cell at an end of `run`, with the run that a black stone there would make.
+    fn extensions(&self, run: Run) -> impl Iterator<Item = (Cell, Run)> {
+        [run.first - 1, run.last + 1].into_iter().filter_map(move |end| {
+            let next = self.position.rules().step(self.cell, self.step, end)?;
+            self.position.is_empty(next).then(|| {
+                let beyond = self.position.run(next, Black, self.step);
+                let first = run.first.min(end + beyond.first);
+                let last = run.last.max(end + beyond.last);
+                (next, Run { first, last })
+            })
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! A line once it has been understood.
+
+use super::Setting;
+use super::help::Topic;
+use super::limits::SearchOrder;
+use crate::game::notation::Diagram;
+use crate::game::{Color, Rules};
+use crate::protocol::coords::WrittenCell;
+use crate::protocol::drawing::Layout;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    NewGame(Rules),
+    /// Both `move` and `moves`.
+    Moves(Vec<WrittenCell>),
+    Go(SearchOrder),
+    Analyze(SearchOrder),
+    Undo(usize),
+    Setup(Diagram, Option<Color>),
+    Show(Layout),
+    Status,
+    Legal,
+    Forbidden,
+    Perft(usize),
+    Set(Setting),
+    Options,
+    Id,
+    Help(Option<&'static Topic>),
+    IsReady,
+    Stop,
+    Quit,
+}

@@ -1,0 +1,95 @@
+//! The list of commands, for `help` and for error messages.
+
+use super::error::{Code, Error};
+use crate::protocol::words::quoted;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Topic {
+    /// Starts with the command's name.
+    pub usage: &'static str,
+    pub summary: &'static str,
+    pub details: &'static [&'static str],
+}
+
+const CELL: &str =
+    "CELL is ROW COL, from 0 0 at the top left, or a name such as d3; see the option coords";
+const LIMITS: &str = "LIMITS, in any mix: nodes N, depth N, movetime MS, btime MS, wtime MS, binc MS, winc MS, infinite";
+
+const fn topic(
+    usage: &'static str,
+    summary: &'static str,
+    details: &'static [&'static str],
+) -> Topic {
+    Topic { usage, summary, details }
+}
+
+pub const TOPICS: &[Topic] = &[
+    topic(
+        "newgame ROWS COLS K [RULE] | tictactoe | gomoku | RULE",
+        "start a game",
+        &["sides are 1 to 32; RULE is freestyle, standard, renju, caro or caro-exact"],
+    ),
+    topic("move CELL", "play a move", &[CELL]),
+    topic(
+        "moves CELL...",
+        "play several moves, all or none",
+        &[CELL, "names may run together, as in h8i9j10"],
+    ),
+    topic(
+        "go [LIMITS] [only|except CELL...]",
+        "let the engine choose a move and play it",
+        &[LIMITS],
+    ),
+    topic(
+        "analyze [LIMITS] [multipv N] [only|except CELL...]",
+        "show the best moves without playing",
+        &[LIMITS],
+    ),
+    topic("undo [N]", "take back the last move, or N moves", &[]),
+    topic(
+        "setup DIAGRAM [black|white]",
+        "place any stones, and say who moves",
+        &["DIAGRAM is the rows from the top, joined by /, of x (black), o (white) and . (empty)"],
+    ),
+    topic("show [compact]", "draw the board", &[]),
+    topic("status", "describe the game for a program", &[]),
+    topic("legal", "list the legal moves", &[]),
+    topic("forbidden", "list the cells that renju forbids to black", &[]),
+    topic("perft DEPTH", "count the move sequences of that length", &[]),
+    topic(
+        "set NAME VALUE",
+        "change an option",
+        &["NAME is level, seed, coords, stones, threads, hash or info"],
+    ),
+    topic("options", "list the options and their values", &[]),
+    topic("id", "name the engine and its version", &[]),
+    topic("help [COMMAND]", "list the commands, or explain one", &[]),
+    topic("isready", "answer readyok", &[]),
+    topic("stop", "end the searches asked for so far", &[]),
+    topic("quit", "leave", &[]),
+];
+
+impl Topic {
+    /// The topic of the command `name`, which is in lower case.
+    pub fn find(name: &str) -> Result<&'static Self, Error> {
+        TOPICS.iter().find(|topic| topic.name() == name).ok_or_else(|| unknown(name))
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.usage.split(' ').next().unwrap_or_default()
+    }
+
+    pub fn misuse(&self) -> Error {
+        Code::Syntax.because(format!("usage: {}", self.usage))
+    }
+}
+
+fn unknown(name: &str) -> Error {
+    let names =
+        TOPICS.iter().map(Topic::name).filter(|known| known.len().abs_diff(name.len()) <= 2);
+    let distances = names.map(|known| (strsim::osa_distance(known, name), known));
+    let nearest = distances.filter(|&(distance, known)| distance <= (known.len() / 2).min(2)).min();
+    let advice =
+        nearest.map_or("help lists them".to_owned(), |(_, known)| format!("did you mean {known}?"));
+    Code::UnknownCommand.because(format!("{} is not a command; {advice}", quoted(name)))
+}

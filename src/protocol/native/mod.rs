@@ -1,0 +1,15 @@
+//! The native protocol, as `protocol.md` describes it.
+
+mod command;
+mod error;
+mod help;
+mod limits;
+mod options;
+mod parser;
+mod replies;
+mod session;
+mod watcher;
+
+pub use options::{Setting, Style};
+pub use parser::parse_rules;
+pub use session::Session;

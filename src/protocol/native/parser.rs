@@ -1,0 +1,143 @@
+//! From a line to a [`Command`].
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use nom::branch::alt;
+use nom::combinator::{opt, success, value, verify};
+use nom::multi::many0;
+use nom::{IResult, Parser};
+
+use super::Setting;
+use super::command::Command;
+use super::error::{Code, Error};
+use super::help::Topic;
+use super::limits::SearchOrder;
+use crate::game::notation::{self, Diagram};
+use crate::game::{CELL_COUNT, Color, Rule, Rules};
+use crate::protocol::Line;
+use crate::protocol::coords::{self, WrittenCell};
+use crate::protocol::drawing::Layout;
+use crate::protocol::lines::MAX_LINE;
+use crate::protocol::words::{self, integer, keyword, whole, word};
+
+/// The command on a line; `None` if that is blank or a comment.
+pub fn parse(line: &Line) -> Option<Result<Command, Error>> {
+    let Ok(text) = &line.text else {
+        return Some(Err(
+            Code::TooLong.because(format!("a line may have at most {MAX_LINE} bytes"))
+        ));
+    };
+    let text = words::without_comment(text);
+    (!words::is_blank(text)).then(|| command(text))
+}
+
+pub fn is_stop(text: &str) -> bool {
+    whole(keyword("stop"), words::without_comment(text)).is_some()
+}
+
+/// The game that the words after `newgame` name.
+pub fn parse_rules(text: &str) -> Result<Rules, Error> {
+    whole(rules, text).unwrap_or_else(|| Err(Topic::find("newgame")?.misuse()))
+}
+
+fn command(text: &str) -> Result<Command, Error> {
+    if text.contains('\0') {
+        return Err(Code::Encoding.because(
+            "the line holds NUL bytes, as UTF-16 without its mark does; save the file as UTF-8",
+        ));
+    }
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(Code::Encoding.because("the line is not UTF-8; save the file as UTF-8"));
+    }
+    let (rest, name) = word(text).unwrap_or_else(|_| ("", text.trim().to_owned()));
+    let topic = Topic::find(&name)?;
+    arguments(&name, rest).unwrap_or_else(|| Err(topic.misuse()))
+}
+
+/// `None` if the words do not fit the command's usage; an error if they fit, but make no sense.
+fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
+    let bare = |command| whole(success(Ok(command)), rest);
+    match name {
+        "newgame" => Some(parse_rules(rest).map(Command::NewGame)),
+        "move" => whole(coords::cell, rest).map(|cell| Ok(Command::Moves(vec![cell]))),
+        "moves" => whole(cell_list, rest).map(|cells| Ok(Command::Moves(cells))),
+        "go" => whole(SearchOrder::parse, rest)
+            .filter(|order| !order.as_ref().is_ok_and(SearchOrder::has_multipv))
+            .map(|order| order.map(Command::Go)),
+        "analyze" => whole(SearchOrder::parse, rest).map(|order| order.map(Command::Analyze)),
+        "undo" => whole(opt(integer), rest).map(|count| undo(count.unwrap_or(1))),
+        "setup" => whole((diagram, opt(color)), rest)
+            .map(|(diagram, turn)| Ok(Command::Setup(diagram?, turn))),
+        "show" => whole(layout, rest).map(|layout| Ok(Command::Show(layout))),
+        "perft" => whole(integer, rest)
+            .map(|depth| in_range("depth", depth, 0..=CELL_COUNT).map(Command::Perft)),
+        "set" => whole((word, word), rest)
+            .map(|(name, value)| Setting::parse(&name, &value).map(Command::Set)),
+        "help" => whole(opt(word), rest)
+            .map(|name| name.as_deref().map(Topic::find).transpose().map(Command::Help)),
+        "status" => bare(Command::Status),
+        "legal" => bare(Command::Legal),
+        "forbidden" => bare(Command::Forbidden),
+        "options" => bare(Command::Options),
+        "id" => bare(Command::Id),
+        "isready" => bare(Command::IsReady),
+        "stop" => bare(Command::Stop),
+        "quit" => bare(Command::Quit),
+        _ => None,
+    }
+}
+
+fn rules(input: &str) -> IResult<&str, Result<Rules, Error>> {
+    let rule_name = || verify(word, |name: &str| name.starts_with(char::is_alphabetic));
+    let sized = (integer, integer, integer, opt(rule_name())).map(|(rows, cols, k, rule)| {
+        let [rows, cols, k] = [rows, cols, k].map(|number| usize::try_from(number).unwrap_or(0));
+        let rule = rule.map_or(Ok(Rule::Freestyle), |name| name.parse())?;
+        Ok(Rules::new(rows, cols, k, rule)?)
+    });
+    let named = rule_name().map(|name| match name.as_str() {
+        "tictactoe" | "tic-tac-toe" => Ok(Rules::TIC_TAC_TOE),
+        "gomoku" => Ok(Rules::gomoku(Rule::Freestyle)),
+        rule => Ok(Rules::gomoku(rule.parse()?)),
+    });
+    alt((sized, named)).parse(input)
+}
+
+pub fn cell_list(input: &str) -> IResult<&str, Vec<WrittenCell>> {
+    many0(coords::cells).map(|groups| groups.concat()).parse(input)
+}
+
+fn diagram(input: &str) -> IResult<&str, Result<Diagram, Error>> {
+    let parsed =
+        |text: String| match notation::parse_diagram(&text) {
+            Ok(("", diagram)) => Ok(diagram),
+            _ => Err(Code::BadPosition
+                .because("a diagram holds only x, o and ., with / between its rows")),
+        };
+    word.map(parsed).parse(input)
+}
+
+fn color(input: &str) -> IResult<&str, Color> {
+    alt((value(Color::Black, keyword("black")), value(Color::White, keyword("white")))).parse(input)
+}
+
+fn layout(input: &str) -> IResult<&str, Layout> {
+    alt((value(Layout::Compact, keyword("compact")), success(Layout::Grid))).parse(input)
+}
+
+fn undo(count: i128) -> Result<Command, Error> {
+    if count < 0 {
+        return Err(Code::OutOfRange.because("the number of moves to take back must be 0 or more"));
+    }
+    Ok(Command::Undo(count.try_into().unwrap_or(usize::MAX)))
+}
+
+pub fn in_range<T>(name: &str, number: i128, range: RangeInclusive<T>) -> Result<T, Error>
+where
+    T: TryFrom<i128> + PartialOrd + Display,
+{
+    let fitting = T::try_from(number).ok().filter(|number| range.contains(number));
+    fitting.ok_or_else(|| {
+        Code::OutOfRange.because(format!("{name} must be {} to {}", range.start(), range.end()))
+    })
+}

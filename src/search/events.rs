@@ -1,0 +1,50 @@
+//! What a search tells its caller while it runs.
+
+use std::time::Duration;
+
+use super::Score;
+use crate::game::Cell;
+
+/// What is known of one of the best moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Info {
+    /// The depth that the move was searched to; 0 if the search ended before that could be done.
+    pub depth: u32,
+    /// The move's worth to the side to move.
+    pub score: Score,
+    /// The moves made on the board so far, by all threads.
+    pub nodes: u64,
+    /// The time taken so far.
+    pub time: Duration,
+    /// 1 for the first choice, 2 for the next best, and so on.
+    pub rank: usize,
+    /// The move, and the play expected to follow. Never empty.
+    pub pv: Vec<Cell>,
+}
+
+impl Info {
+    pub(crate) fn nodes_per_second(&self) -> u64 {
+        (u128::from(self.nodes) * 1_000_000 / self.time.as_micros().max(1)) as u64
+    }
+}
+
+/// Watches a search, on the thread that asked for it. `()` ignores everything, and a closure that
+/// takes an [`Info`] hears the reports.
+pub trait Observer {
+    /// Hears each best line after each depth, and again at the end if there is more to say.
+    fn report(&mut self, _info: &Info) {}
+
+    /// Is asked many times a second. After `true` the search returns the best move so far.
+    fn should_stop(&mut self) -> bool {
+        false
+    }
+}
+
+impl Observer for () {}
+
+impl<F: FnMut(&Info)> Observer for F {
+    fn report(&mut self, info: &Info) {
+        self(info);
+    }
+}

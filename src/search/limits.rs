@@ -1,0 +1,76 @@
+//! What a caller asks of a search.
+
+use std::time::Duration;
+
+use crate::game::Cell;
+
+/// When a search must end, and what it should look at. It ends at the first limit that it meets, or
+/// earlier once the position is decided. With no limit it has a fixed budget of nodes.
+///
+/// ```
+/// let mut limits = inarow::Limits::default();
+/// limits.nodes = Some(10_000);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The most moves to make on the board.
+    pub nodes: Option<u64>,
+    /// The last depth to search.
+    pub depth: Option<u32>,
+    /// The most time to spend.
+    pub movetime: Option<Duration>,
+    /// The clock of the side to move, of which the search takes a share.
+    pub clock: Option<Clock>,
+    /// Lifts the fixed budget, so that only the other limits or the [`Observer`](super::Observer) end the search.
+    pub infinite: bool,
+    /// How many of the best moves to report; one if not given.
+    pub multipv: Option<usize>,
+    /// The moves to choose among.
+    pub first_moves: FirstMoves,
+}
+
+impl Limits {
+    /// The greatest depth that a search reaches.
+    pub(crate) const MAX_DEPTH: u32 = 200;
+
+    /// Whether the result depends on the speed of the machine.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.movetime.is_some() || self.clock.is_some() || self.infinite
+    }
+
+    pub(crate) fn is_unset(&self) -> bool {
+        !self.is_timed() && self.nodes.is_none() && self.depth.is_none()
+    }
+}
+
+/// One player's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The time left for the rest of the game.
+    pub remaining: Duration,
+    /// The time added after each move.
+    pub increment: Duration,
+}
+
+/// A restriction on the move to be chosen.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum FirstMoves {
+    /// Any legal move.
+    #[default]
+    All,
+    /// Only these, as far as they are legal.
+    Only(Vec<Cell>),
+    /// Any legal move but these.
+    Except(Vec<Cell>),
+}
+
+impl FirstMoves {
+    pub(crate) fn allows(&self, cell: Cell) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only(cells) => cells.contains(&cell),
+            Self::Except(cells) => !cells.contains(&cell),
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! The moves at the root, and the search of them to one depth.
+
+use std::cmp::Reverse;
+
+use super::fours::Scope;
+use super::node::{Query, late_move_reduction};
+use super::params::{ASPIRATION_DEPTH, ASPIRATION_WINDOW, Depth, EXACT_CELLS, PLY};
+use super::score::{self, INFINITY, MAX_ESTIMATE, Value};
+use super::worker::{Stopped, Worker};
+use crate::game::Cell;
+use crate::threat::Threat;
+
+#[derive(Clone, Debug)]
+pub struct RootMove {
+    /// The move, and the play expected to follow.
+    pub pv: Vec<Cell>,
+    /// If decided it is a proof, and the move is not searched again.
+    pub value: Value,
+    pub depth: u32,
+    /// Far from every stone, and so searched only if too few other moves are left.
+    is_remote: bool,
+}
+
+impl RootMove {
+    pub fn cell(&self) -> Cell {
+        self.pv[0]
+    }
+}
+
+/// The moves to choose among: wins first, then the open ones, best first, then losses.
+pub struct Root {
+    moves: Vec<RootMove>,
+    /// How many of them get exact values.
+    line_count: usize,
+}
+
+impl Root {
+    /// Orders `cells`, and scores those that the threats on the board decide.
+    pub fn new(worker: &mut Worker, cells: &[Cell], line_count: usize) -> Self {
+        let (estimate, recent) = (worker.estimate(), worker.recent_moves());
+        let board = &worker.board;
+        let forced = board.forced_replies();
+        let quick_win = board.quick_win();
+        let value = |cell| match (quick_win, &forced) {
+            _ if board.threat(cell, board.turn()) == Threat::Five => score::win_at(1),
+            (Some(win), _) if win.cell == cell => score::win_at(win.plies),
+            (_, Some((plies, replies))) if !replies.contains(cell) => score::loss_at(*plies),
+            _ => estimate,
+        };
+        let near = board.nearby_cells::<3, 4>();
+        let centre = board.position().rules().centre();
+        let is_near =
+            |cell: Cell| near.contains(cell) || near.is_empty() && cell.distance(centre) <= 1;
+        let mut ordered = cells.to_vec();
+        ordered.sort_by_cached_key(|&cell| {
+            (Reverse(worker.evaluator.policy(board, cell, recent)), cell.distance(centre))
+        });
+        let moves = ordered.into_iter().map(|cell| {
+            let value = value(cell);
+            RootMove {
+                pv: vec![cell],
+                value,
+                depth: score::is_decided(value).into(),
+                is_remote: !is_near(cell),
+            }
+        });
+        let mut root = Self { moves: moves.collect(), line_count: line_count.min(cells.len()) };
+        root.regroup();
+        root
+    }
+
+    /// The best moves, best first.
+    pub fn lines(&self) -> &[RootMove] {
+        &self.moves[..self.line_count]
+    }
+
+    /// Whether a deeper search can change none of the lines.
+    pub fn is_decided(&self) -> bool {
+        self.lines().iter().all(|line| score::is_decided(line.value))
+    }
+
+    /// Whether all moves but one are lost.
+    pub fn is_forced(&self) -> bool {
+        self.moves.get(1).is_none_or(|second| score::is_loss(second.value))
+    }
+
+    /// Proves what wins by fours it can within `nodes`.
+    pub fn search_fours(&mut self, worker: &mut Worker, nodes: u64) -> Result<(), Stopped> {
+        let fours =
+            self.moves.iter().filter(|it| worker.board.makes_four(it.cell(), worker.board.turn()));
+        let fours: Vec<Cell> =
+            fours.filter(|it| !score::is_decided(it.value)).map(RootMove::cell).collect();
+        // Short connected chains first: they are found at once, and end the game soonest.
+        let connected = [2, 5, 12].map(|fours| Scope::connected(worker, fours, nodes / 4));
+        for mut scope in connected.into_iter().chain([Scope::complete(worker, nodes)]) {
+            for &cell in &fours {
+                let index = self
+                    .moves
+                    .iter()
+                    .position(|it| it.cell() == cell)
+                    .expect("it was listed from there");
+                if self.is_decided() || score::is_decided(self.moves[index].value) {
+                    continue;
+                }
+                if let Some(value) = worker.try_four::<true>(&mut scope, cell)? {
+                    let pv = worker.frame().pv.clone();
+                    self.moves[index] = RootMove { pv, value, depth: 1, is_remote: false };
+                    self.regroup();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Searches every line to `depth`. If stopped, the moves are still in the best order known.
+    pub fn deepen(&mut self, worker: &mut Worker, depth: u32) -> Result<(), Stopped> {
+        worker.root_depth = depth as usize;
+        let mut done = Vec::new();
+        let is_due = |line: &RootMove, done: &[Cell]| {
+            !score::is_decided(line.value) && !done.contains(&line.cell())
+        };
+        while let Some(rank) = self.lines().iter().position(|line| is_due(line, &done)) {
+            let searched = self.search_line(worker, rank, depth);
+            done.push(self.moves[rank].cell());
+            self.regroup();
+            searched?;
+        }
+        self.moves[..self.line_count].sort_by_key(|line| Reverse(line.value));
+        Ok(())
+    }
+
+    /// Finds the best of the moves from `rank` on, starting with a window round its last value.
+    fn search_line(&mut self, worker: &mut Worker, rank: usize, depth: u32) -> Result<(), Stopped> {
+        let mut width = if depth >= ASPIRATION_DEPTH { ASPIRATION_WINDOW } else { INFINITY };
+        let (mut alpha, mut beta) =
+            (self.moves[rank].value - width, self.moves[rank].value + width);
+        loop {
+            // Any loss fails low, and any win is searched with an open window.
+            alpha = alpha.max(-MAX_ESTIMATE - 1);
+            beta = if beta > MAX_ESTIMATE { INFINITY } else { beta };
+            let query = Query { alpha, beta, depth: depth as Depth * PLY, expects_cut: false };
+            let value = self.try_moves(worker, rank, query)?;
+            width += width / 2;
+            if score::is_decided(value) || alpha < value && value < beta {
+                return Ok(());
+            } else if value <= alpha {
+                alpha = value - width;
+                self.regroup();
+            } else {
+                beta = value + width;
+            }
+        }
+    }
+
+    /// Moves the best of the open moves from `rank` on to that place, and returns its value.
+    fn try_moves(
+        &mut self,
+        worker: &mut Worker,
+        rank: usize,
+        mut query: Query,
+    ) -> Result<Value, Stopped> {
+        let is_exact = worker.board.empty_count() <= EXACT_CELLS + 1;
+        let (depth, plies) = (query.depth - PLY, (query.depth / PLY) as u32);
+        let mut best = -INFINITY;
+        for index in rank..self.moves.len() {
+            let RootMove { value, is_remote, .. } = self.moves[index];
+            if score::is_loss(value) || is_remote && !score::is_loss(best) {
+                break;
+            }
+            let cell = self.moves[index].cell();
+            worker.make(cell)?;
+            let value = if index == rank {
+                -worker.search::<true>(query.reversed(depth, false))?
+            } else {
+                let reduction = if is_exact {
+                    0
+                } else {
+                    late_move_reduction(query.depth, index - rank + 1) - PLY
+                };
+                worker.search_later_move::<true>(query, depth, reduction)?
+            };
+            worker.undo();
+
+            best = best.max(value);
+            if value > query.alpha {
+                worker.extend_pv(cell);
+                self.moves[index] = RootMove {
+                    pv: worker.frame().pv.clone(),
+                    value,
+                    depth: plies,
+                    is_remote: false,
+                };
+                self.moves[rank..=index].rotate_right(1);
+                query.alpha = value;
+            } else if score::is_loss(value) {
+                self.moves[index] = RootMove { pv: vec![cell], value, depth: plies, is_remote };
+            }
+            if value >= query.beta || score::is_win(value) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Restores the order of wins, open moves and losses; the open ones keep theirs.
+    fn regroup(&mut self) {
+        self.moves.sort_by_key(|it| match score::is_decided(it.value) {
+            true => (Reverse(it.value), false),
+            false => (Reverse(0), it.is_remote),
+        });
+    }
+}

@@ -1,0 +1,67 @@
+//! Scores, as callers see them and as the search compares them.
+
+use std::fmt;
+
+/// What a position is worth to the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// An estimate; 0 is level, or drawn.
+    Cp(i32),
+    /// A forced win within this many plies, though there may be a shorter one.
+    Win(u32),
+    /// A forced loss within this many plies.
+    Loss(u32),
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cp(estimate) => write!(f, "cp {estimate}"),
+            Self::Win(plies) => write!(f, "win {plies}"),
+            Self::Loss(plies) => write!(f, "loss {plies}"),
+        }
+    }
+}
+
+/// A [`Score`] as one number, with the plies of a win or a loss counted from the root.
+pub type Value = i32;
+
+pub const DRAW: Value = 0;
+pub const MAX_ESTIMATE: Value = 10_000;
+pub const INFINITY: Value = 30_001;
+const WIN: Value = 30_000;
+
+pub const fn win_at(ply: usize) -> Value {
+    WIN - ply as Value
+}
+
+pub const fn loss_at(ply: usize) -> Value {
+    -win_at(ply)
+}
+
+pub const fn is_win(value: Value) -> bool {
+    value > MAX_ESTIMATE
+}
+
+pub const fn is_loss(value: Value) -> bool {
+    value < -MAX_ESTIMATE
+}
+
+pub const fn is_decided(value: Value) -> bool {
+    is_win(value) || is_loss(value)
+}
+
+/// The same result, `plies` further from where they are counted.
+pub const fn delayed(value: Value, plies: i32) -> Value {
+    if is_decided(value) { value - value.signum() * plies } else { value }
+}
+
+pub const fn to_score(value: Value) -> Score {
+    if is_win(value) {
+        Score::Win((WIN - value) as u32)
+    } else if is_loss(value) {
+        Score::Loss((WIN + value) as u32)
+    } else {
+        Score::Cp(value)
+    }
+}

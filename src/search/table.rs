@@ -1,0 +1,217 @@
+//! The hash table of searched positions, shared by all threads without locks.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use memmap2::{MmapMut, MmapRaw};
+
+use super::params::{Depth, PLY};
+use super::score::{self, Value};
+use crate::game::Cell;
+
+/// How a stored value relates to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Upper = 1,
+    Lower = 2,
+    Exact = 3,
+}
+
+/// What a search of a position found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub best: Option<Cell>,
+    pub value: Value,
+    pub bound: Bound,
+    pub depth: Depth,
+}
+
+impl Entry {
+    /// Whether the value tells on which side of `threshold` the true one lies.
+    pub fn settles(&self, threshold: Value) -> bool {
+        self.bound != if self.value >= threshold { Bound::Upper } else { Bound::Lower }
+    }
+
+    /// Whether the value is a proven win or loss, which holds at any depth.
+    pub fn is_proof(&self) -> bool {
+        score::is_decided(self.value) && self.settles(score::DRAW)
+    }
+}
+
+/// An [`Entry`] and its dates in one word. From the low end: value 16 bits, epoch 16, depth 12,
+/// move 11 (the top bit says there is one), bound 2, search 7.
+#[derive(Clone, Copy)]
+struct Packed(u64);
+
+impl Packed {
+    const SEARCH_MASK: u8 = 0x7f;
+
+    fn new(entry: Entry, epoch: u16, search: u8) -> Self {
+        let best = entry.best.map_or(0, |cell| cell.index() as u64 | 1 << 10);
+        Self(
+            u64::from(entry.value as u16)
+                | u64::from(epoch) << 16
+                | (entry.depth.clamp(0, 0xfff) as u64) << 32
+                | best << 44
+                | (entry.bound as u64) << 55
+                | u64::from(search) << 57,
+        )
+    }
+
+    fn entry(self) -> Entry {
+        Entry {
+            best: (self.0 >> 54 & 1 != 0).then(|| Cell::from_index((self.0 >> 44) as usize)),
+            value: (self.0 as i16).into(),
+            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact]
+                [(self.0 >> 55 & 3) as usize],
+            depth: (self.0 >> 32 & 0xfff) as Depth,
+        }
+    }
+
+    fn epoch(self) -> u16 {
+        (self.0 >> 16) as u16
+    }
+
+    fn age(self, search: u8) -> u8 {
+        search.wrapping_sub((self.0 >> 57) as u8) & Self::SEARCH_MASK
+    }
+}
+
+/// The data, and the key xor the data: a slot that two threads wrote at once matches neither key.
+#[repr(C)]
+struct Slot {
+    check: AtomicU64,
+    data: AtomicU64,
+}
+
+/// One cache line.
+type Bucket = [Slot; 4];
+
+pub struct Table {
+    /// Mapped rather than allocated, so that it is zero without being touched and failure is an error.
+    memory: MmapRaw,
+    buckets: usize,
+    /// Entries of another epoch count as empty, which makes clearing free. Never 0.
+    epoch: u16,
+    search: u8,
+}
+
+impl Table {
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        let buckets = (bytes / size_of::<Bucket>()).max(1);
+        let memory = MmapRaw::from(MmapMut::map_anon(buckets * size_of::<Bucket>())?);
+        // Large pages spare most probes a TLB miss; the table works without them.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { memory, buckets, epoch: 1, search: 0 })
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        self.search = 0;
+        self.epoch = self.epoch.checked_add(1).unwrap_or_else(|| {
+            // Only what was written is zeroed, so that untouched pages stay unmapped.
+            let words = self.buckets().as_flattened().iter().map(|slot| &slot.data);
+            words.filter(|data| data.load(Relaxed) != 0).for_each(|data| data.store(0, Relaxed));
+            1
+        });
+    }
+
+    /// Makes the entries so far the first to be replaced.
+    pub fn begin_search(&mut self) {
+        self.search = (self.search + 1) & Packed::SEARCH_MASK;
+    }
+
+    /// The entry for a position that stands at `ply` in this search.
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let packed = self.bucket(key).iter().find_map(|slot| self.read(slot, key))?;
+        let entry = packed.entry();
+        let value = score::delayed(entry.value, ply as i32);
+        Some(Entry { value, ..entry })
+    }
+
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        entry.value = score::delayed(entry.value, -(ply as i32));
+        let bucket = self.bucket(key);
+        let same = bucket.iter().find_map(|slot| Some((slot, self.read(slot, key)?)));
+        let slot = if let Some((slot, packed)) = same {
+            let old = packed.entry();
+            let is_deeper = packed.age(self.search) == 0 && old.depth > entry.depth + 3 * PLY;
+            if !entry.is_proof() && (old.is_proof() || is_deeper && entry.bound != Bound::Exact) {
+                return;
+            }
+            entry.best = entry.best.or(old.best);
+            slot
+        } else {
+            let least =
+                bucket.iter().min_by_key(|slot| self.worth(Packed(slot.data.load(Relaxed))));
+            least.expect("a bucket has slots")
+        };
+        let data = Packed::new(entry, self.epoch, self.search).0;
+        slot.data.store(data, Relaxed);
+        slot.check.store(key ^ data, Relaxed);
+    }
+
+    /// Starts to load the memory that a probe for `key` will need.
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        let _bucket = self.bucket(key);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch changes nothing that a program can see, and every x86-64 has SSE.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(_bucket.as_ptr().cast());
+        }
+    }
+
+    fn read(&self, slot: &Slot, key: u64) -> Option<Packed> {
+        let packed = Packed(slot.data.load(Relaxed));
+        (slot.check.load(Relaxed) ^ packed.0 == key && packed.epoch() == self.epoch)
+            .then_some(packed)
+    }
+
+    fn worth(&self, packed: Packed) -> Depth {
+        if packed.epoch() != self.epoch {
+            return Depth::MIN;
+        }
+        packed.entry().depth - 4 * PLY * Depth::from(packed.age(self.search))
+    }
+
+    fn bucket(&self, key: u64) -> &Bucket {
+        &self.buckets()[((u128::from(key) * self.buckets as u128) >> 64) as usize]
+    }
+
+    fn buckets(&self) -> &[Bucket] {
+        // SAFETY: the mapping is page-aligned, writable, this long and lives as long as `self`. Any
+        // bytes are valid atomics, and it is never accessed in another way.
+        unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), self.buckets) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(value: Value) -> Entry {
+        Entry { best: Cell::new(31, 31), value, bound: Bound::Lower, depth: 200 * PLY }
+    }
+
+    #[test]
+    fn a_win_keeps_its_distance_from_the_position() {
+        let table = Table::new(1024).unwrap();
+        table.store(7, 4, entry(score::win_at(9)));
+        assert_eq!(table.probe(7, 10), Some(entry(score::win_at(15))));
+        assert_eq!(table.probe(8, 10), None);
+    }
+
+    #[test]
+    fn an_entry_does_not_return_when_the_epoch_wraps() {
+        let mut table = Table::new(1024).unwrap();
+        table.store(7, 0, entry(-5));
+        assert_eq!(table.probe(7, 0), Some(entry(-5)));
+        for _ in 0..70_000 {
+            table.clear();
+            assert_eq!(table.probe(7, 0), None);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What one thread searches with.
+
+use super::history::History;
+use super::score::{MAX_ESTIMATE, Value};
+use super::table::Table;
+use crate::eval::{Evaluator, Weights};
+use crate::game::Cell;
+use crate::threat::Board;
+
+/// No line is searched further; the longest known chain of fours has 147 plies.
+pub const MAX_PLY: usize = 250;
+
+/// The search was told to end. The board is left wherever it was.
+#[derive(Debug)]
+pub struct Stopped;
+
+/// Decides when a worker stops.
+pub trait Supervisor {
+    /// Given the worker's node count: the count at which to ask again.
+    fn check(&mut self, nodes: u64) -> Result<u64, Stopped>;
+}
+
+/// What is remembered of each ply on the current line.
+#[derive(Clone, Default)]
+pub struct Frame {
+    pub pv: Vec<Cell>,
+    pub estimate: Option<Value>,
+    pub killer: Option<Cell>,
+}
+
+pub struct Worker<'a> {
+    pub board: Board<'a>,
+    pub evaluator: Evaluator<'a>,
+    pub table: &'a Table,
+    pub history: &'a mut History,
+    pub frames: Vec<Frame>,
+    /// The move lists of all nodes on the current line, end to end.
+    pub move_stack: Vec<i32>,
+    /// The game's last two moves before the root, the later first.
+    before_root: [Option<Cell>; 2],
+    supervisor: &'a mut dyn Supervisor,
+    /// The depth, in plies, of the current iteration.
+    pub root_depth: usize,
+    pub nodes: u64,
+    next_check: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(
+        board: Board<'a>,
+        game_moves: &[Cell],
+        weights: &'a Weights,
+        table: &'a Table,
+        history: &'a mut History,
+        supervisor: &'a mut dyn Supervisor,
+    ) -> Self {
+        let mut earlier = game_moves.iter().rev().copied();
+        Self {
+            evaluator: Evaluator::new(weights, &board),
+            board,
+            table,
+            history,
+            frames: vec![Frame::default(); MAX_PLY + 4],
+            move_stack: Vec::new(),
+            before_root: [earlier.next(), earlier.next()],
+            supervisor,
+            root_depth: 0,
+            nodes: 0,
+            next_check: 0,
+        }
+    }
+
+    /// Makes a move, which is what counts as a node.
+    #[inline]
+    pub fn make(&mut self, cell: Cell) -> Result<(), Stopped> {
+        if self.nodes >= self.next_check {
+            self.next_check = self.supervisor.check(self.nodes)?;
+        }
+        self.nodes += 1;
+        self.board.make(cell);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn undo(&mut self) {
+        self.board.undo();
+        self.evaluator.undone(&self.board);
+    }
+
+    pub fn estimate(&mut self) -> Value {
+        self.evaluator.value(&self.board).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
+    }
+
+    /// The last two moves, the later first.
+    pub fn recent_moves(&self) -> [Option<Cell>; 2] {
+        let ply = self.board.ply();
+        [0, 1].map(|back| self.board.recent_move(back).or_else(|| self.before_root[back - ply]))
+    }
+
+    pub fn frame(&mut self) -> &mut Frame {
+        &mut self.frames[self.board.ply()]
+    }
+
+    /// Makes this ply's line `cell`, followed by the line just found after it.
+    pub fn extend_pv(&mut self, cell: Cell) {
+        let ply = self.board.ply();
+        let [this, next] = &mut self.frames[ply..ply + 2] else {
+            unreachable!("the range has two frames");
+        };
+        this.pv.clear();
+        this.pv.push(cell);
+        this.pv.extend(&next.pv);
+    }
+}

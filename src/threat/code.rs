@@ -1,0 +1,113 @@
+//! What a stone makes on all four lines together.
+
+use super::Shape;
+
+/// The number of ways to choose four of the sixteen shapes, in no order, with repeats.
+pub const CODE_COUNT: usize = 3876;
+const INDEX_BITS: u32 = 12;
+
+/// How strongly a stone on an empty cell would force the opponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Threat {
+    None,
+    /// Two open threes.
+    DoubleThree,
+    /// Renju, black: two open threes, which is a foul unless one of them is false.
+    Suspect,
+    /// Renju, black: an overline or two fours. It ranks with the fours, as a white stone nearby
+    /// can turn it into one.
+    Foul,
+    /// Renju, black: a suspect that also makes a four.
+    SuspectFour,
+    Four,
+    /// A four, and a second line that may carry the attack on.
+    FourPlus,
+    /// A four and an open three.
+    FourThree,
+    /// An open four, or two fours.
+    OpenFour,
+    Five,
+}
+
+impl Threat {
+    pub const ALL: [Self; 10] = {
+        use Threat::*;
+        [None, DoubleThree, Suspect, Foul, SuspectFour, Four, FourPlus, FourThree, OpenFour, Five]
+    };
+
+    /// `restricted` says whether renju's fouls apply to the player.
+    fn of(shapes: [Shape; 4], restricted: bool) -> Self {
+        let count = |from, to| shapes.iter().filter(|shape| (from..=to).contains(*shape)).count();
+        let fours = count(Shape::Four, Shape::OpenFour);
+        let threes = count(Shape::OpenThree, Shape::WideThree);
+        if shapes.contains(&Shape::Five) {
+            return Self::Five;
+        }
+        match (fours, threes) {
+            _ if shapes.contains(&Shape::Foul) => Self::Foul,
+            (2.., _) if restricted => Self::Foul,
+            (1, 2..) if restricted => Self::SuspectFour,
+            (0, 2..) if restricted => Self::Suspect,
+            (2.., _) => Self::OpenFour,
+            _ if shapes.contains(&Shape::OpenFour) => Self::OpenFour,
+            (1, 1..) => Self::FourThree,
+            (1, 0) if count(Shape::OpenTwo, Shape::Three) > 0 => Self::FourPlus,
+            (1, 0) => Self::Four,
+            (0, 2..) => Self::DoubleThree,
+            _ => Self::None,
+        }
+    }
+}
+
+/// The four shapes of a cell for one side, in no order, and the threat that they add up to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Code(u16);
+
+impl Code {
+    /// The code of four dead lines, which an occupied cell has too.
+    pub const OCCUPIED: Self = Self(0);
+    /// The length of an array that [`index`](Self::index) needs no bounds check for.
+    pub const TABLE_LEN: usize = 1 << INDEX_BITS;
+
+    /// The place of the shapes in [`all_shape_sets`].
+    pub fn index(self) -> usize {
+        usize::from(self.0) % Self::TABLE_LEN
+    }
+
+    pub fn threat(self) -> Threat {
+        let level = usize::from(self.0 >> INDEX_BITS);
+        Threat::ALL[level.min(Threat::ALL.len() - 1)]
+    }
+
+    /// Not zero if the two codes carry different threats.
+    pub(super) fn threat_difference(self, other: Self) -> u16 {
+        (self.0 ^ other.0) >> INDEX_BITS
+    }
+}
+
+/// The shapes of each code, strongest first, in the order of [`Code::index`].
+pub fn all_shape_sets() -> impl Iterator<Item = [Shape; 4]> {
+    let up_to = |shape: Shape| Shape::ALL.into_iter().take(shape as usize + 1);
+    let pairs = Shape::ALL.into_iter().flat_map(move |a| up_to(a).map(move |b| (a, b)));
+    let triples = pairs.flat_map(move |(a, b)| up_to(b).map(move |c| (a, b, c)));
+    triples.flat_map(move |(a, b, c)| up_to(c).map(move |d| [a, b, c, d]))
+}
+
+/// The code of each four shapes, packed four bits a direction.
+pub(super) type CodeTable = [Code; 1 << 16];
+
+pub(super) fn code_table(restricted: bool) -> Box<CodeTable> {
+    let mut table = vec![Code::OCCUPIED; 1 << 16];
+    for (shapes, index) in all_shape_sets().zip(0..) {
+        let code = Code((Threat::of(shapes, restricted) as u16) << INDEX_BITS | index);
+        let [a, b, c, d] = shapes.map(|shape| shape as usize);
+        // Every order of four is a rotation of one that starts with `a`.
+        for [b, c, d] in [[b, c, d], [b, d, c], [c, b, d], [c, d, b], [d, b, c], [d, c, b]] {
+            let packed = (a | b << 4 | c << 8 | d << 12) as u16;
+            for turns in 0..4 {
+                table[usize::from(packed.rotate_left(4 * turns))] = code;
+            }
+        }
+    }
+    table.try_into().expect("the length is that of the array")
+}

@@ -1,0 +1,229 @@
+//! What the threats on a board prove without a search: short wins, and which replies are forced.
+//!
+//! Everything here is sound under every rule, since `win` and `loss` scores rest on it.
+
+use arrayvec::ArrayVec;
+
+use super::{Board, Shape, Threat};
+use crate::game::{Cell, CellSet, Color};
+
+/// A black stone changes the shapes of at most this many cells in renju.
+const RENJU_NEIGHBOURS: usize = 40;
+
+/// The cells that may stop a five: the winning cell and, in caro, the open end of each of its lines.
+pub type Blocks = ArrayVec<Cell, 5>;
+
+/// A win for the side to move.
+#[derive(Clone, Copy, Debug)]
+pub struct QuickWin {
+    pub cell: Cell,
+    pub plies: usize,
+}
+
+impl Board<'_> {
+    /// Whether the side to move may play on the empty `cell`.
+    #[inline]
+    pub fn allows(&self, cell: Cell) -> bool {
+        match self.threat(cell, self.turn()) {
+            Threat::Foul => false,
+            Threat::Suspect | Threat::SuspectFour => self.position().foul(cell).is_none(),
+            _ => true,
+        }
+    }
+
+    pub fn has_legal_move(&self) -> bool {
+        self.empty_count() > self.threats(self.turn()).possible_fouls()
+            || self.position().playable_cells().next().is_some()
+    }
+
+    /// Whether the opponent wins next move unless stopped.
+    pub fn faces_four(&self) -> bool {
+        self.threats(!self.turn()).has(Threat::Five)
+    }
+
+    /// Whether a stone of `color` on `cell`, if allowed, makes a four or better.
+    pub fn makes_four(&self, cell: Cell, color: Color) -> bool {
+        self.threat(cell, color) >= Threat::SuspectFour
+    }
+
+    /// A win in one, three or five plies for the side to move.
+    #[inline]
+    pub fn quick_win(&self) -> Option<QuickWin> {
+        let me = self.turn();
+        let threats = self.threats(me);
+        let win = |threat, plies| self.find(me, threat).map(|cell| QuickWin { cell, plies });
+        if !threats.has_at_least(Threat::FourThree) && !threats.has(Threat::DoubleThree) {
+            None
+        } else if threats.has(Threat::Five) {
+            win(Threat::Five, 1)
+        } else if self.faces_four() || !self.has_room() {
+            None
+        } else if threats.has(Threat::OpenFour) {
+            win(Threat::OpenFour, 3)
+        } else if let Some(cell) = self.winning_four_three(me) {
+            Some(QuickWin { cell, plies: 5 })
+        } else if self.threats(!me).has_at_least(Threat::Foul) {
+            None
+        } else {
+            win(Threat::DoubleThree, 5)
+        }
+    }
+
+    /// The legal moves that may stop the opponent's four. Every other one loses at once.
+    pub fn blocks(&self) -> Blocks {
+        let enemy = !self.turn();
+        let mut blocks = Blocks::new();
+        if self.patterns().lines_can_be_shut() {
+            blocks.extend(self.common_defences(enemy, Threat::Five, Shape::Five).iter());
+        } else if self.threats(enemy).count(Threat::Five) == 1 {
+            blocks.extend(self.find(enemy, Threat::Five));
+        }
+        blocks.retain(|&mut cell| self.allows(cell));
+        blocks
+    }
+
+    /// If the opponent threatens a quick win: the plies in which the side to move loses unless it
+    /// plays on one of the cells returned. Some of those may be forbidden.
+    pub fn forced_replies(&self) -> Option<(usize, CellSet)> {
+        let (me, enemy) = (self.turn(), !self.turn());
+        if !self.threats(enemy).has_at_least(Threat::FourThree) {
+            return None;
+        }
+        if self.faces_four() {
+            return Some((
+                2,
+                self.blocks().into_iter().chain(self.cells_with(me, Threat::Five)).collect(),
+            ));
+        }
+        if self.threats(me).has(Threat::Five) || !self.has_room() {
+            return None;
+        }
+        let (plies, mut cells) = if self.threats(enemy).has(Threat::OpenFour) {
+            (4, self.common_defences(enemy, Threat::OpenFour, Shape::Four))
+        } else {
+            (6, self.four_three_defences(self.winning_four_three(enemy)?))
+        };
+        for cell in self.threats(me).cells().iter() {
+            if self.makes_four(cell, me) {
+                cells.insert(cell);
+            }
+        }
+        Some((plies, cells))
+    }
+
+    /// The cells on which `color` has `threat`, which is not `None`.
+    pub fn cells_with(&self, color: Color, threat: Threat) -> impl Iterator<Item = Cell> {
+        let cells = self.threats(color).cells().iter();
+        let found = cells.filter(move |&cell| self.threat(cell, color) == threat);
+        found.take(self.threats(color).count(threat))
+    }
+
+    fn find(&self, color: Color, threat: Threat) -> Option<Cell> {
+        let latest = self.threats(color).latest(threat);
+        if self.threat(latest, color) == threat {
+            return Some(latest);
+        }
+        self.cells_with(color, threat).next()
+    }
+
+    /// Whether both sides are sure to have legal moves for the next few plies. In renju black can
+    /// run out of them on a crowded board, which draws a game that threats alone would call lost.
+    fn has_room(&self) -> bool {
+        !self.is_restricted(Color::Black)
+            || self.empty_count()
+                > self.threats(Color::Black).possible_fouls() + 2 * (RENJU_NEIGHBOURS + 3)
+    }
+
+    fn is_restricted(&self, color: Color) -> bool {
+        self.position().rules().rule().restricts(color)
+    }
+
+    /// A four-three of `color` whose four cannot be blocked with a four. Black's in renju does not
+    /// count, as the open four to follow may be forbidden.
+    fn winning_four_three(&self, color: Color) -> Option<Cell> {
+        if !self.threats(color).has(Threat::FourThree) || self.is_restricted(color) {
+            return None;
+        }
+        let can_counter = self.threats(!color).has_at_least(Threat::Foul);
+        self.cells_with(color, Threat::FourThree).find(|&cell| {
+            let counters = |block| self.threat(block, !color) >= Threat::Foul;
+            !can_counter
+                || !self.spoilers(cell, color, self.four_direction(cell, color)).any(counters)
+        })
+    }
+
+    fn four_direction(&self, cell: Cell, color: Color) -> usize {
+        let shapes = self.shapes(cell, color);
+        let direction = shapes.iter().position(|&shape| shape == Shape::Four);
+        direction.expect("a four-three holds a four")
+    }
+
+    /// The cells that take every `threat` from `color`, or may: those that spoil a line of at
+    /// least the shape `from` at each threatening cell.
+    fn common_defences(&self, color: Color, threat: Threat, from: Shape) -> CellSet {
+        let defences_of = |cell| {
+            let mut defences = CellSet::default();
+            defences.insert(cell);
+            for (direction, shape) in self.shapes(cell, color).into_iter().enumerate() {
+                if shape >= from && shape != Shape::Foul {
+                    defences.extend(self.spoilers(cell, color, direction));
+                }
+            }
+            defences
+        };
+        let all = self.cells_with(color, threat).map(defences_of);
+        all.reduce(|a, b| a.intersection(&b)).unwrap_or_default()
+    }
+
+    /// The moves other than fours that may answer the opponent's four-three on `cell`: they spoil
+    /// one of its lines, or prepare to block the four with a four.
+    fn four_three_defences(&self, cell: Cell) -> CellSet {
+        let (me, enemy) = (self.turn(), !self.turn());
+        let four_direction = self.four_direction(cell, enemy);
+        let mut defences = CellSet::default();
+        defences.insert(cell);
+        for (direction, shape) in self.shapes(cell, enemy).into_iter().enumerate() {
+            if shape >= Shape::OpenThree {
+                defences.extend(self.spoilers(cell, enemy, direction));
+            }
+        }
+        if self.patterns().lines_can_be_shut() {
+            // A stone that leaves the four standing may still give it a second block.
+            defences.extend(self.neighbours(cell, four_direction));
+        }
+        for block in self.spoilers(cell, enemy, four_direction) {
+            for (direction, shape) in self.shapes(block, me).into_iter().enumerate() {
+                if shape >= Shape::Three {
+                    let line = self.line(block, direction);
+                    let arms = |&place: &usize| {
+                        self.patterns().shape(line.with_stone(place, me), me) >= Shape::Four
+                    };
+                    let places = line.empty_places(self.patterns().reach()).filter(arms);
+                    defences.extend(places.map(|place| line.cell_at(place, block, direction)));
+                }
+            }
+        }
+        defences
+    }
+
+    /// The other cells where an enemy stone lowers what `color` makes on `cell` in one direction:
+    /// a five, an open four, a four or an open three.
+    fn spoilers(&self, cell: Cell, color: Color, direction: usize) -> impl Iterator<Item = Cell> {
+        let line = self.line(cell, direction);
+        let level = match self.shapes(cell, color)[direction] {
+            Shape::WideThree => Shape::OpenThree,
+            shape => shape,
+        };
+        let spoils = move |&place: &usize| {
+            self.patterns().shape(line.with_stone(place, !color), color) < level
+        };
+        let places = line.empty_places(self.patterns().reach()).filter(spoils);
+        places.map(move |place| line.cell_at(place, cell, direction))
+    }
+
+    fn neighbours(&self, cell: Cell, direction: usize) -> impl Iterator<Item = Cell> {
+        let line = self.line(cell, direction);
+        let places = line.empty_places(self.patterns().reach());
+        places.map(move |place| line.cell_at(place, cell, direction))
+    }
+}

@@ -1,0 +1,98 @@
+//! The board's rows, columns and diagonals, one word each.
+//!
+//! A cell takes two bits: the low one says that black can use it, the high one that white can. So
+//! an empty cell is `11`, and whatever a shift brings in from beyond the edge is `00`, a wall.
+
+use crate::game::{Cell, Color, MAX_SIDE, Position};
+
+/// The low bit of every cell.
+pub const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+/// How far [`Cell::index`] moves with one step in each direction.
+pub const STRIDES: [isize; 4] = {
+    let row = MAX_SIDE as isize;
+    [1, row, row + 1, row - 1]
+};
+
+/// Every line of a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lines([[u64; 2 * MAX_SIDE]; 4]);
+
+impl Lines {
+    pub fn new(position: &Position) -> Self {
+        let mut lines = Self([[0; 2 * MAX_SIDE]; 4]);
+        for cell in position.rules().cells() {
+            lines.flip(cell, position.stone(cell).map_or(0b11, bits));
+        }
+        lines
+    }
+
+    /// Places or removes a stone.
+    pub fn toggle(&mut self, cell: Cell, color: Color) {
+        self.flip(cell, bits(!color));
+    }
+
+    /// The line through `cell` in a direction.
+    pub fn through(&self, cell: Cell, direction: usize) -> LineWord {
+        let (line, place) = locate(cell)[direction];
+        LineWord { cells: self.0[direction][line], place }
+    }
+
+    fn flip(&mut self, cell: Cell, bits: u64) {
+        for (lines, (line, place)) in self.0.iter_mut().zip(locate(cell)) {
+            lines[line] ^= bits << (2 * place);
+        }
+    }
+}
+
+/// A line, and the place on it of the cell under study.
+#[derive(Clone, Copy)]
+pub struct LineWord {
+    pub cells: u64,
+    pub place: usize,
+}
+
+impl LineWord {
+    /// The line from `before` cells ahead of the place on, walls included.
+    pub fn window(self, before: usize) -> u64 {
+        (u128::from(self.cells) << (2 * before) >> (2 * self.place)) as u64
+    }
+
+    /// The places of the other empty cells within `reach`.
+    pub fn empty_places(self, reach: usize) -> impl Iterator<Item = usize> {
+        let places = self.place.saturating_sub(reach)..(self.place + reach + 1).min(MAX_SIDE);
+        places.filter(move |&place| place != self.place && self.cells >> (2 * place) & 0b11 == 0b11)
+    }
+
+    /// The same line with a stone on an empty place.
+    pub fn with_stone(mut self, place: usize, color: Color) -> Self {
+        self.cells ^= bits(!color) << (2 * place);
+        self
+    }
+
+    /// The cell at `place`, given that this is the line through `cell` in `direction`.
+    pub fn cell_at(self, place: usize, cell: Cell, direction: usize) -> Cell {
+        let steps = place as isize - self.place as isize;
+        Cell::from_index(cell.index().wrapping_add_signed(steps * STRIDES[direction]))
+    }
+
+    /// One bit for each cell that `color` can use.
+    pub fn usable_by(self, color: Color) -> u64 {
+        let mut bits = self.cells >> color as u32 & LOW_BITS;
+        bits = (bits | bits >> 1) & 0x3333_3333_3333_3333;
+        bits = (bits | bits >> 2) & 0x0f0f_0f0f_0f0f_0f0f;
+        bits = (bits | bits >> 4) & 0x00ff_00ff_00ff_00ff;
+        bits = (bits | bits >> 8) & 0x0000_ffff_0000_ffff;
+        (bits | bits >> 16) & 0xffff_ffff
+    }
+}
+
+const fn bits(color: Color) -> u64 {
+    1 << color as u32
+}
+
+/// For each direction, which line holds `cell` and where.
+fn locate(cell: Cell) -> [(usize, usize); 4] {
+    let (row, col) = (cell.row(), cell.col());
+    let diagonal = row + MAX_SIDE - 1 - col;
+    [(row, col), (col, row), (diagonal, row), (row + col, row)]
+}

@@ -1,0 +1,22 @@
+//! What a stone on each empty cell would make, kept up to date move by move.
+//!
+//! A [`Shape`] describes one line through a cell; the four shapes of a cell combine into a
+//! [`Code`], which carries its [`Threat`]. All of it is derived from the rule's test of a win, so
+//! the layers above never mention k or the rule.
+
+mod board;
+mod code;
+mod forcing;
+mod line;
+mod nearby;
+mod patterns;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod threats;
+mod zobrist;
+
+pub use board::Board;
+pub use code::{CODE_COUNT, Code, Threat, all_shape_sets};
+pub use patterns::Patterns;
+pub use shape::Shape;

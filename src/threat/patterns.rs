@@ -1,0 +1,147 @@
+//! The look-up tables for one k and rule.
+
+use super::code::{CodeTable, code_table};
+use super::line::LineWord;
+use super::{Code, Shape};
+use crate::game::{Color, Rule, Rules};
+
+/// Lines that reach further are classified as they come: their table would take too long to build.
+pub(super) const MAX_TABLE_REACH: usize = 6;
+/// Shorter reaches share the update loop of this one.
+const MIN_TABLE_REACH: usize = 4;
+
+/// The shapes of both sides along one line: black's in bits 0 to 3, white's in bits 16 to 19.
+pub(super) type ShapePair = u32;
+
+/// Everything about shapes and codes that depends only on k and the rule.
+pub struct Patterns {
+    rule: Rule,
+    k: usize,
+    reach: usize,
+    shapes: Option<ShapeTable>,
+    free_codes: Box<CodeTable>,
+    /// Black's codes in renju.
+    restricted_codes: Option<Box<CodeTable>>,
+}
+
+impl Patterns {
+    pub fn new(rules: Rules) -> Self {
+        let (rule, k) = (rules.rule(), rules.k());
+        // Where the cell beyond a line's end matters, a stone reaches one further.
+        let ends_matter =
+            !rule.wins(k, Color::Black, k + 1, false) || !rule.wins(k, Color::Black, k, true);
+        let reach = (k - 1 + usize::from(ends_matter)).max(MIN_TABLE_REACH);
+        let mut patterns = Self {
+            rule,
+            k,
+            reach,
+            shapes: None,
+            free_codes: code_table(false),
+            restricted_codes: rule.restricts(Color::Black).then(|| code_table(true)),
+        };
+        if reach <= MAX_TABLE_REACH {
+            patterns.shapes = Some(ShapeTable::new(reach, |word| patterns.classify(word)));
+        }
+        patterns
+    }
+
+    /// Whether these tables are the ones for `rules`.
+    pub fn serves(&self, rules: Rules) -> bool {
+        (self.rule, self.k) == (rules.rule(), rules.k())
+    }
+
+    /// How far along a line a stone can change a shape.
+    pub(super) fn reach(&self) -> usize {
+        self.reach
+    }
+
+    /// Whether a stone next to a line of k can spoil it, as in caro.
+    pub(super) fn lines_can_be_shut(&self) -> bool {
+        !self.rule.wins(self.k, Color::Black, self.k, true)
+    }
+
+    pub(super) fn shape_table(&self) -> Option<&ShapeTable> {
+        self.shapes.as_ref()
+    }
+
+    pub(super) fn shapes(&self, word: LineWord) -> ShapePair {
+        match &self.shapes {
+            Some(table) => table.look_up(word.window(self.reach), self.reach),
+            None => self.classify(word),
+        }
+    }
+
+    pub(super) fn shape(&self, word: LineWord, color: Color) -> Shape {
+        Shape::from_bits(self.shapes(word) >> (16 * color as u32))
+    }
+
+    pub(super) fn code_tables(&self) -> [&[Code; 1 << 16]; 2] {
+        [self.restricted_codes.as_ref().unwrap_or(&self.free_codes), &self.free_codes]
+    }
+
+    fn classify(&self, word: LineWord) -> ShapePair {
+        let [black, white] =
+            Color::BOTH.map(|color| Shape::classify(self.rule, self.k, color, word));
+        black as u32 | (white as u32) << 16
+    }
+}
+
+const HALF_COUNT: usize = 1 << (2 * MAX_TABLE_REACH);
+
+/// Shapes by the cells on either side. Nothing past the point where both colours are blocked
+/// matters, so each half falls into one of a few hundred classes and the table stays in cache.
+pub(super) struct ShapeTable {
+    /// The first entry of the row for the cells before the centre.
+    rows: Box<[u32; HALF_COUNT]>,
+    /// The column for the cells after it.
+    columns: Box<[u16; HALF_COUNT]>,
+    pairs: Vec<ShapePair>,
+}
+
+impl ShapeTable {
+    fn new(reach: usize, classify: impl Fn(LineWord) -> ShapePair) -> Self {
+        let halves = 0..1 << (2 * reach);
+        let classes: Vec<usize> =
+            halves.clone().filter(|&half| visible(half, reach) == half).collect();
+        let (mut rows, mut columns) = (Box::new([0; HALF_COUNT]), Box::new([0; HALF_COUNT]));
+        for half in halves {
+            let class = classes.partition_point(|&class| class < visible(half, reach));
+            rows[mirror(half, reach)] = (class * classes.len()) as u32;
+            columns[half] = class as u16;
+        }
+        let mut pairs = vec![0; classes.len().pow(2)];
+        for (row, &before) in classes.iter().enumerate() {
+            for (column, &after) in classes.iter().enumerate().take(row + 1) {
+                let cells = (mirror(before, reach) | after << (2 * reach + 2)) as u64;
+                let pair = classify(LineWord { cells, place: reach });
+                pairs[row * classes.len() + column] = pair;
+                pairs[column * classes.len() + row] = pair;
+            }
+        }
+        Self { rows, columns, pairs }
+    }
+
+    /// The shapes on the cell that is `reach` cells into `window`.
+    #[inline(always)]
+    pub fn look_up(&self, window: u64, reach: usize) -> ShapePair {
+        let half = |bits: u64| bits as usize % (1 << (2 * reach)) % HALF_COUNT;
+        let row = self.rows[half(window)];
+        let column = self.columns[half(window >> (2 * reach + 2))];
+        self.pairs[row as usize + usize::from(column)]
+    }
+}
+
+/// A half line, nearest cell first, with walls for the cells that neither colour can see.
+fn visible(half: usize, reach: usize) -> usize {
+    let mut unblocked = 0b11;
+    let seen = (0..reach).take_while(|place| {
+        let was_open = unblocked != 0;
+        unblocked &= half >> (2 * place);
+        was_open
+    });
+    half % (1 << (2 * seen.count()))
+}
+
+fn mirror(half: usize, reach: usize) -> usize {
+    (0..reach).fold(0, |mirrored, place| mirrored << 2 | half >> (2 * place) & 0b11)
+}

@@ -1,0 +1,192 @@
+//! What a stone makes along one line, classed by its distance from a win.
+
+use super::line::LineWord;
+use crate::game::{Color, Rule};
+
+/// What a stone on an empty cell would make along one line. The names are those of five in a row:
+/// for any k a "four" lacks one stone, a "three" two, and so on. A *window* is k cells in a row that
+/// hold the stone and would win if filled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shape {
+    /// No window is left.
+    Dead,
+    /// Lacks five stones or more.
+    Far,
+    /// Lacks four, in one window.
+    One,
+    /// Lacks four, in two or three windows.
+    OpenOne,
+    /// Lacks four, in more windows.
+    WideOne,
+    /// Lacks three, in one window.
+    Two,
+    /// Lacks three, in two windows.
+    OpenTwo,
+    /// Lacks three, in three windows.
+    BroadTwo,
+    /// Lacks three, in more windows.
+    WideTwo,
+    /// Can become a four, but not an open one.
+    Three,
+    /// One move makes an open four.
+    OpenThree,
+    /// Several moves make an open four.
+    WideThree,
+    /// Wins next move unless it is stopped.
+    Four,
+    /// Wins next move whatever the reply.
+    OpenFour,
+    /// Wins.
+    Five,
+    /// Renju's overline, or two fours on one line.
+    Foul,
+}
+
+impl Shape {
+    pub const ALL: [Self; 16] = {
+        use Shape::*;
+        [
+            Dead, Far, One, OpenOne, WideOne, Two, OpenTwo, BroadTwo, WideTwo, Three, OpenThree,
+            WideThree, Four, OpenFour, Five, Foul,
+        ]
+    };
+
+    /// The shape in the low four bits.
+    pub fn from_bits(bits: u32) -> Self {
+        Self::ALL[bits as usize % 16]
+    }
+
+    /// The shape that `color` would make on the cell under study, whatever is there now.
+    pub fn classify(rule: Rule, k: usize, color: Color, word: LineWord) -> Self {
+        // Shifted by one, so that the first cell too has a neighbour.
+        let [usable, enemy_usable] = [color, !color].map(|color| word.usable_by(color) << 1);
+        let centre = word.place as u32 + 1;
+        let stone = 1 << centre;
+        Segment {
+            rule,
+            k,
+            color,
+            centre,
+            own: usable & !enemy_usable | stone,
+            enemy: enemy_usable & !usable & !stone,
+            empty: usable & enemy_usable & !stone,
+        }
+        .shape()
+    }
+}
+
+/// A line as one side sees it from its stone at `centre`, one bit a cell.
+#[derive(Clone, Copy)]
+struct Segment {
+    rule: Rule,
+    k: usize,
+    color: Color,
+    centre: u32,
+    own: u64,
+    enemy: u64,
+    empty: u64,
+}
+
+/// The windows that are nearest to a win.
+struct Nearest {
+    lacking: u32,
+    windows: u32,
+    /// Their empty cells.
+    gaps: u64,
+}
+
+impl Segment {
+    fn shape(self) -> Shape {
+        if self.rule.restricts(self.color) && self.run(self.own).count_ones() as usize > self.k {
+            return Shape::Foul;
+        }
+        let nearest = self.nearest_windows();
+        match (nearest.lacking, nearest.windows) {
+            (_, 0) => Shape::Dead,
+            (0, _) => Shape::Five,
+            (1, _) => self.four(nearest.gaps),
+            (2, _) => self.three(nearest.gaps),
+            (3, 1) => Shape::Two,
+            (3, 2) => Shape::OpenTwo,
+            (3, 3) => Shape::BroadTwo,
+            (3, _) => Shape::WideTwo,
+            (4, 1) => Shape::One,
+            (4, 2 | 3) => Shape::OpenOne,
+            (4, _) => Shape::WideOne,
+            _ => Shape::Far,
+        }
+    }
+
+    fn four(self, winning_cells: u64) -> Shape {
+        if winning_cells.is_power_of_two() {
+            return Shape::Four;
+        }
+        let straight = self.run(self.own).count_ones() as usize == self.k - 1;
+        if self.rule.restricts(self.color) && !straight {
+            return Shape::Foul;
+        }
+        // Two winning cells are not enough in caro, where one stone can take one and shut the other.
+        let stops = |reply: u64| {
+            let (enemy, empty) = (self.enemy | reply, self.empty & !reply);
+            Self { enemy, empty, ..self }.nearest_windows().lacking > 1
+        };
+        let involved = self.own | winning_cells;
+        let replies = (involved | involved << 1 | involved >> 1) & self.empty;
+        if each_bit(replies).any(stops) { Shape::Four } else { Shape::OpenFour }
+    }
+
+    fn three(self, gaps: u64) -> Shape {
+        let opens = |&stone: &u64| {
+            let (own, empty) = (self.own | stone, self.empty & !stone);
+            Self { own, empty, ..self }.shape() == Shape::OpenFour
+        };
+        match each_bit(gaps).filter(opens).take(2).count() {
+            0 => Shape::Three,
+            1 => Shape::OpenThree,
+            _ => Shape::WideThree,
+        }
+    }
+
+    fn nearest_windows(self) -> Nearest {
+        let room = self.run(self.own | self.empty);
+        let k = self.k as u32;
+        let first = room.trailing_zeros().max((self.centre + 1).saturating_sub(k));
+        let last = (room.ilog2() + 1).saturating_sub(k).min(self.centre);
+        let mut nearest = Nearest { lacking: u32::MAX, windows: 0, gaps: 0 };
+        for start in first..=last {
+            let gaps = ((1 << k) - 1) << start & self.empty;
+            let lacking = gaps.count_ones();
+            if lacking > nearest.lacking || !self.wins(self.own | gaps) {
+                continue;
+            }
+            if lacking < nearest.lacking {
+                nearest = Nearest { lacking, windows: 0, gaps: 0 };
+            }
+            nearest.windows += 1;
+            nearest.gaps |= gaps;
+        }
+        nearest
+    }
+
+    fn wins(self, stones: u64) -> bool {
+        let run = self.run(stones);
+        let ends = (run << 1 | run >> 1) & !run;
+        let length = (run >> run.trailing_zeros()).trailing_ones() as usize;
+        self.rule.wins(self.k, self.color, length, self.enemy & ends == ends)
+    }
+
+    /// The unbroken stretch of `cells` that holds the centre.
+    fn run(self, cells: u64) -> u64 {
+        let above = (cells >> self.centre).trailing_ones();
+        let below = (cells << (u64::BITS - self.centre)).leading_ones();
+        ((1 << (above + below)) - 1) << (self.centre - below)
+    }
+}
+
+fn each_bit(mut bits: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let lowest = bits & bits.wrapping_neg();
+        bits ^= lowest;
+        (lowest != 0).then_some(lowest)
+    })
+}

@@ -1,0 +1,44 @@
+//! `inarow bench`: the speed of the search, and a node count that changes whenever its tree does.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::engine::Engine;
+use crate::game::notation;
+use crate::protocol::native::parse_rules;
+use crate::search::Limits;
+
+/// One position a line: the game, the depth and the moves, with `|` between them.
+const POSITIONS: &str = include_str!("bench.txt");
+
+pub fn run(out: &mut impl Write) -> Result<()> {
+    let mut engine = Engine::new();
+    let (mut nodes, mut time) = (0, Duration::ZERO);
+    for line in POSITIONS.lines().filter(|line| !line.starts_with('#')) {
+        let fields: Vec<&str> = line.split('|').map(str::trim).collect();
+        let [rules, depth, moves] =
+            fields.try_into().ok().context("a bench position needs three fields")?;
+        let game = notation::parse_game(parse_rules(rules)?, moves)?;
+        engine.new_game(game.rules());
+        engine.play(game.moves())?;
+
+        let limits = Limits { depth: Some(depth.parse()?), ..Limits::default() };
+        let started = Instant::now();
+        let info = engine.analyze(&limits, &mut ())?;
+        time += started.elapsed();
+        nodes += info.nodes;
+        let best = notation::name(info.pv[0]);
+        writeln!(
+            out,
+            "{}: depth {} score {} nodes {} best {best}",
+            game.rules(),
+            info.depth,
+            info.score,
+            info.nodes
+        )?;
+    }
+    writeln!(out, "nodes {nodes} nps {:.0}", nodes as f64 / time.as_secs_f64())?;
+    Ok(())
+}

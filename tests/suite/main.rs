@@ -1,0 +1,11 @@
+//! The tests that use the program and the library from outside. They are one binary, which builds
+//! faster than many.
+
+mod any_input;
+mod conversation;
+mod outside_data;
+mod perfect_play;
+mod program;
+mod referee;
+mod searching;
+mod transcripts;

@@ -1,0 +1,83 @@
+//! Tests on data that is not in the repository: `INAROW_DATA=FOLDER cargo test -- --ignored`.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::PathBuf;
+
+use crate::program::replies;
+
+pub fn data_path(name: &str) -> PathBuf {
+    PathBuf::from(
+        std::env::var_os("INAROW_DATA").expect("INAROW_DATA must name the folder of outside data"),
+    )
+    .join(name)
+}
+
+/// The rows below the header.
+pub fn table<const COLUMNS: usize>(name: &str) -> Vec<[String; COLUMNS]> {
+    let text = fs::read_to_string(data_path(name)).unwrap();
+    let row =
+        |line: &str| line.split('\t').map(String::from).collect::<Vec<_>>().try_into().unwrap();
+    let rows: Vec<_> = text.lines().skip(1).map(row).collect();
+    assert!(!rows.is_empty());
+    rows
+}
+
+/// The rows and columns in a move string on a board of at most 26 columns, or in `-` for none.
+fn cells(names: &str) -> Vec<(usize, usize)> {
+    let cols =
+        names.bytes().filter(u8::is_ascii_lowercase).map(|letter| usize::from(letter - b'a'));
+    let rows =
+        names.split(char::is_alphabetic).skip(1).map(|digits| digits.parse::<usize>().unwrap() - 1);
+    rows.zip(cols).collect()
+}
+
+/// The commands that put these stones on a renju board.
+fn renju_setup(black: &str, white: &str, turn: &str) -> String {
+    let mut rows = [['.'; 15]; 15];
+    for (names, symbol) in [(black, 'x'), (white, 'o')] {
+        cells(names).into_iter().for_each(|(row, col)| rows[row][col] = symbol);
+    }
+    format!("newgame renju\nsetup {} {turn}\n", rows.map(String::from_iter).join("/"))
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn tournament_games_replay_to_their_results() {
+    let games = table("games.tsv");
+    let mut script = String::new();
+    for [rule, size, _, moves] in &games {
+        writeln!(script, "newgame {size} {size} 5 {rule}\nmoves {moves}").unwrap();
+    }
+    let output = replies(&["--strict"], script);
+    let results: Vec<&str> =
+        output.lines().filter_map(|line| line.strip_prefix("result ")).collect();
+    assert_eq!(results.len(), games.len());
+    for (result, [_, _, expected, moves]) in results.into_iter().zip(&games) {
+        assert_eq!(result.trim_end_matches(" wins"), expected, "{moves}");
+    }
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn forbidden_cells_match_the_reference() {
+    for [name, black, white, forbidden] in table("renju-forbidden.tsv") {
+        let mut expected = cells(&forbidden);
+        expected.sort_unstable();
+        let expected: String = expected.iter().map(|(row, col)| format!(" {row},{col}")).collect();
+        let output = replies(&["--strict"], renju_setup(&black, &white, "black") + "forbidden\n");
+        assert_eq!(output, format!("ok\nok\nforbidden{expected}\nok\n"), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn wins_by_fours_are_found() {
+    let puzzles = table("renju-four-chains.tsv");
+    let is_solved = |[turn, black, white, _, _]: &&[String; 5]| {
+        replies(&["--strict"], renju_setup(black, white, turn) + "analyze nodes 150000\n")
+            .contains(" score win ")
+    };
+    let solved = puzzles.iter().filter(is_solved).count();
+    assert!(solved * 100 >= puzzles.len() * 95, "{solved} of {}", puzzles.len());
+}

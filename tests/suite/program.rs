@@ -1,0 +1,108 @@
+//! Running the program.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Output, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Far longer than anything takes: it only turns a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub fn spawn(args: &[&str]) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
+    command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn().unwrap()
+}
+
+/// Pipes in all of `input`, and closes the pipe.
+pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Output {
+    let mut child = spawn(args);
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+    thread::scope(|scope| {
+        // The program may rightly end before it has read everything.
+        scope.spawn(move || stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    })
+}
+
+/// The output of a run that must end well and leave stderr empty.
+pub fn replies(args: &[&str], input: impl AsRef<[u8]>) -> String {
+    let output = run(args, input);
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn is_closing(line: &str) -> bool {
+    line == "ok" || line.starts_with("error ")
+}
+
+pub fn await_exit(child: &mut Child) -> ExitStatus {
+    let started = Instant::now();
+    while started.elapsed() < PATIENCE {
+        if let Some(status) = child.try_wait().unwrap() {
+            return status;
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    panic!("the program did not end");
+}
+
+/// The program, talked to line by line.
+pub struct Live {
+    child: Child,
+    stdin: Option<ChildStdin>,
+    lines: Receiver<String>,
+}
+
+impl Live {
+    pub fn start(args: &[&str]) -> Self {
+        let mut child = spawn(args);
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || stdout.lines().try_for_each(|line| sender.send(line.unwrap())));
+        Self { stdin: child.stdin.take(), child, lines }
+    }
+
+    pub fn send(&mut self, line: &str) {
+        self.stdin.as_ref().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
+
+    /// The next line, or `None` once the output has ended.
+    pub fn line(&mut self) -> Option<String> {
+        let line = self.lines.recv_timeout(PATIENCE);
+        assert_ne!(line, Err(RecvTimeoutError::Timeout), "the program hangs");
+        line.ok()
+    }
+
+    /// The lines up to and including the first that is `last`.
+    pub fn until(&mut self, last: impl Fn(&str) -> bool) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| last(line)) {
+            lines.push(self.line().unwrap_or_else(|| panic!("the output ended after {lines:?}")));
+        }
+        lines
+    }
+
+    /// Sends a native command, and returns its whole reply.
+    pub fn ask(&mut self, command: &str) -> Vec<String> {
+        self.send(command);
+        self.until(is_closing)
+    }
+
+    /// Ends the input, and returns the rest of the output of a program that must then end well.
+    pub fn finish(mut self) -> Vec<String> {
+        self.stdin = None;
+        let rest = std::iter::from_fn(|| self.line()).collect();
+        assert!(await_exit(&mut self.child).success());
+        rest
+    }
+}
+
+impl Drop for Live {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

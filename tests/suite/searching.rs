@@ -1,0 +1,152 @@
+//! What holds of every search, however strong.
+
+use std::time::Duration;
+
+use inarow::{Cell, Clock, Engine, Game, Info, Level, Limits, Outcome, Rule, Rules, Score, Seed};
+
+fn nodes(count: u64) -> Limits {
+    let mut limits = Limits::default();
+    limits.nodes = Some(count);
+    limits
+}
+
+/// An engine whose game began with random moves near each other.
+fn opened(rules: Rules, seed: u64, moves: usize) -> Engine {
+    let mut engine = Engine::new();
+    engine.set_seed(Seed::Fixed(seed));
+    engine.new_game(rules);
+    engine.set_level(Level::Neighbour);
+    while engine.game().is_ok_and(|game| game.moves().len() < moves && game.outcome().is_none()) {
+        engine.go(&Limits::default(), &mut ()).unwrap();
+    }
+    engine.set_level(Level::Max);
+    engine
+}
+
+fn assert_playable(game: &Game, line: &[Cell]) {
+    let mut game = game.clone();
+    line.iter().for_each(|&cell| game.play(cell).unwrap());
+}
+
+/// Plays the game out. Every line must be legal, and every win or loss announced must come true.
+fn play_out(engine: &mut Engine, limits: &Limits) {
+    let mut announced = Vec::new();
+    while let Some(game) = engine.game().ok().filter(|game| game.outcome().is_none()).cloned() {
+        let mut last = None;
+        let mut watch = |info: &Info| {
+            assert_playable(&game, &info.pv);
+            last = Some(info.clone());
+        };
+        let cell = engine.go(limits, &mut watch).unwrap();
+        let last = last.unwrap();
+        assert_eq!(last.pv[0], cell);
+        match last.score {
+            Score::Win(_) => announced.push(game.position().turn()),
+            Score::Loss(_) => announced.push(!game.position().turn()),
+            Score::Cp(_) => {}
+        }
+    }
+    let game = engine.game().unwrap();
+    assert!(
+        announced.iter().all(|&winner| game.outcome() == Some(Outcome::Win(winner))),
+        "{game:?}"
+    );
+}
+
+#[test]
+fn any_rule_plays_on_any_size() {
+    let sizes = [
+        (1, 1, 1),
+        (1, 9, 2),
+        (32, 1, 5),
+        (4, 4, 3),
+        (6, 7, 4),
+        (7, 7, 5),
+        (12, 19, 5),
+        (32, 32, 5),
+        (9, 9, 6),
+        (10, 10, 8),
+        (2, 32, 32),
+    ];
+    for &rule in Rule::ALL {
+        for rules in
+            sizes.iter().filter_map(|&(rows, cols, k)| Rules::new(rows, cols, k, rule).ok())
+        {
+            play_out(&mut opened(rules, 1, 2), &nodes(1000));
+        }
+    }
+}
+
+#[test]
+fn announced_wins_come_true() {
+    for (&rule, seed) in Rule::ALL.iter().cycle().zip(0..25) {
+        play_out(&mut opened(Rules::gomoku(rule), seed, 8), &nodes(10_000));
+    }
+}
+
+#[test]
+fn several_threads_play_soundly() {
+    for (&rule, seed) in Rule::ALL.iter().zip(0..) {
+        let mut engine = opened(Rules::gomoku(rule), seed, 8);
+        engine.set_threads(3).unwrap();
+        let game = engine.game().unwrap().clone();
+        let best = engine
+            .analyze(&nodes(100_000), &mut |info: &Info| assert_playable(&game, &info.pv))
+            .unwrap();
+        assert!(best.depth > 0);
+    }
+}
+
+#[test]
+fn any_node_limit_is_kept_and_gives_the_move_of_the_last_line() {
+    for limit in (1..200).chain((200..20_000).step_by(997)) {
+        let mut engine = opened(Rules::gomoku(Rule::Freestyle), limit, 6);
+        let mut limits = nodes(limit);
+        limits.multipv = Some(1 + limit as usize % 3);
+        let mut infos = Vec::new();
+        let best = engine.analyze(&limits, &mut |info: &Info| infos.push(info.clone())).unwrap();
+        assert_eq!(infos.iter().rfind(|info| info.rank == 1).unwrap().pv, best.pv);
+        assert!(best.nodes <= limit);
+    }
+}
+
+#[test]
+fn multipv_gives_different_moves_best_first() {
+    let mut limits = Limits::default();
+    (limits.depth, limits.multipv) = (Some(5), Some(4));
+    let mut infos = Vec::new();
+    opened(Rules::gomoku(Rule::Standard), 3, 3)
+        .analyze(&limits, &mut |info: &Info| infos.push(info.clone()))
+        .unwrap();
+    assert_eq!(infos.len(), 20);
+    for lines in infos.chunks(4) {
+        assert!(lines.iter().map(|info| info.rank).eq(1..=4));
+        assert!(
+            (1..4).all(|rank| lines[..rank].iter().all(|better| better.pv[0] != lines[rank].pv[0]))
+        );
+        assert!(lines.is_sorted_by(
+            |a, b| matches!((a.score, b.score), (Score::Cp(a), Score::Cp(b)) if a >= b)
+        ));
+    }
+}
+
+#[test]
+fn an_empty_clock_still_gives_a_move() {
+    let mut limits = Limits::default();
+    limits.clock = Some(Clock { remaining: Duration::ZERO, increment: Duration::ZERO });
+    let mut engine = opened(Rules::gomoku(Rule::Renju), 0, 4);
+    engine.go(&limits, &mut ()).unwrap();
+    assert_eq!(engine.game().unwrap().moves().len(), 5);
+}
+
+#[test]
+fn random_draws_every_cell_about_equally_often() {
+    let mut engine = opened(Rules::TIC_TAC_TOE, 0, 0);
+    engine.set_level(Level::Random);
+    let mut counts = [0; 9];
+    for _ in 0..9000 {
+        let cell = engine.choose(&Limits::default(), &mut ()).unwrap();
+        counts[3 * cell.row() + cell.col()] += 1;
+    }
+    assert!(counts.iter().all(|count| (880..1120).contains(count)), "{counts:?}");
+}
