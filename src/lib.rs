@@ -28,7 +28,7 @@ mod tools;
 
 mod cli;
 
-pub use engine::{Engine, Error, Level, Seed};
+pub use engine::{Engine, Error, Grade, Level, Seed};
 pub use game::{
     Cell, Color, Foul, Game, MoveError, Outcome, Position, Rule, Rules, RulesError, SetupError,
 };

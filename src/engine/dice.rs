@@ -53,6 +53,14 @@ impl Dice {
         }
     }
 
+    /// A place in `odds`, drawn in proportion to the number there. They may not all be 0.
+    pub fn weighted(&mut self, odds: &[u64]) -> usize {
+        let mut draw = self.below(odds.iter().sum());
+        odds.iter()
+            .take_while(|&&odds| draw.checked_sub(odds).map(|left| draw = left).is_some())
+            .count()
+    }
+
     /// One of `items`, which is not empty.
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len() as u64) as usize]

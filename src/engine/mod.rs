@@ -2,6 +2,7 @@
 
 mod dice;
 mod error;
+mod graded;
 mod level;
 mod simple;
 
@@ -10,7 +11,7 @@ use std::ops::RangeInclusive;
 use self::dice::Dice;
 pub use self::dice::Seed;
 pub use self::error::Error;
-pub use self::level::Level;
+pub use self::level::{Grade, Level};
 use crate::game::{Cell, Game, Rules};
 use crate::search::{Info, Limits, Observer, Purpose, Request, Searcher};
 
@@ -105,6 +106,9 @@ impl Engine {
             Level::Max => self.searcher.run(request, observer).pv[0],
             Level::Random => self.dice.pick(&moves),
             Level::Neighbour => self.dice.pick(&simple::neighbours(game, &moves)),
+            Level::Graded(grade) => {
+                graded::choose(grade, request, &mut self.searcher, &mut self.dice, observer)
+            }
         })
     }
 

@@ -4,6 +4,9 @@ use super::Weights;
 use crate::game::{Cell, Color};
 use crate::threat::{Board, Code, Threat};
 
+/// A move whose policy is higher by this much is twice as likely to be the best.
+pub const POLICY_DOUBLING: i32 = 32;
+
 /// Follows one [`Board`] through a search. It catches up with the board's changes only when asked
 /// for a value, which most forcing lines never do.
 #[derive(Clone)]

@@ -3,5 +3,5 @@
 mod evaluator;
 mod weights;
 
-pub use evaluator::Evaluator;
+pub use evaluator::{Evaluator, POLICY_DOUBLING};
 pub use weights::Weights;

@@ -109,6 +109,12 @@ impl Game {
         &self.moves
     }
 
+    /// The last two moves, the later first.
+    pub(crate) fn recent_moves(&self) -> [Option<Cell>; 2] {
+        let mut earlier = self.moves.iter().rev().copied();
+        [earlier.next(), earlier.next()]
+    }
+
     /// The current position.
     pub fn position(&self) -> &Position {
         &self.position

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::game::Cell;
+use crate::game::{Cell, Rules};
+use crate::threat::Patterns;
 
 /// When a search must end, and what it should look at. It ends at the first limit that it meets, or
 /// earlier once the position is decided. With no limit it has a fixed budget of nodes.
@@ -33,6 +34,11 @@ pub struct Limits {
 impl Limits {
     /// The greatest depth that a search reaches.
     pub(crate) const MAX_DEPTH: u32 = 200;
+
+    /// The budget of a search without limits: under a second's work.
+    pub(crate) fn default_nodes(rules: Rules) -> u64 {
+        if Patterns::are_tabulated(rules) { 600_000 } else { 50_000 }
+    }
 
     /// Whether the result depends on the speed of the machine.
     pub(crate) fn is_timed(&self) -> bool {

@@ -1,7 +1,6 @@
 //! Iterative deepening on one thread, with helpers that share its hash table (lazy SMP).
 
 use std::cell::RefCell;
-use std::io;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -12,112 +11,17 @@ use super::params::EXACT_CELLS;
 use super::root::{Root, RootMove};
 use super::table::Table;
 use super::worker::{Stopped, Supervisor, Worker};
-use super::{Info, Limits, Observer, score};
+use super::{Info, Limits, Observer, Purpose, Request, score};
 use crate::eval::Weights;
-use crate::game::{Cell, Game, Rules};
-use crate::threat::{Board, Patterns};
+use crate::threat::Board;
 
 /// The nodes between two looks at the clock and the observer.
 const CHECK_INTERVAL: u64 = 128;
 /// The most nodes spent at the root on wins by fours.
 const ROOT_FOURS_NODES: u64 = 100_000;
 
-/// Why a search is run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// For the move: time is not spent on a forced one.
-    Play,
-    /// For the score too.
-    Analysis,
-}
-
-/// One search.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    pub game: &'a Game,
-    /// The legal moves to choose among; at least one.
-    pub moves: &'a [Cell],
-    pub limits: &'a Limits,
-    pub purpose: Purpose,
-}
-
-/// What lasts from one search to the next.
-pub struct Searcher {
-    table: Table,
-    weights: Weights,
-    /// Those of the last few games, the latest last.
-    patterns: Vec<Patterns>,
-    /// One for each thread.
-    histories: Vec<History>,
-}
-
-impl Searcher {
-    pub fn new(table_bytes: usize) -> io::Result<Self> {
-        Ok(Self {
-            table: Table::new(table_bytes)?,
-            weights: Weights::new(),
-            patterns: Vec::new(),
-            histories: vec![History::EMPTY],
-        })
-    }
-
-    pub fn resize_table(&mut self, bytes: usize) -> io::Result<()> {
-        self.table = Table::new(bytes)?;
-        Ok(())
-    }
-
-    pub fn set_threads(&mut self, count: usize) {
-        self.histories.resize(count.max(1), History::EMPTY);
-    }
-
-    /// Forgets all that earlier searches learned.
-    pub fn clear(&mut self) {
-        self.table.clear();
-        self.histories.fill(History::EMPTY);
-    }
-
-    /// The best line found.
-    pub fn run(&mut self, request: Request, observer: &mut dyn Observer) -> Info {
-        let started = Instant::now();
-        self.load_patterns(request.game.rules());
-        self.table.begin_search();
-        let team = Team {
-            request,
-            board: Board::new(
-                self.patterns.last().expect("they were just loaded"),
-                request.game.position(),
-            ),
-            weights: &self.weights,
-            table: &self.table,
-            helper_nodes: AtomicU64::new(0),
-            finished: AtomicBool::new(false),
-        };
-        let (own, others) = self.histories.split_first_mut().expect("there is always one thread");
-        thread::scope(|scope| {
-            for (history, number) in others.iter_mut().zip(1..) {
-                let team = &team;
-                // If the system has no thread to give, the search goes on with fewer.
-                let _ =
-                    thread::Builder::new().spawn_scoped(scope, move || team.help(history, number));
-            }
-            team.lead(own, observer, started)
-        })
-    }
-
-    fn load_patterns(&mut self, rules: Rules) {
-        const KEPT: usize = 8;
-        let known = self.patterns.iter().position(|patterns| patterns.serves(rules));
-        let patterns =
-            known.map_or_else(|| Patterns::new(rules), |index| self.patterns.remove(index));
-        if self.patterns.len() == KEPT {
-            self.patterns.remove(0);
-        }
-        self.patterns.push(patterns);
-    }
-}
-
 /// What the threads of one search share.
-struct Team<'a> {
+pub struct Team<'a> {
     request: Request<'a>,
     board: Board<'a>,
     weights: &'a Weights,
@@ -126,14 +30,51 @@ struct Team<'a> {
     finished: AtomicBool,
 }
 
-impl Team<'_> {
+impl<'a> Team<'a> {
+    pub fn new(
+        request: Request<'a>,
+        board: Board<'a>,
+        weights: &'a Weights,
+        table: &'a Table,
+    ) -> Self {
+        Self {
+            request,
+            board,
+            weights,
+            table,
+            helper_nodes: AtomicU64::new(0),
+            finished: AtomicBool::new(false),
+        }
+    }
+
+    /// Searches with one thread for each history, and returns the best line.
+    pub fn search(
+        &self,
+        histories: &mut [History],
+        observer: &mut dyn Observer,
+        started: Instant,
+    ) -> Info {
+        let (own, others) = histories.split_first_mut().expect("there is always one thread");
+        thread::scope(|scope| {
+            for (history, number) in others.iter_mut().zip(1..) {
+                // If the system has no thread to give, the search goes on with fewer.
+                let _ =
+                    thread::Builder::new().spawn_scoped(scope, move || self.help(history, number));
+            }
+            self.lead(own, observer, started)
+        })
+    }
+
     fn lead(&self, history: &mut History, observer: &mut dyn Observer, started: Instant) -> Info {
         let Request { limits, purpose, .. } = self.request;
         let _dismissal = Dismissal(&self.finished);
         let observer = RefCell::new(observer);
         let allowance = Allowance::new(limits, self.board.empty_count());
-        let node_limit =
-            if limits.is_unset() { self.default_nodes() } else { limits.nodes.unwrap_or(u64::MAX) };
+        let node_limit = if limits.is_unset() {
+            Limits::default_nodes(self.board.position().rules())
+        } else {
+            limits.nodes.unwrap_or(u64::MAX)
+        };
         let mut leader = Leader {
             team: self,
             observer: &observer,
@@ -204,7 +145,7 @@ impl Team<'_> {
         let Request { game, moves, limits, .. } = self.request;
         let mut worker = Worker::new(
             self.board.clone(),
-            game.moves(),
+            game.recent_moves(),
             self.weights,
             self.table,
             history,
@@ -219,11 +160,6 @@ impl Team<'_> {
         let useful =
             if empty_cells <= EXACT_CELLS { empty_cells as u32 } else { Limits::MAX_DEPTH };
         self.request.limits.depth.map_or(useful, |depth| depth.clamp(1, useful))
-    }
-
-    /// The budget of a search without limits: under a second's work.
-    fn default_nodes(&self) -> u64 {
-        if self.board.is_tabulated() { 600_000 } else { 50_000 }
     }
 }
 

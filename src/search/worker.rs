@@ -48,13 +48,12 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(
         board: Board<'a>,
-        game_moves: &[Cell],
+        before_root: [Option<Cell>; 2],
         weights: &'a Weights,
         table: &'a Table,
         history: &'a mut History,
         supervisor: &'a mut dyn Supervisor,
     ) -> Self {
-        let mut earlier = game_moves.iter().rev().copied();
         Self {
             evaluator: Evaluator::new(weights, &board),
             board,
@@ -62,7 +61,7 @@ impl<'a> Worker<'a> {
             history,
             frames: vec![Frame::default(); MAX_PLY + 4],
             move_stack: Vec::new(),
-            before_root: [earlier.next(), earlier.next()],
+            before_root,
             supervisor,
             root_depth: 0,
             nodes: 0,

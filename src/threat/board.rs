@@ -184,11 +184,6 @@ impl<'a> Board<'a> {
         &record.changes[..record.len]
     }
 
-    /// Whether shapes are looked up, which is several times faster than working them out.
-    pub fn is_tabulated(&self) -> bool {
-        self.patterns.shape_table().is_some()
-    }
-
     pub(super) fn patterns(&self) -> &'a Patterns {
         self.patterns
     }

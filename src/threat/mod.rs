@@ -18,5 +18,6 @@ mod zobrist;
 
 pub use board::Board;
 pub use code::{CODE_COUNT, Code, Threat, all_shape_sets};
+pub use forcing::QuickWin;
 pub use patterns::Patterns;
 pub use shape::Shape;

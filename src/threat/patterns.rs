@@ -6,7 +6,7 @@ use super::{Code, Shape};
 use crate::game::{Color, Rule, Rules};
 
 /// Lines that reach further are classified as they come: their table would take too long to build.
-pub(super) const MAX_TABLE_REACH: usize = 6;
+const MAX_TABLE_REACH: usize = 6;
 /// Shorter reaches share the update loop of this one.
 const MIN_TABLE_REACH: usize = 4;
 
@@ -27,10 +27,7 @@ pub struct Patterns {
 impl Patterns {
     pub fn new(rules: Rules) -> Self {
         let (rule, k) = (rules.rule(), rules.k());
-        // Where the cell beyond a line's end matters, a stone reaches one further.
-        let ends_matter =
-            !rule.wins(k, Color::Black, k + 1, false) || !rule.wins(k, Color::Black, k, true);
-        let reach = (k - 1 + usize::from(ends_matter)).max(MIN_TABLE_REACH);
+        let reach = reach_of(rules);
         let mut patterns = Self {
             rule,
             k,
@@ -39,10 +36,15 @@ impl Patterns {
             free_codes: code_table(false),
             restricted_codes: rule.restricts(Color::Black).then(|| code_table(true)),
         };
-        if reach <= MAX_TABLE_REACH {
+        if Self::are_tabulated(rules) {
             patterns.shapes = Some(ShapeTable::new(reach, |word| patterns.classify(word)));
         }
         patterns
+    }
+
+    /// Whether shapes are looked up under `rules`, which is several times faster than working them out.
+    pub fn are_tabulated(rules: Rules) -> bool {
+        reach_of(rules) <= MAX_TABLE_REACH
     }
 
     /// Whether these tables are the ones for `rules`.
@@ -84,6 +86,14 @@ impl Patterns {
             Color::BOTH.map(|color| Shape::classify(self.rule, self.k, color, word));
         black as u32 | (white as u32) << 16
     }
+}
+
+/// Where the cell beyond a line's end matters, a stone reaches one further than k - 1.
+fn reach_of(rules: Rules) -> usize {
+    let (rule, k) = (rules.rule(), rules.k());
+    let ends_matter =
+        !rule.wins(k, Color::Black, k + 1, false) || !rule.wins(k, Color::Black, k, true);
+    (k - 1 + usize::from(ends_matter)).max(MIN_TABLE_REACH)
 }
 
 const HALF_COUNT: usize = 1 << (2 * MAX_TABLE_REACH);

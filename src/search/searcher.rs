@@ -1,0 +1,116 @@
+//! What the search keeps from move to move, and the ways to call on it.
+
+use std::io;
+use std::time::Instant;
+
+use super::history::History;
+use super::table::Table;
+use super::threads::Team;
+use super::{Info, Limits, Observer};
+use crate::eval::{Evaluator, Weights};
+use crate::game::{Cell, CellSet, Game, Rules};
+use crate::threat::{Board, Patterns, QuickWin};
+
+/// Why a search is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// For the move: time is not spent on a forced one.
+    Play,
+    /// For the score too.
+    Analysis,
+}
+
+/// One search.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub game: &'a Game,
+    /// The legal moves to choose among; at least one.
+    pub moves: &'a [Cell],
+    pub limits: &'a Limits,
+    pub purpose: Purpose,
+}
+
+/// A position at first sight.
+pub struct Glance {
+    /// How promising each move looks; see [`Evaluator::policy`].
+    pub policy: Vec<(Cell, i32)>,
+    pub quick_win: Option<QuickWin>,
+    /// See [`Board::forced_replies`].
+    pub forced_replies: Option<(usize, CellSet)>,
+}
+
+/// What lasts from one search to the next.
+pub struct Searcher {
+    table: Table,
+    weights: Weights,
+    /// Those of the last few games, the latest last.
+    patterns: Vec<Patterns>,
+    /// One for each thread.
+    histories: Vec<History>,
+}
+
+impl Searcher {
+    pub fn new(table_bytes: usize) -> io::Result<Self> {
+        Ok(Self {
+            table: Table::new(table_bytes)?,
+            weights: Weights::new(),
+            patterns: Vec::new(),
+            histories: vec![History::EMPTY],
+        })
+    }
+
+    pub fn resize_table(&mut self, bytes: usize) -> io::Result<()> {
+        self.table = Table::new(bytes)?;
+        Ok(())
+    }
+
+    pub fn set_threads(&mut self, count: usize) {
+        self.histories.resize(count.max(1), History::EMPTY);
+    }
+
+    /// Forgets all that earlier searches learned.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.histories.fill(History::EMPTY);
+    }
+
+    /// The best line found.
+    pub fn run(&mut self, request: Request, observer: &mut dyn Observer) -> Info {
+        let started = Instant::now();
+        self.table.begin_search();
+        let board = Board::new(
+            load_patterns(&mut self.patterns, request.game.rules()),
+            request.game.position(),
+        );
+        Team::new(request, board, &self.weights, &self.table).search(
+            &mut self.histories,
+            observer,
+            started,
+        )
+    }
+
+    /// What can be seen of `moves` without a search.
+    pub fn glance(&mut self, game: &Game, moves: &[Cell]) -> Glance {
+        let board = Board::new(load_patterns(&mut self.patterns, game.rules()), game.position());
+        let evaluator = Evaluator::new(&self.weights, &board);
+        Glance {
+            policy: moves
+                .iter()
+                .map(|&cell| (cell, evaluator.policy(&board, cell, game.recent_moves())))
+                .collect(),
+            quick_win: board.quick_win(),
+            forced_replies: board.forced_replies(),
+        }
+    }
+}
+
+fn load_patterns(kept: &mut Vec<Patterns>, rules: Rules) -> &Patterns {
+    const MOST: usize = 8;
+    let known = kept.iter().position(|patterns| patterns.serves(rules));
+    let patterns = known.map_or_else(|| Patterns::new(rules), |index| kept.remove(index));
+    if kept.len() == MOST {
+        kept.remove(0);
+    }
+    kept.push(patterns);
+    &kept[kept.len() - 1]
+}
