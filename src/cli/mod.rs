@@ -1,6 +1,9 @@
 //! The command line.
 
+mod batch;
+mod openings;
 mod options;
+mod selfplay;
 mod serve;
 
 use std::io::{self, Write};
@@ -27,6 +30,10 @@ struct Cli {
 enum Tool {
     /// Search fixed positions to a fixed depth, and report the speed
     Bench,
+    /// Print balanced random openings, one move string a line
+    Openings(openings::Openings),
+    /// Play seeded games against itself, to train on
+    Selfplay(selfplay::Selfplay),
 }
 
 /// Runs the program. The status is 1 if it did its work and that failed, and 2 if it could not start.
@@ -46,6 +53,8 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<ExitCode> {
     match cli.tool {
         None => cli.serve.run(),
+        Some(Tool::Openings(openings)) => openings.run().map(|()| ExitCode::SUCCESS),
+        Some(Tool::Selfplay(selfplay)) => selfplay.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Bench) => bench::run(&mut io::stdout()).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -41,6 +41,16 @@ impl Dice {
         }))
     }
 
+    /// The dice of one numbered job of a seeded run, unrelated to those of other jobs and runs.
+    pub fn for_job(seed: u64, job: u64) -> Self {
+        Self::new(Seed::Fixed(Self::new(Seed::Fixed(seed)).0.next_u64() ^ job))
+    }
+
+    /// A seed for other dice.
+    pub fn seed(&mut self) -> Seed {
+        Seed::Fixed(self.0.next_u64())
+    }
+
     /// A number below `bound`, each as likely as the others. `rand` has this too, but does not
     /// promise to draw the same numbers in its next version.
     pub fn below(&mut self, bound: u64) -> u64 {

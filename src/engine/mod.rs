@@ -8,7 +8,7 @@ mod simple;
 
 use std::ops::RangeInclusive;
 
-use self::dice::Dice;
+pub(crate) use self::dice::Dice;
 pub use self::dice::Seed;
 pub use self::error::Error;
 pub use self::level::{Grade, Level};

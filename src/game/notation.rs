@@ -36,6 +36,11 @@ pub fn name(cell: Cell) -> String {
     format!("{}{}", column_name(cell.col()), cell.row() + 1)
 }
 
+/// Names run together.
+pub fn move_string(cells: &[Cell]) -> String {
+    cells.iter().copied().map(name).collect()
+}
+
 /// Parses one name, in either letter case. Absurdly large ones saturate, and so are off the board.
 pub fn parse_name(input: &str) -> IResult<&str, Point> {
     let point = |(letters, digits): (&str, &str)| {

@@ -1,3 +1,7 @@
 //! The subcommands.
 
 pub mod bench;
+pub mod jobs;
+mod journal;
+pub mod openings;
+pub mod selfplay;

@@ -1,0 +1,36 @@
+//! The flags of `openings`.
+
+use std::io;
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+
+use super::batch::game;
+use crate::game::Rules;
+use crate::tools::openings::{self, Balance};
+
+#[derive(Args)]
+pub struct Openings {
+    /// The game, as after `newgame`
+    #[arg(long, default_value = "gomoku", value_parser = game)]
+    game: Rules,
+    /// How many openings to print
+    #[arg(long, default_value_t = 100)]
+    count: usize,
+    /// The nodes of the search that judges each
+    #[arg(long, default_value_t = Balance::FOR_MATCHES.nodes, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// The greatest score, either way, that counts as balanced
+    #[arg(long, value_name = "CP", default_value_t = Balance::FOR_MATCHES.margin)]
+    margin: u32,
+    /// Other seeds give other openings
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+impl Openings {
+    pub fn run(self) -> Result<()> {
+        let balance = Balance { nodes: self.nodes, margin: self.margin };
+        openings::write(&mut io::stdout(), self.game, self.count, balance, self.seed)
+    }
+}

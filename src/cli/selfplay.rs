@@ -1,0 +1,47 @@
+//! The flags of `selfplay`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+
+use super::batch::{Spread, game};
+use crate::game::Rules;
+use crate::tools::selfplay::{Run, Totals};
+
+#[derive(Args)]
+pub struct Selfplay {
+    /// The file to add the games to; those that it holds are not played again
+    #[arg(required_unless_present = "totals")]
+    file: Option<PathBuf>,
+    /// The game, as after `newgame`; give several to play them in rotation
+    #[arg(long, default_value = "gomoku", value_parser = game)]
+    game: Vec<Rules>,
+    /// How many games the whole run has
+    #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..=100_000_000))]
+    games: u64,
+    /// The nodes for each move
+    #[arg(long, default_value_t = 5000, value_parser = value_parser!(u32).range(1..))]
+    nodes: u32,
+    /// Runs with different seeds have different games
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    spread: Spread,
+    /// Play nothing, but count the games in these files, each game once
+    #[arg(long, num_args = 1.., value_name = "FILE", exclusive = true)]
+    totals: Vec<PathBuf>,
+}
+
+impl Selfplay {
+    pub fn run(mut self) -> Result<()> {
+        if let Some(file) = self.file {
+            let run =
+                Run { rules: self.game, games: self.games, nodes: self.nodes, seed: self.seed };
+            run.extend(&file, self.spread.shard, self.spread.concurrency.into())?;
+            self.totals.push(file);
+        }
+        Ok(writeln!(io::stdout(), "{}", Totals::of(&self.totals)?)?)
+    }
+}

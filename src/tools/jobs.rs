@@ -1,0 +1,77 @@
+//! Numbered games, spread over machines and threads.
+
+use std::ops::ControlFlow;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::thread;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use nom::Parser;
+use nom::character::complete::{char, u64 as number};
+use nom::combinator::all_consuming;
+use nom::sequence::separated_pair;
+
+/// One machine's part of a run: the `index`th of every `count` jobs, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub fn owns(self, job: u64) -> bool {
+        job % self.count + 1 == self.index
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parsed: nom::IResult<_, _> =
+            all_consuming(separated_pair(number, char('/'), number)).parse(text.trim());
+        match parsed {
+            Ok((_, (index, count))) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("expected I/N with I from 1 to N, such as 2/8"),
+        }
+    }
+}
+
+/// A bar on stderr, if that is a terminal.
+pub fn progress_bar(total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {eta} {wide_msg}");
+    ProgressBar::new(total as u64).with_style(style.expect("the template is valid"))
+}
+
+/// Runs `jobs` on `concurrency` threads, each with a worker of its own from `new_worker`, and hands
+/// each result to `finished` on this thread. After a break or an error no new job is begun, and
+/// the results of those under way are dropped.
+pub fn run<T: Send, W: FnMut(u64) -> Result<T>>(
+    jobs: &[u64],
+    concurrency: usize,
+    new_worker: impl Fn() -> W + Sync,
+    mut finished: impl FnMut(T) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let next = AtomicUsize::new(0);
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::sync_channel(0);
+        for sender in vec![sender; concurrency.min(jobs.len())] {
+            let (next, new_worker) = (&next, &new_worker);
+            scope.spawn(move || {
+                let mut work = new_worker();
+                while jobs
+                    .get(next.fetch_add(1, Relaxed))
+                    .is_some_and(|&job| sender.send(work(job)).is_ok())
+                {}
+            });
+        }
+        for result in results {
+            if finished(result?)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    })
+}

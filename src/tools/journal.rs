@@ -1,0 +1,22 @@
+//! Files that a long run appends to, and that the next run goes on with.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{Seek, SeekFrom};
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+/// Opens or creates the file for one writer. `scan` reads it and says how many bytes are whole
+/// records; what a kill left after those is cut off.
+pub fn open(path: &Path, scan: impl FnOnce(&File) -> Result<u64>) -> Result<File> {
+    let mut file =
+        OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+    // Some network file systems have no locks, and are used without.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        bail!("another run is writing to this file; give each run its own");
+    }
+    let whole = scan(&file)?;
+    file.set_len(whole)?;
+    file.seek(SeekFrom::Start(whole))?;
+    Ok(file)
+}
