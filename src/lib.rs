@@ -12,6 +12,8 @@
 //! ```
 
 // Each module imports only from those above it.
+mod files;
+
 mod game;
 
 mod threat;

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod batch;
+mod check;
 mod openings;
 mod options;
 mod selfplay;
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use self::check::Check;
 use self::serve::Serve;
 use crate::tools::bench;
 
@@ -28,6 +30,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Tool {
+    /// Run golden transcripts, and show where the replies differ
+    Check(Check),
     /// Search fixed positions to a fixed depth, and report the speed
     Bench,
     /// Print balanced random openings, one move string a line
@@ -55,6 +59,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         None => cli.serve.run(),
         Some(Tool::Openings(openings)) => openings.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Selfplay(selfplay)) => selfplay.run().map(|()| ExitCode::SUCCESS),
+        Some(Tool::Check(check)) => check.run(),
         Some(Tool::Bench) => bench::run(&mut io::stdout()).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -1,6 +1,7 @@
 //! The subcommands.
 
 pub mod bench;
+pub mod check;
 pub mod jobs;
 mod journal;
 pub mod openings;

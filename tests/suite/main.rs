@@ -2,6 +2,7 @@
 //! faster than many.
 
 mod any_input;
+mod checking;
 mod conversation;
 mod outside_data;
 mod perfect_play;

@@ -1,6 +1,8 @@
 //! Running the program.
 
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -10,14 +12,24 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn spawn(args: &[&str]) -> Child {
+    spawn_in(Path::new("."), args)
+}
+
+fn spawn_in(folder: &Path, args: &[&str]) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
+    command.current_dir(folder).env_remove("CLICOLOR_FORCE");
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command.spawn().unwrap()
 }
 
 /// Pipes in all of `input`, and closes the pipe.
 pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Output {
-    let mut child = spawn(args);
+    run_in(Path::new("."), args, input)
+}
+
+/// As [`run`], with `folder` as the current one.
+pub fn run_in(folder: &Path, args: &[&str], input: impl AsRef<[u8]>) -> Output {
+    let mut child = spawn_in(folder, args);
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
     thread::scope(|scope| {
         // The program may rightly end before it has read everything.
@@ -104,5 +116,34 @@ impl Drop for Live {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
+    }
+}
+
+/// A folder of its own for a test to run the program in.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    /// The exit status, and stdout followed by stderr.
+    pub fn run(&self, args: &[&str], input: impl AsRef<[u8]>) -> (i32, String) {
+        let Output { status, stdout, stderr } = run_in(self.path(), args, input);
+        (status.code().unwrap(), String::from_utf8([stdout, stderr].concat()).unwrap())
     }
 }

@@ -1,0 +1,55 @@
+//! The arguments of `inarow check`.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use crate::tools::check::Checker;
+
+#[derive(Args)]
+pub struct Check {
+    /// Transcripts, folders of .transcript files, or Markdown files with `transcript` blocks
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write the actual output into the files
+    #[arg(long)]
+    bless: bool,
+    /// Check this program, with any arguments, in place of inarow
+    #[arg(long, value_name = "CMD")]
+    engine: Option<String>,
+    /// How long one command may take: 0.001 to 1000000
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
+}
+
+impl Check {
+    pub fn run(self) -> Result<ExitCode> {
+        let engine = match &self.engine {
+            Some(line) => {
+                command(line).context("--engine: expected a program and its arguments")?
+            }
+            None => Command::new(env::current_exe()?),
+        };
+        let checker = Checker { engine, timeout: self.timeout, bless: self.bless };
+        let is_well = checker.run(&self.paths, &mut anstream::stdout())?;
+        Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+fn command(line: &str) -> Option<Command> {
+    // A path alone needs no quotes for its spaces and backslashes.
+    let words = if Path::new(line).is_file() { vec![line.to_owned()] } else { shlex::split(line)? };
+    let (program, arguments) = words.split_first()?;
+    let mut command = Command::new(program);
+    command.args(arguments);
+    Some(command)
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected 0.001 to 1000000 seconds")
+}

@@ -1,0 +1,117 @@
+//! `inarow check`: golden transcripts against what an engine says today.
+
+mod changes;
+mod conversation;
+mod framing;
+mod pattern;
+mod process;
+mod transcript;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use self::process::Process;
+use crate::files;
+use crate::protocol::words::escaped;
+
+pub struct Checker {
+    /// Started afresh for each transcript.
+    pub engine: Command,
+    /// For each command.
+    pub timeout: Duration,
+    /// Whether to write what differs into the files.
+    pub bless: bool,
+}
+
+/// Counts of transcripts.
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    blessed: usize,
+    failed: usize,
+}
+
+impl Checker {
+    /// Checks the files and folders, and says whether all is well.
+    pub fn run(mut self, paths: &[PathBuf], out: &mut impl Write) -> Result<bool> {
+        let mut tally = Tally::default();
+        for root in paths {
+            let before = tally.total();
+            for found in transcript_files(root) {
+                let (path, checked) = match found {
+                    Ok(path) => (path.clone(), self.check_file(&path, &mut tally, out)),
+                    Err(error) => (root.clone(), Err(error)),
+                };
+                if let Err(error) = checked {
+                    tally.fail(&path, &error, out)?;
+                }
+            }
+            if tally.total() == before {
+                tally.fail(root, &anyhow::anyhow!("no transcript found"), out)?;
+            }
+        }
+        let Tally { passed, blessed, failed } = tally;
+        let blessed = if self.bless { format!(", {blessed} blessed") } else { String::new() };
+        writeln!(out, "{passed} passed{blessed}, {failed} failed")?;
+        Ok(failed == 0)
+    }
+
+    fn check_file(&mut self, path: &Path, tally: &mut Tally, out: &mut impl Write) -> Result<()> {
+        let text = files::read(path)?;
+        let lines: Vec<&[u8]> = files::lines(&text).collect();
+        let transcripts = transcript::parse(&lines, has_extension(path, "md"))?;
+        let (mut to_bless, mut blessed) = (Vec::new(), 0);
+        for steps in &transcripts {
+            let engine = Process::start(&mut self.engine, self.timeout)?;
+            match conversation::hold(engine, steps).map(|replies| changes::find(steps, replies)) {
+                Err(error) => tally.fail(path, &error, out)?,
+                Ok(changes) if changes.is_empty() => tally.passed += 1,
+                Ok(changes) if self.bless => {
+                    to_bless.extend(changes);
+                    blessed += 1;
+                }
+                Ok(changes) => {
+                    changes.iter().try_for_each(|change| change.show(path, out))?;
+                    tally.failed += 1;
+                }
+            }
+        }
+        if blessed > 0 {
+            files::write(path, &changes::apply(&lines, &to_bless))?;
+            writeln!(out, "{}: blessed", path.display())?;
+            tally.blessed += blessed;
+        }
+        Ok(())
+    }
+}
+
+impl Tally {
+    fn total(&self) -> usize {
+        self.passed + self.blessed + self.failed
+    }
+
+    fn fail(&mut self, path: &Path, error: &anyhow::Error, out: &mut impl Write) -> Result<()> {
+        self.failed += 1;
+        Ok(writeln!(out, "{}: {}", path.display(), escaped(&format!("{error:#}")))?)
+    }
+}
+
+/// `root` itself unless it is a folder, else the `.transcript` files at any depth within it.
+fn transcript_files(root: &Path) -> Vec<Result<PathBuf>> {
+    if !root.is_dir() {
+        return vec![Ok(root.to_owned())];
+    }
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter();
+    let paths = entries.map(|entry| Ok(entry?.into_path()));
+    let is_transcript = |path: &PathBuf| has_extension(path, "transcript") && !path.is_dir();
+    paths.filter(|path| path.as_ref().map_or(true, is_transcript)).collect()
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
