@@ -1,10 +1,15 @@
 //! The game in progress and the options it is played with: typed commands in, typed events out.
 
+mod balance;
 mod dice;
 mod error;
 mod graded;
 mod level;
 mod simple;
+mod stones;
+mod swap2;
+mod tournament;
+mod variant;
 
 use std::ops::RangeInclusive;
 
@@ -12,6 +17,9 @@ pub(crate) use self::dice::Dice;
 pub use self::dice::Seed;
 pub use self::error::Error;
 pub use self::level::{Grade, Level};
+pub(crate) use self::stones::Owner;
+pub(crate) use self::tournament::Resources;
+pub(crate) use self::variant::Variant;
 use crate::game::{Cell, Game, Rules};
 use crate::search::{Info, Limits, Observer, Purpose, Request, Searcher};
 
@@ -61,6 +69,11 @@ impl Engine {
             self.searcher.clear();
         }
         self.game = Some(game);
+    }
+
+    /// Drops what earlier searches learned.
+    pub(crate) fn forget(&mut self) {
+        self.searcher.clear();
     }
 
     /// The game in progress.

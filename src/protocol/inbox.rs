@@ -1,54 +1,60 @@
 //! Input waiting its turn.
 
 use std::collections::VecDeque;
-use std::io::Read;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::thread;
+use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
+use std::time::{Duration, Instant};
 
-use super::lines::{self, Line};
+use super::Log;
+use super::lines::Line;
 
 /// About how many bytes of lines are read ahead. Beyond that the sender waits.
 const CAPACITY: usize = 2 << 20;
+/// Input that is still open this long after a line comes from a live client, and not from a script.
+const PATIENCE: Duration = Duration::from_millis(100);
 
-/// The lines that have arrived and not yet been taken. A thread reads them, so that a search can
-/// look ahead for a stop without blocking.
+/// The lines that have arrived and not yet been taken. Another thread reads them, so that a search
+/// can look ahead for a stop without blocking.
 pub struct Inbox {
     arrivals: Receiver<Vec<Line>>,
     waiting: VecDeque<Line>,
     held_bytes: usize,
     closed: bool,
-    is_stop: fn(&str) -> bool,
-    stops_waiting: usize,
+    stops: Watch,
+    urgent: Watch,
+    log: Log,
 }
 
 impl Inbox {
-    pub fn new(source: impl Read + Send + 'static) -> Self {
+    /// An inbox that logs each line as it is taken, and the way in. No batch may be empty.
+    pub(super) fn channel(log: Log) -> (SyncSender<Vec<Line>>, Self) {
         let (sender, arrivals) = mpsc::sync_channel(2);
-        // Input that can no longer be read has ended, so the error needs no other handling.
-        thread::spawn(move || lines::read(source, |batch| sender.send(batch).is_ok()));
-        Self {
-            arrivals,
-            waiting: VecDeque::new(),
-            held_bytes: 0,
-            closed: false,
-            is_stop: |_| false,
-            stops_waiting: 0,
-        }
+        let waiting = VecDeque::new();
+        let [stops, urgent] = [(); 2].map(|()| Watch::new(|_| false, &waiting));
+        (sender, Self { arrivals, waiting, held_bytes: 0, closed: false, stops, urgent, log })
     }
 
     /// Says which lines [`holds_stop`](Self::holds_stop) looks for.
     pub fn watch_for(&mut self, is_stop: fn(&str) -> bool) {
-        self.is_stop = is_stop;
-        self.stops_waiting = self.waiting.iter().filter(|line| self.is_stop(line)).count();
+        self.stops = Watch::new(is_stop, &self.waiting);
+    }
+
+    /// Says which lines [`take_overdue`](Self::take_overdue) looks for.
+    pub fn watch_for_urgent(&mut self, is_urgent: fn(&str) -> bool) {
+        self.urgent = Watch::new(is_urgent, &self.waiting);
     }
 
     /// Takes the next line, waiting for it; `None` at the end of input.
     pub fn take(&mut self) -> Option<Line> {
         self.wait();
-        let line = self.waiting.pop_front()?;
-        self.held_bytes -= size_of_line(&line);
-        self.stops_waiting -= usize::from(self.stops_waiting > 0 && self.is_stop(&line));
-        Some(line)
+        self.remove(0)
+    }
+
+    /// Takes an urgent line ahead of its turn, if a live client is waiting on it.
+    pub fn take_overdue(&mut self) -> Option<Line> {
+        if self.has_ended() || self.urgent.count == 0 || self.urgent.since.elapsed() < PATIENCE {
+            return None;
+        }
+        self.remove(self.waiting.iter().position(|line| self.urgent.matches(line))?)
     }
 
     /// Waits until there is a line or the input has ended.
@@ -70,7 +76,13 @@ impl Inbox {
     /// Whether a stop is among the lines that have arrived.
     pub fn holds_stop(&mut self) -> bool {
         self.catch_up();
-        self.stops_waiting > 0
+        self.stops.count > 0
+    }
+
+    /// Whether no more lines will arrive, or none before some are taken.
+    pub fn has_ended(&mut self) -> bool {
+        self.catch_up();
+        self.closed || self.held_bytes >= CAPACITY
     }
 
     /// Whether the input has ended and every line has been taken.
@@ -91,13 +103,52 @@ impl Inbox {
     fn admit(&mut self, batch: Vec<Line>) {
         for line in batch {
             self.held_bytes += size_of_line(&line);
-            self.stops_waiting += usize::from(self.is_stop(&line));
+            self.stops.admit(&line);
+            self.urgent.admit(&line);
             self.waiting.push_back(line);
         }
     }
 
-    fn is_stop(&self, line: &Line) -> bool {
-        line.text.as_deref().is_ok_and(self.is_stop)
+    fn remove(&mut self, index: usize) -> Option<Line> {
+        let line = self.waiting.remove(index)?;
+        self.held_bytes -= size_of_line(&line);
+        self.stops.release(&line);
+        self.urgent.release(&line);
+        self.log.input(&line);
+        Some(line)
+    }
+}
+
+/// Counts the waiting lines of one kind.
+struct Watch {
+    is_wanted: fn(&str) -> bool,
+    count: usize,
+    /// When the count last rose from 0.
+    since: Instant,
+}
+
+impl Watch {
+    fn new(is_wanted: fn(&str) -> bool, waiting: &VecDeque<Line>) -> Self {
+        let mut watch = Self { is_wanted, count: 0, since: Instant::now() };
+        waiting.iter().for_each(|line| watch.admit(line));
+        watch
+    }
+
+    fn matches(&self, line: &Line) -> bool {
+        line.text.as_deref().is_ok_and(self.is_wanted)
+    }
+
+    fn admit(&mut self, line: &Line) {
+        if self.matches(line) {
+            if self.count == 0 {
+                self.since = Instant::now();
+            }
+            self.count += 1;
+        }
+    }
+
+    fn release(&mut self, line: &Line) {
+        self.count -= usize::from(self.count > 0 && self.matches(line));
     }
 }
 

@@ -4,11 +4,14 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
 use encoding_rs_io::DecodeReaderBytes;
 
+use super::words;
+
 /// The longest line, in bytes of UTF-8 and without its ending.
 pub const MAX_LINE: usize = 64 * 1024;
 
 /// A line was longer than [`MAX_LINE`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a line may have at most {MAX_LINE} bytes")]
 pub struct TooLong;
 
 /// One line of input.
@@ -18,6 +21,19 @@ pub struct Line {
     pub number: u64,
     /// Without its ending or a byte-order mark, and with U+FFFD for bytes that are not text.
     pub text: Result<String, TooLong>,
+}
+
+impl Line {
+    /// The text without its comment; `None` if that leaves nothing.
+    pub fn command(&self) -> Option<Result<&str, TooLong>> {
+        let text = self.text.as_deref().map(words::without_comment).map_err(|&error| error);
+        (!text.is_ok_and(words::is_blank)).then_some(text)
+    }
+}
+
+/// The first word of a command, in plain lower case, and the rest.
+pub fn split_name(text: &str) -> (String, &str) {
+    words::word(text).map_or_else(|_| (text.trim().to_owned(), ""), |(rest, name)| (name, rest))
 }
 
 /// Hands `deliver` the lines of `source` as they arrive, until it returns `false`. Lines may end

@@ -1,0 +1,100 @@
+//! Moves that leave the game even, instead of won.
+
+use std::collections::BTreeMap;
+
+use super::{Engine, Error, candidates};
+use crate::game::{Cell, Rules};
+use crate::search::{Clock, FirstMoves, Info, Limits, Observer, Score};
+
+/// How many moves are left after each round; fewer moves are searched more deeply.
+const SURVIVORS: [usize; 3] = [16, 4, 1];
+/// The budget however long the time is, in searches without limits: the first round must leave
+/// the others their turn.
+const MOST_BUDGETS: u64 = 10;
+
+impl Engine {
+    /// Plays `count` moves, or fewer if the game ends, after which the score of the side that is
+    /// now to move is as near to `target` as can be found. `observer` is asked only when to stop.
+    pub(crate) fn balance(
+        &mut self,
+        count: u32,
+        mut target: i32,
+        limits: &Limits,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<Cell>, Error> {
+        let rules = self.game()?.rules();
+        let mut limits = limits.clone();
+        if !limits.is_unset() {
+            limits.nodes.get_or_insert(MOST_BUDGETS * Limits::default_nodes(rules));
+        }
+        let limits = share(&limits, count * SURVIVORS.len() as u32, rules);
+        let mut played = Vec::new();
+        for _ in 0..count {
+            let cell = match self.nearest_to(target, &limits, observer) {
+                Err(_) if !played.is_empty() => break,
+                found => found?,
+            };
+            self.play(&[cell])?;
+            played.push(cell);
+            target = target.saturating_neg();
+        }
+        Ok(played)
+    }
+
+    fn nearest_to(
+        &mut self,
+        target: i32,
+        limits: &Limits,
+        observer: &mut dyn Observer,
+    ) -> Result<Cell, Error> {
+        let (_, mut moves) = candidates(self.game.as_ref(), limits)?;
+        let mut tally = Tally { scores: BTreeMap::new(), observer };
+        for survivors in SURVIVORS {
+            let first_moves = FirstMoves::Only(moves.clone());
+            let round = Limits { multipv: Some(moves.len()), first_moves, ..limits.clone() };
+            self.analyze(&round, &mut tally)?;
+            moves.sort_by_key(|cell| match tally.scores.get(cell) {
+                Some(&(_, Score::Cp(score))) => (0, score.abs_diff(target)),
+                None => (1, 0),
+                Some((_, Score::Win(_))) => (2, 0),
+                Some((_, Score::Loss(_))) => (3, 0),
+            });
+            moves.truncate(survivors);
+        }
+        Ok(moves[0])
+    }
+}
+
+/// Limits under which `parts` searches together keep to `limits`.
+pub(super) fn share(limits: &Limits, parts: u32, rules: Rules) -> Limits {
+    let nodes = if limits.is_unset() { Some(Limits::default_nodes(rules)) } else { limits.nodes };
+    let divided = |clock: Clock| Clock {
+        remaining: clock.remaining / parts,
+        increment: clock.increment / parts,
+    };
+    Limits {
+        nodes: nodes.map(|nodes| (nodes / u64::from(parts)).max(1)),
+        movetime: limits.movetime.map(|time| time / parts),
+        clock: limits.clock.map(divided),
+        ..limits.clone()
+    }
+}
+
+/// Keeps each move's deepest score, with the depth.
+struct Tally<'a> {
+    scores: BTreeMap<Cell, (u32, Score)>,
+    observer: &'a mut dyn Observer,
+}
+
+impl Observer for Tally<'_> {
+    fn report(&mut self, info: &Info) {
+        let known = self.scores.entry(info.pv[0]).or_insert((0, info.score));
+        if info.depth >= known.0 || !matches!(info.score, Score::Cp(_)) {
+            *known = (info.depth, info.score);
+        }
+    }
+
+    fn should_stop(&mut self) -> bool {
+        self.observer.should_stop()
+    }
+}

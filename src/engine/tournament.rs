@@ -1,0 +1,59 @@
+//! Making the most of what a tournament allows: its memory, and the opponent's time.
+
+use super::{Engine, Level, MEGABYTE};
+use crate::search::{Limits, Observer};
+
+/// The megabytes that the process needs beside its hash table and one for each thread.
+const OVERHEAD: usize = 16;
+
+/// What the engine has been asked to use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Resources {
+    pub threads: usize,
+    /// In megabytes.
+    pub hash: usize,
+    /// The most bytes for the whole process.
+    pub memory: Option<usize>,
+}
+
+impl Engine {
+    /// Comes as near to `wanted` as the limit on memory, the options' ranges and the system allow.
+    pub(crate) fn allot(&mut self, wanted: Resources) {
+        let room =
+            wanted.memory.map_or(usize::MAX, |bytes| (bytes / MEGABYTE).saturating_sub(OVERHEAD));
+        let threads = wanted.threads.min(room / 2).clamp(1, *Self::THREADS.end());
+        let hash = wanted.hash.min(room.saturating_sub(threads)).clamp(1, *Self::HASH.end());
+        self.set_threads(threads).expect("the count is in range");
+        // A table of the right size is kept, with all that it holds.
+        let mut sizes = std::iter::successors(Some(hash), |&size| (size > 1).then_some(size / 2));
+        sizes.any(|size| size == self.hash || self.set_hash(size).is_ok());
+    }
+
+    /// Searches on the opponent's time until `observer` stops it, which fills the hash table for
+    /// the next move.
+    pub(crate) fn ponder(&mut self, observer: &mut dyn Observer) {
+        if self.level == Level::Max {
+            // With no game, or a finished one, there is nothing to think about.
+            let _ = self.analyze(&Limits { infinite: true, ..Limits::default() }, observer);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_and_the_threads_fit_the_memory() {
+        let allotted = |threads, hash, megabytes: Option<usize>| {
+            let mut engine = Engine::new();
+            engine.allot(Resources { threads, hash, memory: megabytes.map(|it| it * MEGABYTE) });
+            (engine.threads(), engine.hash())
+        };
+        assert_eq!(allotted(2, 64, None), (2, 64));
+        assert_eq!(allotted(2, 64, Some(350)), (2, 64));
+        assert_eq!(allotted(2, 64, Some(OVERHEAD + 20)), (2, 18));
+        assert_eq!(allotted(999, 64, Some(OVERHEAD + 20)), (10, 10));
+        assert_eq!(allotted(0, 0, Some(1)), (1, 1));
+    }
+}

@@ -1,0 +1,65 @@
+//! Cells as front ends write them.
+
+use anyhow::{Context, Result};
+use nom::{IResult, Parser};
+
+use super::words::integer;
+use crate::game::notation::{self, Point};
+use crate::game::{Cell, Rules};
+
+/// Two coordinates counted from 0 at the top left, in the order written.
+pub type Pair = (i128, i128);
+
+/// Which coordinate of a [`Pair`] is which.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axes {
+    /// As in the Gomocup dialect.
+    ColumnFirst,
+    /// As in the Yixin dialect.
+    RowFirst,
+}
+
+impl Axes {
+    pub fn read(self, (first, second): Pair, rules: Rules) -> Result<Cell> {
+        let (row, col) = self.arrange(first, second);
+        let point = row.try_into().ok().zip(col.try_into().ok());
+        let cell = point.and_then(|(row, col)| rules.cell(row, col));
+        cell.with_context(|| format!("{first},{second} is off the board"))
+    }
+
+    pub fn numbers(self, cell: Cell) -> (usize, usize) {
+        self.arrange(cell.row(), cell.col())
+    }
+
+    /// Pairs such as `7,8`, with spaces between them.
+    pub fn write(self, cells: &[Cell]) -> String {
+        spaced(cells, |cell| {
+            let (first, second) = self.numbers(cell);
+            format!("{first},{second}")
+        })
+    }
+
+    /// Goes between the order written and row first, either way.
+    fn arrange<T>(self, one: T, other: T) -> (T, T) {
+        if self == Self::RowFirst { (one, other) } else { (other, one) }
+    }
+}
+
+pub fn pair(input: &str) -> IResult<&str, Pair> {
+    (integer, integer).parse(input)
+}
+
+/// The name of `cell` where row 1 is at the bottom.
+pub fn name_from_bottom(cell: Cell, rules: Rules) -> String {
+    format!("{}{}", notation::column_name(cell.col()), rules.rows() - cell.row())
+}
+
+/// The cell at `point`, whose row is counted from the bottom.
+pub fn cell_from_bottom(point: Point, rules: Rules) -> Option<Cell> {
+    rules.cell(rules.rows() as i64 - 1 - point.row, point.col)
+}
+
+/// Each of `cells` as `write` has it, with spaces between them.
+pub fn spaced(cells: &[Cell], write: impl Fn(Cell) -> String) -> String {
+    cells.iter().map(|&cell| write(cell)).collect::<Vec<_>>().join(" ")
+}

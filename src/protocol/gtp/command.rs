@@ -1,0 +1,142 @@
+//! From a line to a [`Command`].
+
+use anyhow::{Context, Result};
+use nom::combinator::{opt, success};
+use nom::{IResult, Parser};
+
+use super::board::vertex;
+use crate::game::Color;
+use crate::game::notation::Point;
+use crate::protocol::lines::split_name;
+use crate::protocol::options::count;
+use crate::protocol::words::{integer, whole, word};
+
+/// The reply to `list_commands`.
+pub const NAMES: [&str; 24] = [
+    "boardsize",
+    "clear_board",
+    "final_score",
+    "genmove",
+    "gogui-interrupt",
+    "gogui-rules_board",
+    "gogui-rules_board_size",
+    "gogui-rules_final_result",
+    "gogui-rules_game_id",
+    "gogui-rules_legal_moves",
+    "gogui-rules_side_to_move",
+    "known_command",
+    "komi",
+    "list_commands",
+    "name",
+    "play",
+    "protocol_version",
+    "quit",
+    "reg_genmove",
+    "showboard",
+    "time_left",
+    "time_settings",
+    "undo",
+    "version",
+];
+
+#[derive(Clone)]
+pub enum Command {
+    /// A command that always has this reply, and does nothing.
+    Constant(&'static str),
+    IsKnown(String),
+    List,
+    Quit,
+    BoardSize {
+        width: usize,
+        height: Option<usize>,
+    },
+    Clear,
+    /// With no point for a pass.
+    Play(Color, Option<Point>),
+    Generate {
+        color: Color,
+        plays: bool,
+    },
+    Undo,
+    TimeSettings {
+        main: i128,
+        period: i128,
+        stones: i128,
+    },
+    TimeLeft {
+        color: Color,
+        time: i128,
+        stones: i128,
+    },
+    Show,
+    FinalScore,
+    Size,
+    Stones,
+    LegalMoves,
+    SideToMove,
+    FinalResult,
+}
+
+/// The id that the reply must repeat, which may be empty, and the rest of the line.
+pub fn split_id(text: &str) -> (String, &str) {
+    let (first, rest) = split_name(text);
+    let is_id = first.bytes().all(|byte| byte.is_ascii_digit());
+    if is_id { (first, rest) } else { (String::new(), text) }
+}
+
+/// The errors' texts are those that the protocol lays down.
+pub fn parse(text: &str) -> Result<Command> {
+    use Command::*;
+    let (name, rest) = split_name(text);
+    let bare = |command| whole(success(command), rest);
+    let generate = |plays| whole(color, rest).map(|color| Generate { color, plays });
+    let command = match name.as_str() {
+        "protocol_version" => bare(Constant("2")),
+        "name" => bare(Constant("inarow")),
+        "version" => bare(Constant(env!("CARGO_PKG_VERSION"))),
+        "known_command" => whole(word, rest).map(IsKnown),
+        "list_commands" => bare(List),
+        "quit" => bare(Quit),
+        "boardsize" => whole((integer, opt(integer)), rest)
+            .map(|(width, height)| BoardSize { width: count(width), height: height.map(count) }),
+        "clear_board" => bare(Clear),
+        "komi" => rest.trim().parse::<f64>().ok().map(|_| Constant("")),
+        "play" => whole((color, vertex), rest).map(|(color, point)| Play(color, point)),
+        "genmove" => generate(true),
+        "reg_genmove" => generate(false),
+        "undo" => bare(Undo),
+        "time_settings" => whole((integer, integer, integer), rest)
+            .map(|(main, period, stones)| TimeSettings { main, period, stones }),
+        "time_left" => whole((color, integer, integer), rest)
+            .map(|(color, time, stones)| TimeLeft { color, time, stones }),
+        "showboard" => bare(Show),
+        "final_score" => bare(FinalScore),
+        "gogui-interrupt" => bare(Constant("")),
+        "gogui-rules_game_id" => bare(Constant("Inarow")),
+        "gogui-rules_board_size" => bare(Size),
+        "gogui-rules_board" => bare(Stones),
+        "gogui-rules_legal_moves" => bare(LegalMoves),
+        "gogui-rules_side_to_move" => bare(SideToMove),
+        "gogui-rules_final_result" => bare(FinalResult),
+        _ => anyhow::bail!("unknown command"),
+    };
+    command.context("syntax error")
+}
+
+pub fn is_command(text: &str) -> bool {
+    NAMES.contains(&split_name(split_id(text).1).0.as_str())
+}
+
+/// GoGui stops a program that lists `gogui-interrupt` with this comment.
+pub fn is_interrupt(text: &str) -> bool {
+    text.trim() == "# interrupt"
+}
+
+fn color(input: &str) -> IResult<&str, Color> {
+    let named = |name: String| match name.as_str() {
+        "b" | "black" => Some(Color::Black),
+        "w" | "white" => Some(Color::White),
+        _ => None,
+    };
+    word.map_opt(named).parse(input)
+}

@@ -1,0 +1,152 @@
+//! Carrying out commands, one after another.
+
+use anyhow::{Context, Result, bail};
+
+use super::command::{self, Command, Order, Question};
+use super::fen::Fen;
+use super::watcher::Watcher;
+use crate::engine::{Engine, Variant};
+use crate::game::{CELL_COUNT, Color, Game, MAX_SIDE, Outcome, Rule, Rules, notation};
+use crate::protocol::axes::{cell_from_bottom, name_from_bottom};
+use crate::protocol::link::{Link, Responder};
+use crate::protocol::options::{self, count};
+use crate::protocol::words::{escaped, integer, quoted, whole};
+use crate::protocol::{Inbox, Line};
+use crate::search::Limits;
+
+/// One conversation in UGI.
+pub struct Session {
+    engine: Engine,
+    /// The options for the next game. They come one by one, and so need not fit each other yet.
+    rows: usize,
+    cols: usize,
+    variant: Variant,
+    line_count: usize,
+}
+
+impl Responder for Session {
+    fn respond(&mut self, line: &Line, link: &mut Link) {
+        let Some(text) = line.command() else { return };
+        let command = text.map_or_else(|error| Some(Err(error.into())), command::parse);
+        if let Some(Err(error)) = command.map(|command| self.execute(command?, link)) {
+            refuse(&error, link);
+        }
+    }
+}
+
+impl Session {
+    pub fn new(mut engine: Engine, inbox: &mut Inbox) -> Self {
+        inbox.watch_for(command::is_stop);
+        inbox.watch_for_urgent(command::is_ready_check);
+        let rules = engine.game().map_or(Rules::gomoku(Rule::Freestyle), Game::rules);
+        engine.new_game(rules);
+        let (rows, cols, variant) = (rules.rows(), rules.cols(), Variant::of(rules));
+        Self { engine, rows, cols, variant, line_count: 1 }
+    }
+
+    fn execute(&mut self, command: Command, link: &mut Link) -> Result<()> {
+        match command {
+            Command::Hello(closing) => {
+                self.introduction().iter().for_each(|line| link.outbox.send(line));
+                link.outbox.send(closing);
+            }
+            Command::IsReady => link.outbox.send("readyok"),
+            Command::SetOption { name, value } => self.set_option(&name, value.trim())?,
+            Command::NewGame => self.engine.new_game(self.variant.on(self.rows, self.cols)?),
+            Command::Position(fen, moves) => self.set_position(fen.as_ref(), &moves)?,
+            Command::Go(order) => {
+                let name = order.and_then(|order| self.search(&order, link));
+                let name = name.inspect_err(|error| refuse(error, link));
+                link.outbox.send(format_args!("bestmove {}", name.as_deref().unwrap_or("none")));
+            }
+            Command::Query(question) => {
+                link.outbox
+                    .send(format_args!("response {}", answer(question, self.engine.game()?)));
+            }
+            Command::Stop => {}
+            Command::Quit => link.outbox.close(),
+        }
+        Ok(())
+    }
+
+    fn introduction(&self) -> Vec<String> {
+        let spin = |name, value: usize, most: usize| {
+            format!("option name {name} type spin default {value} min 1 max {most}")
+        };
+        let Self { engine, variant, .. } = self;
+        let k = variant.k.or(variant.on(self.rows, self.cols).ok().map(Rules::k));
+        let rules: String = Rule::ALL.iter().map(|rule| format!(" var {rule}")).collect();
+        vec![
+            format!("id name inarow {}", env!("CARGO_PKG_VERSION")),
+            "id author the inarow project".to_owned(),
+            spin("Rows", self.rows, MAX_SIDE),
+            spin("Cols", self.cols, MAX_SIDE),
+            spin("K", k.unwrap_or(1), MAX_SIDE),
+            format!("option name Rule type combo default {}{rules}", variant.rule),
+            spin("Hash", engine.hash(), *Engine::HASH.end()),
+            spin("Threads", engine.threads(), *Engine::THREADS.end()),
+            spin("MultiPV", self.line_count, CELL_COUNT),
+            format!("option name Level type string default {}", engine.level()),
+            format!("option name Seed type string default {}", engine.seed()),
+        ]
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        let up_to = |most: usize| {
+            let number = whole(integer, value).map(count).filter(|it| (1..=most).contains(it));
+            number.with_context(|| format!("{name} must be 1 to {most}, not {}", quoted(value)))
+        };
+        match name {
+            "rows" => self.rows = up_to(MAX_SIDE)?,
+            "cols" => self.cols = up_to(MAX_SIDE)?,
+            "k" => self.variant.k = Some(up_to(MAX_SIDE)?),
+            "rule" => self.variant.rule = value.parse()?,
+            "multipv" => self.line_count = up_to(CELL_COUNT)?,
+            "hash" | "threads" | "level" | "seed" => options::set(&mut self.engine, name, value)?,
+            _ => bail!("{} is not an option", quoted(name)),
+        }
+        Ok(())
+    }
+
+    fn set_position(&mut self, fen: Option<&Fen>, moves: &[String]) -> Result<()> {
+        let mut game = match fen {
+            Some(fen) => fen.game(self.variant.rule)?,
+            None => Game::new(self.variant.on(self.rows, self.cols)?),
+        };
+        for name in moves {
+            let point = whole(notation::parse_name, name);
+            let cell = point.and_then(|point| cell_from_bottom(point, game.rules()));
+            let cell = cell.with_context(|| format!("{} is no cell of the board", quoted(name)))?;
+            game.play(cell).with_context(|| format!("{name} cannot be played"))?;
+        }
+        self.engine.set_game(game);
+        Ok(())
+    }
+
+    /// The name of the move chosen.
+    fn search(&mut self, order: &Order, link: &mut Link) -> Result<String> {
+        let game = self.engine.game()?;
+        let multipv = Some(self.line_count).filter(|&count| count > 1);
+        let limits = Limits { multipv, ..order.limits(game.position().turn()) };
+        let mut watcher = Watcher { link, rules: game.rules(), limits: &limits };
+        let cell = self.engine.choose(&limits, &mut watcher)?;
+        watcher.await_end();
+        Ok(name_from_bottom(cell, watcher.rules))
+    }
+}
+
+fn answer(question: Question, game: &Game) -> &'static str {
+    let truth = |holds| if holds { "true" } else { "false" };
+    match (question, game.outcome()) {
+        (Question::FirstPlayersTurn, _) => truth(game.position().turn() == Color::Black),
+        (Question::GameOver, outcome) => truth(outcome.is_some()),
+        (Question::Result, Some(Outcome::Win(winner))) => ["p1win", "p2win"][winner],
+        (Question::Result, Some(Outcome::Draw)) => "draw",
+        (Question::Result, None) => "none",
+    }
+}
+
+/// The protocol has no reply for an error, but every client shows or skips this one.
+fn refuse(error: &anyhow::Error, link: &mut Link) {
+    link.outbox.refuse(format_args!("info string error: {}", escaped(&format!("{error:#}"))));
+}

@@ -1,0 +1,76 @@
+//! The commands that start with `YX`.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::opt;
+
+use crate::protocol::options::count;
+use crate::protocol::words::{integer, keyword, whole};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Board,
+    Best(usize),
+    SearchDefend,
+    Balance {
+        moves: u32,
+        target: i32,
+    },
+    ShowForbidden,
+    ShowInfo,
+    ClearHash,
+    Block,
+    Unblock,
+    UnblockAll,
+    Ignored,
+    /// Lines follow, up to `done`.
+    IgnoredWithBody,
+    /// One line follows.
+    IgnoredWithPath,
+}
+
+/// Whether a conversation that opens with `text` comes from Yixin-Board.
+pub fn is_greeting(text: &str) -> bool {
+    let show_detail = (keyword("info"), keyword("show_detail")).map(drop);
+    alt((keyword("yxshowinfo"), show_detail)).parse(text).is_ok()
+}
+
+/// `None` for an unknown command, and `Some(None)` for one whose number is amiss.
+pub fn parse(name: &str, rest: &str) -> Option<Option<Command>> {
+    let balance = |moves| {
+        let target = whole(opt(integer), rest)?.unwrap_or(0).try_into().ok()?;
+        Some(Command::Balance { moves, target })
+    };
+    let best = || whole(integer, rest).filter(|&lines| lines > 0).map(count).map(Command::Best);
+    Some(Some(match name.strip_prefix("yx")? {
+        "nbest" => return Some(best()),
+        "balanceone" => return Some(balance(1)),
+        "balancetwo" => return Some(balance(2)),
+        "board" => Command::Board,
+        "searchdefend" => Command::SearchDefend,
+        "showforbid" => Command::ShowForbidden,
+        "showinfo" => Command::ShowInfo,
+        "hashclear" => Command::ClearHash,
+        "block" => Command::Block,
+        "blockundo" => Command::Unblock,
+        "blockreset" => Command::UnblockAll,
+        "blockpathreset" => Command::Ignored,
+        name if has_body(name) => Command::IgnoredWithBody,
+        name if has_path(name) => Command::IgnoredWithPath,
+        _ => return None,
+    }))
+}
+
+fn has_body(name: &str) -> bool {
+    matches!(name, "blockpath" | "blockpathundo" | "setbestmovedatabase" | "clearbestmovedatabase")
+        || name.starts_with("querydatabase")
+        || name.starts_with("deletedatabase")
+        || name.starts_with("edit") && name.ends_with("database")
+        || matches!(name.strip_prefix("soosorvstep"), Some("2" | "3" | "4" | "5" | "6"))
+}
+
+fn has_path(name: &str) -> bool {
+    matches!(name, "setdatabase" | "hashdump" | "hashload" | "txttodb" | "libtodb")
+        || matches!(name, "dbmerge" | "dbsplit")
+        || name.starts_with("dbto")
+}
