@@ -2,10 +2,12 @@
 
 mod batch;
 mod check;
+mod matches;
 mod openings;
 mod options;
 mod selfplay;
 mod serve;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -34,10 +36,14 @@ enum Tool {
     Check(Check),
     /// Search fixed positions to a fixed depth, and report the speed
     Bench,
+    /// Play two engines against each other, and measure which is stronger
+    Match(Box<matches::Matches>),
     /// Print balanced random openings, one move string a line
     Openings(openings::Openings),
     /// Play seeded games against itself, to train on
     Selfplay(selfplay::Selfplay),
+    /// Fit the evaluation's weights to self-play games
+    Train(train::Train),
 }
 
 /// Runs the program. The status is 1 if it did its work and that failed, and 2 if it could not start.
@@ -60,6 +66,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Some(Tool::Openings(openings)) => openings.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Selfplay(selfplay)) => selfplay.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Check(check)) => check.run(),
+        Some(Tool::Train(train)) => train.run().map(|()| ExitCode::SUCCESS),
+        Some(Tool::Match(matches)) => matches.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Bench) => bench::run(&mut io::stdout()).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -1,64 +1,90 @@
-//! The numbers behind the evaluation.
+//! The fitted numbers behind the evaluation, and their files, which `docs/training.md` describes.
 
-use crate::game::Cell;
-use crate::threat::{CODE_COUNT, Code, Shape, Threat, all_shape_sets};
+use super::features::{self, FEATURE_COUNT, Role};
+use crate::game::{Color, Rule, Rules};
+use crate::threat::Code;
 
-/// A number for when a side is to move, and one for when it waits.
-pub type ByTurn = [i16; 2];
+/// Value weights are this much finer than scores, since hundreds of them are added up.
+pub const VALUE_GRAIN: i32 = 16;
 
-/// Cells further apart than this count as unrelated.
-const NEAR: usize = 4;
+const MAGIC: &[u8; 4] = b"inW\x01";
 
-/// What each code is worth to a position, and how urgent it makes a move.
+/// A weight for each feature, for one side to move.
+pub type Table = [i16; FEATURE_COUNT];
+
+/// The weights for one rule.
 pub struct Weights {
-    pub(super) value: Box<[ByTurn; Code::TABLE_LEN]>,
-    pub(super) urgency: Box<[ByTurn; Code::TABLE_LEN]>,
-    /// What it is worth to have a threat anywhere on the board.
-    pub(super) threat: [ByTurn; Threat::ALL.len()],
+    /// By the side to move.
+    tables: [Box<Table>; 2],
+    /// What a code of each colour adds to the value: the low half of the word if black is to move,
+    /// and the high half if white is. That way one addition serves both.
+    cells: [Box<[i64; Code::TABLE_LEN]>; 2],
 }
 
 impl Weights {
-    pub fn new() -> Self {
-        let mut value = Box::new([[0; 2]; Code::TABLE_LEN]);
-        let mut urgency = value.clone();
-        for (index, shapes) in all_shape_sets().enumerate().take(CODE_COUNT) {
-            let worth = cell_worth(shapes);
-            value[index] = [worth / 2, worth / 3];
-            urgency[index] = [worth * 6, worth * 4];
-        }
-        let threat = Threat::ALL.map(|threat| match threat {
-            Threat::DoubleThree => [60, 15],
-            Threat::FourPlus => [25, 8],
-            Threat::FourThree => [120, 40],
-            Threat::OpenFour => [300, 30],
-            _ => [0, 0],
-        });
-        Self { value, urgency, threat }
+    /// The built-in weights.
+    pub fn for_rules(rules: Rules) -> Self {
+        let file: &[u8] = match (rules.k(), rules.rule()) {
+            (5, Rule::Freestyle) => include_bytes!("weights/freestyle.bin"),
+            (5, Rule::Standard) => include_bytes!("weights/standard.bin"),
+            (5, Rule::Renju) => include_bytes!("weights/renju.bin"),
+            (5, Rule::Caro | Rule::CaroExact) => include_bytes!("weights/caro.bin"),
+            _ => include_bytes!("weights/other-k.bin"),
+        };
+        Self::decode(file).expect("the built-in weights are whole")
     }
 
-    /// How much more likely a move is for being near a recent one.
-    pub(super) fn closeness(cell: Cell, recent: Cell) -> i32 {
-        12 * NEAR.saturating_sub(cell.distance(recent)) as i32
+    /// The file for one table that serves both colours, or for black's and white's.
+    pub fn encode(tables: &[Box<Table>]) -> Vec<u8> {
+        let weights =
+            tables.iter().flat_map(|table| table.iter().copied().flat_map(i16::to_le_bytes));
+        let mut file: Vec<u8> = MAGIC.iter().copied().chain(weights).collect();
+        file.extend(crc32fast::hash(&file).to_le_bytes());
+        file
+    }
+
+    pub fn decode(file: &[u8]) -> Option<Self> {
+        let (content, checksum) = file.split_last_chunk()?;
+        let bytes = content
+            .strip_prefix(MAGIC)
+            .filter(|_| crc32fast::hash(content).to_le_bytes() == *checksum)?;
+        let table = |bytes: &[u8]| -> Option<Box<Table>> {
+            bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(i16::from_le_bytes)
+                .collect::<Vec<_>>()
+                .try_into()
+                .ok()
+        };
+        let (black, white) = bytes.split_at_checked(size_of::<Table>())?;
+        let tables = [table(black)?, table(if white.is_empty() { black } else { white })?];
+        let cells = Color::BOTH.map(|owner| {
+            Box::new(std::array::from_fn(|code| {
+                let role = |mover| if mover == owner { Role::Mover } else { Role::Opponent };
+                let [black, white] = Color::BOTH
+                    .map(|mover| i64::from(tables[mover][features::cell(role(mover), code)]));
+                black + (white << 32)
+            }))
+        });
+        Some(Self { tables, cells })
+    }
+
+    pub(super) fn table(&self, mover: Color) -> &Table {
+        &self.tables[mover]
+    }
+
+    /// What a cell adds for either side to move; see [`half_for`].
+    #[inline]
+    pub(super) fn cell(&self, codes: [Code; 2]) -> i64 {
+        self.cells[0][codes[0].index()] + self.cells[1][codes[1].index()]
     }
 }
 
-/// The lines' own worth, and more for each two that cross.
-fn cell_worth(shapes: [Shape; 4]) -> i16 {
-    let lines = shapes.map(|shape| match shape {
-        Shape::Dead | Shape::Foul => 0,
-        Shape::Far | Shape::One | Shape::OpenOne | Shape::WideOne => 1,
-        Shape::Two => 2,
-        Shape::OpenTwo => 5,
-        Shape::BroadTwo => 6,
-        Shape::WideTwo => 7,
-        Shape::Three => 7,
-        Shape::OpenThree => 16,
-        Shape::WideThree => 20,
-        Shape::Four => 14,
-        Shape::OpenFour => 60,
-        Shape::Five => 90,
-    });
-    let sum: i32 = lines.iter().sum();
-    let crossings = (sum * sum - lines.iter().map(|line| line * line).sum::<i32>()) / 2;
-    (sum + crossings / 6).min(400) as i16
+/// The part of a sum of [`Weights::cell`] that holds when `mover` is to move.
+pub(super) fn half_for(mover: Color, sum: i64) -> i32 {
+    let low = sum as i32;
+    [low, ((sum - i64::from(low)) >> 32) as i32][mover]
 }

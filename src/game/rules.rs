@@ -168,6 +168,11 @@ impl Rules {
         self.cell(row.into(), col.into())
     }
 
+    /// The rows, columns, k and rule, as the protocol takes them.
+    pub(crate) fn arguments(self) -> String {
+        format!("{} {} {} {}", self.rows, self.cols, self.k, self.rule)
+    }
+
     pub(crate) fn centre(self) -> Cell {
         Cell::from_index(self.rows() / 2 * MAX_SIDE + self.cols() / 2)
     }

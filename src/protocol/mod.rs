@@ -21,7 +21,7 @@ mod yixin;
 
 pub use dialect::{Dialect, Manner};
 pub use inbox::Inbox;
-pub use lines::Line;
+pub use lines::{Line, read as read_lines};
 pub use listen::listen;
 pub use log::Log;
 pub use outbox::Outbox;

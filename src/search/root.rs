@@ -3,12 +3,16 @@
 use std::cmp::Reverse;
 
 use super::fours::Scope;
-use super::node::{Query, late_move_reduction};
-use super::params::{ASPIRATION_DEPTH, ASPIRATION_WINDOW, Depth, EXACT_CELLS, PLY};
+use super::node::Query;
+use super::params::{self, Depth, EXACT_CELLS, PLY};
 use super::score::{self, INFINITY, MAX_ESTIMATE, Value};
+use super::selection::late_move_reduction;
 use super::worker::{Stopped, Worker};
 use crate::game::Cell;
 use crate::threat::Threat;
+
+/// From this depth on, a search starts with a narrow window.
+const ASPIRATION_DEPTH: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub struct RootMove {
@@ -19,6 +23,8 @@ pub struct RootMove {
     pub depth: u32,
     /// Far from every stone, and so searched only if too few other moves are left.
     is_remote: bool,
+    /// How far its policy is below the best; 0 once it has been the best move.
+    surprise: i32,
 }
 
 impl RootMove {
@@ -51,10 +57,10 @@ impl Root {
         let centre = board.position().rules().centre();
         let is_near =
             |cell: Cell| near.contains(cell) || near.is_empty() && cell.distance(centre) <= 1;
+        let policy = worker.evaluator.policy(board, recent);
         let mut ordered = cells.to_vec();
-        ordered.sort_by_cached_key(|&cell| {
-            (Reverse(worker.evaluator.policy(board, cell, recent)), cell.distance(centre))
-        });
+        ordered.sort_by_cached_key(|&cell| (Reverse(policy(cell)), cell.distance(centre)));
+        let best_policy = policy(ordered[0]);
         let moves = ordered.into_iter().map(|cell| {
             let value = value(cell);
             RootMove {
@@ -62,6 +68,7 @@ impl Root {
                 value,
                 depth: score::is_decided(value).into(),
                 is_remote: !is_near(cell),
+                surprise: best_policy - policy(cell),
             }
         });
         let mut root = Self { moves: moves.collect(), line_count: line_count.min(cells.len()) };
@@ -104,7 +111,8 @@ impl Root {
                 }
                 if let Some(value) = worker.try_four::<true>(&mut scope, cell)? {
                     let pv = worker.frame().pv.clone();
-                    self.moves[index] = RootMove { pv, value, depth: 1, is_remote: false };
+                    self.moves[index] =
+                        RootMove { pv, value, depth: 1, is_remote: false, surprise: 0 };
                     self.regroup();
                 }
             }
@@ -131,7 +139,8 @@ impl Root {
 
     /// Finds the best of the moves from `rank` on, starting with a window round its last value.
     fn search_line(&mut self, worker: &mut Worker, rank: usize, depth: u32) -> Result<(), Stopped> {
-        let mut width = if depth >= ASPIRATION_DEPTH { ASPIRATION_WINDOW } else { INFINITY };
+        let mut width =
+            if depth >= ASPIRATION_DEPTH { params::aspiration_window() } else { INFINITY };
         let (mut alpha, mut beta) =
             (self.moves[rank].value - width, self.moves[rank].value + width);
         loop {
@@ -163,7 +172,7 @@ impl Root {
         let (depth, plies) = (query.depth - PLY, (query.depth / PLY) as u32);
         let mut best = -INFINITY;
         for index in rank..self.moves.len() {
-            let RootMove { value, is_remote, .. } = self.moves[index];
+            let RootMove { value, is_remote, surprise, .. } = self.moves[index];
             if score::is_loss(value) || is_remote && !score::is_loss(best) {
                 break;
             }
@@ -175,7 +184,8 @@ impl Root {
                 let reduction = if is_exact {
                     0
                 } else {
-                    late_move_reduction(query.depth, index - rank + 1) - PLY
+                    late_move_reduction(query.depth, index - rank + 1, surprise)
+                        - params::relief_at_root()
                 };
                 worker.search_later_move::<true>(query, depth, reduction)?
             };
@@ -189,11 +199,13 @@ impl Root {
                     value,
                     depth: plies,
                     is_remote: false,
+                    surprise: 0,
                 };
                 self.moves[rank..=index].rotate_right(1);
                 query.alpha = value;
             } else if score::is_loss(value) {
-                self.moves[index] = RootMove { pv: vec![cell], value, depth: plies, is_remote };
+                self.moves[index] =
+                    RootMove { pv: vec![cell], value, depth: plies, is_remote, surprise };
             }
             if value >= query.beta || score::is_win(value) {
                 break;

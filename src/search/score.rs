@@ -27,7 +27,10 @@ impl fmt::Display for Score {
 pub type Value = i32;
 
 pub const DRAW: Value = 0;
-pub const MAX_ESTIMATE: Value = 10_000;
+/// The greatest value that is not a proof.
+pub const MAX_ESTIMATE: Value = 3_000;
+/// The value of a position in which every likely move loses.
+pub const HOPELESS: Value = -MAX_ESTIMATE;
 pub const INFINITY: Value = 30_001;
 const WIN: Value = 30_000;
 

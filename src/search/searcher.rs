@@ -42,9 +42,8 @@ pub struct Glance {
 /// What lasts from one search to the next.
 pub struct Searcher {
     table: Table,
-    weights: Weights,
     /// Those of the last few games, the latest last.
-    patterns: Vec<Patterns>,
+    knowledge: Vec<(Patterns, Weights)>,
     /// One for each thread.
     histories: Vec<History>,
 }
@@ -53,9 +52,8 @@ impl Searcher {
     pub fn new(table_bytes: usize) -> io::Result<Self> {
         Ok(Self {
             table: Table::new(table_bytes)?,
-            weights: Weights::new(),
-            patterns: Vec::new(),
-            histories: vec![History::EMPTY],
+            knowledge: Vec::new(),
+            histories: vec![History::new()],
         })
     }
 
@@ -65,24 +63,22 @@ impl Searcher {
     }
 
     pub fn set_threads(&mut self, count: usize) {
-        self.histories.resize(count.max(1), History::EMPTY);
+        self.histories.resize(count.max(1), History::new());
     }
 
     /// Forgets all that earlier searches learned.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.histories.fill(History::EMPTY);
+        self.histories.fill(History::new());
     }
 
     /// The best line found.
     pub fn run(&mut self, request: Request, observer: &mut dyn Observer) -> Info {
         let started = Instant::now();
         self.table.begin_search();
-        let board = Board::new(
-            load_patterns(&mut self.patterns, request.game.rules()),
-            request.game.position(),
-        );
-        Team::new(request, board, &self.weights, &self.table).search(
+        let (patterns, weights) = load(&mut self.knowledge, request.game.rules());
+        let board = Board::new(patterns, request.game.position());
+        Team::new(request, board, weights, &self.table).search(
             &mut self.histories,
             observer,
             started,
@@ -91,26 +87,27 @@ impl Searcher {
 
     /// What can be seen of `moves` without a search.
     pub fn glance(&mut self, game: &Game, moves: &[Cell]) -> Glance {
-        let board = Board::new(load_patterns(&mut self.patterns, game.rules()), game.position());
-        let evaluator = Evaluator::new(&self.weights, &board);
+        let (patterns, weights) = load(&mut self.knowledge, game.rules());
+        let board = Board::new(patterns, game.position());
+        let policy = Evaluator::new(weights, &board).policy(&board, game.recent_moves());
         Glance {
-            policy: moves
-                .iter()
-                .map(|&cell| (cell, evaluator.policy(&board, cell, game.recent_moves())))
-                .collect(),
+            policy: moves.iter().map(|&cell| (cell, policy(cell))).collect(),
             quick_win: board.quick_win(),
             forced_replies: board.forced_replies(),
         }
     }
 }
 
-fn load_patterns(kept: &mut Vec<Patterns>, rules: Rules) -> &Patterns {
-    const MOST: usize = 8;
-    let known = kept.iter().position(|patterns| patterns.serves(rules));
-    let patterns = known.map_or_else(|| Patterns::new(rules), |index| kept.remove(index));
+fn load(kept: &mut Vec<(Patterns, Weights)>, rules: Rules) -> &(Patterns, Weights) {
+    const MOST: usize = 6;
+    let known = kept.iter().position(|(patterns, _)| patterns.serves(rules));
+    let knowledge = known.map_or_else(
+        || (Patterns::new(rules), Weights::for_rules(rules)),
+        |index| kept.remove(index),
+    );
     if kept.len() == MOST {
         kept.remove(0);
     }
-    kept.push(patterns);
+    kept.push(knowledge);
     &kept[kept.len() - 1]
 }

@@ -1,6 +1,7 @@
 //! What one thread searches with.
 
 use super::history::History;
+use super::params;
 use super::score::{MAX_ESTIMATE, Value};
 use super::table::Table;
 use crate::eval::{Evaluator, Weights};
@@ -24,6 +25,8 @@ pub trait Supervisor {
 #[derive(Clone, Default)]
 pub struct Frame {
     pub pv: Vec<Cell>,
+    /// The evaluator's value, and the estimate made of it; `None` when facing a four.
+    pub value: Option<Value>,
     pub estimate: Option<Value>,
     pub killer: Option<Cell>,
 }
@@ -86,8 +89,23 @@ impl<'a> Worker<'a> {
         self.evaluator.undone(&self.board);
     }
 
+    /// The value without a search. Part of it is that of the ply before, which damps the swing
+    /// from one side's turn to the other's.
     pub fn estimate(&mut self) -> Value {
-        self.evaluator.value(&self.board).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
+        const LIMIT: Value = MAX_ESTIMATE - 500;
+        let value = self.evaluator.value(&self.board);
+        self.frame().value = Some(value);
+        let before = self.board.ply().checked_sub(1).and_then(|ply| self.frames[ply].value);
+        let damped = value + before.map_or(0, |before| (-before - value) * params::damping() / 16);
+        let estimate = (damped + self.history.correction(self.board.turn(), self.last_move()))
+            .clamp(-LIMIT, LIMIT);
+        self.frame().estimate = Some(estimate);
+        estimate
+    }
+
+    /// The last move, or any cell if there was none.
+    pub fn last_move(&self) -> Cell {
+        self.board.recent_move(0).or(self.before_root[0]).unwrap_or(Cell::from_index(0))
     }
 
     /// The last two moves, the later first.

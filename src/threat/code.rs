@@ -2,8 +2,7 @@
 
 use super::Shape;
 
-/// The number of ways to choose four of the sixteen shapes, in no order, with repeats.
-pub const CODE_COUNT: usize = 3876;
+/// Enough for the 3,876 ways to choose four of the sixteen shapes, in no order, with repeats.
 const INDEX_BITS: u32 = 12;
 
 /// How strongly a stone on an empty cell would force the opponent.

@@ -17,7 +17,8 @@ mod threats;
 mod zobrist;
 
 pub use board::Board;
-pub use code::{CODE_COUNT, Code, Threat, all_shape_sets};
+pub use code::{Code, Threat, all_shape_sets};
 pub use forcing::QuickWin;
 pub use patterns::Patterns;
 pub use shape::Shape;
+pub use threats::Threats;

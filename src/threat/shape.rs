@@ -6,7 +6,7 @@ use crate::game::{Color, Rule};
 /// What a stone on an empty cell would make along one line. The names are those of five in a row:
 /// for any k a "four" lacks one stone, a "three" two, and so on. A *window* is k cells in a row that
 /// hold the stone and would win if filled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Shape {
     /// No window is left.
     Dead,

@@ -1,7 +1,7 @@
 //! Files that a long run appends to, and that the next run goes on with.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -19,4 +19,15 @@ pub fn open(path: &Path, scan: impl FnOnce(&File) -> Result<u64>) -> Result<File
     file.set_len(whole)?;
     file.seek(SeekFrom::Start(whole))?;
     Ok(file)
+}
+
+/// The last byte of a file that stands at its end, and is left there.
+pub fn last_byte(file: &mut File) -> io::Result<Option<u8>> {
+    if file.stream_position()? == 0 {
+        return Ok(None);
+    }
+    let mut byte = [0];
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut byte)?;
+    Ok(Some(byte[0]))
 }

@@ -1,0 +1,171 @@
+//! The flags of `match`.
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, value_parser};
+
+use super::batch::{Spread, game};
+use super::complain;
+use crate::game::Rules;
+use crate::tools::matches::{self, Book, Control, Entrant, Match, Settings, Sprt};
+
+/// A year.
+const MOST_SECONDS: f64 = 31_536_000.0;
+const DEFAULT_CLOCK: (u64, u64) = (5000, 50);
+
+#[derive(Args)]
+pub struct Matches {
+    /// The first engine's command. It may start with native:, gomocup: or ugi:; without that, a
+    /// program named pbrain-* speaks Gomocup and any other the native protocol
+    #[arg(required_unless_present = "totals", value_parser = Entrant::parse)]
+    first: Option<Entrant>,
+    /// The second engine's command
+    #[arg(required_unless_present = "totals", value_parser = Entrant::parse)]
+    second: Option<Entrant>,
+    /// What to call the two engines [default: their programs' names]
+    #[arg(long, num_args = 2, value_names = ["FIRST", "SECOND"])]
+    names: Vec<String>,
+    /// An option for the first engine, set in its protocol's own way
+    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    set_first: Vec<(String, String)>,
+    /// An option for the second engine
+    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    set_second: Vec<(String, String)>,
+    /// The game, as after `newgame`
+    #[arg(long, default_value = "gomoku", value_parser = game)]
+    game: Rules,
+    /// How many games; even, since each opening is played with both colours
+    #[arg(long, default_value_t = 100, value_parser = value_parser!(u64).range(2..=10_000_000))]
+    games: u64,
+    /// A file of move strings, one a line [default: balanced ones are generated]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Other seeds generate other openings
+    #[arg(long, default_value_t = 0, conflicts_with = "openings")]
+    seed: u64,
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// Stop once it is clear whether the first engine leads by LOW Elo or by HIGH
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Add each game to this file; those that it holds are not played again
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+    #[command(flatten)]
+    spread: Spread,
+    /// Play nothing, but report on the games in these results files
+    #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with_all = ["first", "second", "results"])]
+    totals: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+struct LimitFlags {
+    /// Seconds for the game, and for each move [default: 5+0.05, if there is no other limit]
+    #[arg(long, value_name = "SECONDS[+SECONDS]", value_parser = clock)]
+    clock: Option<(u64, u64)>,
+    /// The most seconds for one move
+    #[arg(long, value_name = "SECONDS", value_parser = milliseconds)]
+    movetime: Option<u64>,
+    /// The most nodes for one move
+    #[arg(long, value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// The most depth for one move
+    #[arg(long, value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Call a game drawn once it has this many stones
+    #[arg(long, value_name = "STONES")]
+    draw_after: Option<usize>,
+    /// How far a move may overrun its time without forfeiting
+    #[arg(long, value_name = "SECONDS", default_value = "0.1", value_parser = milliseconds)]
+    grace: u64,
+    /// When an engine counts as hung, where no other limit in time applies
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = milliseconds)]
+    timeout: u64,
+}
+
+impl Matches {
+    pub fn run(self) -> Result<()> {
+        let (Some(first), Some(second)) = (self.first, self.second) else {
+            return matches::totals(&self.totals, self.sprt, &mut io::stdout());
+        };
+        ensure!(
+            self.games.is_multiple_of(2),
+            "--games must be even, since each opening is played with both colours"
+        );
+        let mut engines = [
+            Entrant { options: self.set_first, ..first },
+            Entrant { options: self.set_second, ..second },
+        ];
+        engines.iter_mut().zip(self.names).for_each(|(engine, name)| engine.name = name);
+        if engines[0].name == engines[1].name {
+            engines
+                .iter_mut()
+                .zip(1..)
+                .for_each(|(engine, number)| engine.name += &format!("-{number}"));
+        }
+        let book = match &self.openings {
+            Some(path) => Book::read(path, self.game)?,
+            None => Book::Generated { rules: self.game, seed: self.seed },
+        };
+        if let Book::Listed(openings) = &book
+            && (openings.len() as u64) < self.games / 2
+        {
+            complain(format_args!(
+                "{} openings serve {} pairs; games that repeat make the error look too small",
+                openings.len(),
+                self.games / 2
+            ));
+        }
+        let settings = Settings {
+            engines,
+            game: self.game.arguments(),
+            control: self.limits.control(),
+            openings: book.fingerprint(),
+        };
+        let plan =
+            Match { settings, book, games: self.games, sprt: self.sprt, results: self.results };
+        plan.run(self.spread.shard, self.spread.concurrency.into(), &mut io::stdout())
+    }
+}
+
+impl LimitFlags {
+    fn control(&self) -> Control {
+        let Self { clock, movetime, nodes, depth, draw_after, grace, timeout } = *self;
+        let has_other_limit = movetime.is_some() || nodes.is_some() || depth.is_some();
+        let (clock, increment) = clock.or((!has_other_limit).then_some(DEFAULT_CLOCK)).unzip();
+        Control {
+            clock,
+            increment: increment.unwrap_or(0),
+            movetime,
+            nodes,
+            depth,
+            draw_after,
+            grace,
+            timeout,
+        }
+    }
+}
+
+fn option(text: &str) -> Result<(String, String)> {
+    let (name, value) = text
+        .split_once('=')
+        .filter(|_| !text.contains(['\n', '\r']))
+        .context("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn clock(text: &str) -> Result<(u64, u64)> {
+    let (start, increment) = text.split_once('+').unwrap_or((text, "0"));
+    Ok((milliseconds(start)?, milliseconds(increment)?))
+}
+
+/// Reads seconds.
+fn milliseconds(text: &str) -> Result<u64> {
+    let seconds =
+        text.trim().parse::<f64>().ok().filter(|seconds| (0.0..=MOST_SECONDS).contains(seconds));
+    Ok((1000.0
+        * seconds.with_context(|| format!("expected 0 to {MOST_SECONDS} seconds, such as 0.05"))?)
+    .round() as u64)
+}

@@ -1,0 +1,89 @@
+//! Another program, talked to line by line, which may hang, flood or die.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::protocol::{Line, read_lines};
+
+/// A program and its arguments, from one line that is quoted as in a shell.
+pub fn split_command(line: &str) -> Result<Vec<String>> {
+    // A path alone needs no quotes for its spaces and backslashes.
+    let words =
+        if Path::new(line).is_file() { Some(vec![line.to_owned()]) } else { shlex::split(line) };
+    words.filter(|words| !words.is_empty()).context("expected a command, with its quotes closed")
+}
+
+/// Why no line came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Silence {
+    /// The program has closed its output.
+    Ended,
+    Late,
+}
+
+/// Is killed when dropped.
+pub struct Child {
+    process: process::Child,
+    input: Option<Sender<Vec<u8>>>,
+    output: Receiver<Line>,
+}
+
+impl Child {
+    pub fn start(command: &mut Command) -> Result<Self> {
+        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut process =
+            spawned.with_context(|| format!("cannot run {}", command.get_program().display()))?;
+        let mut stdin = process.stdin.take().expect("it is piped");
+        let stdout = process.stdout.take().expect("it is piped");
+
+        // Either pipe may block for ever, so each has a thread.
+        let (input, sent) = mpsc::channel::<Vec<u8>>();
+        thread::spawn(move || sent.iter().try_for_each(|line| stdin.write_all(&line)));
+        let (lines, output) = mpsc::sync_channel(256);
+        thread::spawn(move || {
+            read_lines(stdout, |batch| batch.into_iter().all(|line| lines.send(line).is_ok()))
+        });
+        Ok(Self { process, input: Some(input), output })
+    }
+
+    pub fn send(&mut self, line: impl AsRef<[u8]>) {
+        // A program that has ended shows that by its silence.
+        let _ = self.input.as_ref().map(|input| input.send([line.as_ref(), b"\n"].concat()));
+    }
+
+    /// The next line. A flood of lines does not put the deadline off.
+    pub fn line(&mut self, deadline: Instant) -> Result<Line, Silence> {
+        let time_left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::Late)?;
+        self.output.recv_timeout(time_left).map_err(|error| match error {
+            RecvTimeoutError::Timeout => Silence::Late,
+            RecvTimeoutError::Disconnected => Silence::Ended,
+        })
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    /// How the program ended, if it does so by the deadline.
+    pub fn wait(&mut self, deadline: Instant) -> Option<ExitStatus> {
+        loop {
+            match self.process.try_wait() {
+                Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(1)),
+                status => return status.ok().flatten(),
+            }
+        }
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,74 @@
+//! `inarow match`: two engines play pairs of games, with our own rules as the referee.
+
+mod book;
+mod players;
+mod referee;
+mod results;
+mod settings;
+mod standing;
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use self::book::Book;
+use self::referee::Referee;
+use self::results::Results;
+pub use self::settings::{Control, Entrant, Protocol, Settings};
+pub use self::standing::Sprt;
+use self::standing::Standing;
+use super::jobs::{self, Shard};
+
+/// A match. Its games are numbered from 0; each two share an opening, and the first engine has black in the first.
+pub struct Match {
+    pub settings: Settings,
+    pub book: Book,
+    pub games: u64,
+    pub sprt: Option<Sprt>,
+    pub results: Option<PathBuf>,
+}
+
+impl Match {
+    /// Plays those games of `shard` that the results file lacks, and reports on all that it then holds.
+    pub fn run(&self, shard: Shard, concurrency: usize, out: &mut impl Write) -> Result<()> {
+        let mut results = Results::open(self.results.as_deref(), &self.settings)?;
+        let mut standing = Standing::new(&self.settings, self.sprt);
+        results.games().for_each(|game| standing.add(game));
+        let is_due = |&number: &u64| {
+            shard.owns(number / 2) && !results.has(number) && !standing.is_settled()
+        };
+        let due: Vec<u64> = (0..self.games).filter(is_due).collect();
+
+        let bar = jobs::progress_bar(due.len());
+        let new_referee = || {
+            let mut referee = Referee::new(&self.settings, &self.book);
+            move |number| referee.play(number)
+        };
+        jobs::run(&due, concurrency, new_referee, |game| {
+            results.append(&game)?;
+            standing.add(&game);
+            if let Some(forfeit) = game.describe_forfeit(&self.settings) {
+                bar.suspend(|| writeln!(out, "{forfeit}"))?;
+            }
+            bar.set_message(standing.headline());
+            bar.inc(1);
+            Ok(if standing.is_settled() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        })?;
+        bar.finish_and_clear();
+        Ok(write!(out, "{standing}")?)
+    }
+}
+
+/// Reports on the games in the results files of one match, each game once.
+pub fn totals(paths: &[impl AsRef<Path>], sprt: Option<Sprt>, out: &mut impl Write) -> Result<()> {
+    let (settings, results) = Results::merge(paths)?;
+    let mut standing = Standing::new(&settings, sprt);
+    results.games().for_each(|game| standing.add(game));
+    Ok(write!(out, "{standing}")?)
+}

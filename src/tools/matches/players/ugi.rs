@@ -1,0 +1,47 @@
+//! Asking over UGI, where a cell is a name with row 1 at the bottom.
+
+use super::{Fault, Player};
+use crate::game::notation::{self, Point};
+use crate::game::{Game, Rules};
+
+pub fn greet(player: &mut Player) -> Result<(), Fault> {
+    player.send("ugi");
+    player.await_line(|first, _| (first == "ugiok").then_some(Ok(())))?;
+    let entrant = player.entrant;
+    entrant.options.iter().for_each(|(name, value)| set(player, name, value));
+    Ok(())
+}
+
+pub fn begin(player: &mut Player, rules: Rules) -> Result<(), Fault> {
+    for (name, value) in [("Rows", rules.rows()), ("Cols", rules.cols()), ("K", rules.k())] {
+        set(player, name, value);
+    }
+    set(player, "Rule", rules.rule());
+    player.send("uginewgame\nisready");
+    player.await_line(|first, _| (first == "readyok").then_some(Ok(())))
+}
+
+pub fn choose(player: &mut Player, game: &Game, clocks: Option<[u128; 2]>) -> Result<Point, Fault> {
+    let rows = game.rules().rows();
+    let names = game
+        .moves()
+        .iter()
+        .map(|cell| format!(" {}{}", notation::column_name(cell.col()), rows - cell.row()));
+    let label = if game.moves().is_empty() { "" } else { " moves" };
+    player.send(format!("position startpos{label}{}", names.collect::<String>()));
+    let increment = player.control.increment;
+    let clocks = clocks.map(|[black, white]| {
+        format!(" p1time {black} p2time {white} p1inc {increment} p2inc {increment}")
+    });
+    player.send(format!("go{}{}", clocks.unwrap_or_default(), player.control.fixed_limits()));
+    player.await_line(|first, rest| {
+        (first == "bestmove").then(|| match notation::parse_name(rest.trim()) {
+            Ok((_, Point { row, col })) => Ok(Point { row: rows as i64 - 1 - row, col }),
+            Err(_) => Err(Fault::no_move(&format!("{first} {rest}"))),
+        })
+    })
+}
+
+fn set(player: &mut Player, name: &str, value: impl std::fmt::Display) {
+    player.send(format!("setoption name {name} value {value}"));
+}

@@ -1,0 +1,205 @@
+//! The results file, as `docs/matches.md` describes it: JSON, one object a line.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::Settings;
+use crate::game::{Color, Outcome};
+use crate::protocol::words;
+use crate::tools::journal;
+
+const FORMAT: &str = "inarow-match";
+const VERSION: u64 = 1;
+const MAX_LINE: u64 = 1 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u64,
+    #[serde(flatten)]
+    settings: Settings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Winner {
+    Black,
+    White,
+    #[serde(rename = "none")]
+    Nobody,
+}
+
+impl Winner {
+    pub fn of(color: Color) -> Self {
+        [Self::Black, Self::White][color]
+    }
+}
+
+impl From<Outcome> for Winner {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Win(color) => Self::of(color),
+            Outcome::Draw => Self::Nobody,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameResult {
+    pub number: u64,
+    pub opening: String,
+    /// Those after the opening.
+    pub moves: String,
+    pub winner: Winner,
+    /// What the loser did, if it did not lose on the board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<String>,
+}
+
+impl GameResult {
+    /// Which of the two engines has black in the game `number`, and which white.
+    pub fn seats(number: u64) -> [usize; 2] {
+        if number.is_multiple_of(2) { [0, 1] } else { [1, 0] }
+    }
+
+    /// Which of the two engines lost.
+    pub fn loser(&self) -> Option<usize> {
+        let loser = Color::BOTH.into_iter().find(|&color| self.winner == Winner::of(!color))?;
+        Some(Self::seats(self.number)[loser])
+    }
+
+    pub fn describe_forfeit(&self, settings: &Settings) -> Option<String> {
+        let (name, cause) = (&settings.engines[self.loser()?].name, self.forfeit.as_ref()?);
+        Some(words::escaped(&format!("game {}: {name} forfeits: {cause}", self.number)))
+    }
+}
+
+/// The games of one match, and the file that new ones are added to.
+#[derive(Default)]
+pub struct Results {
+    games: BTreeMap<u64, GameResult>,
+    file: Option<File>,
+}
+
+impl Results {
+    /// Goes on with the file at `path`, which must be new or of the same match.
+    pub fn open(path: Option<&Path>, settings: &Settings) -> Result<Self> {
+        let mut results = Self::default();
+        let Some(path) = path else { return Ok(results) };
+        let mut open = || -> Result<()> {
+            let mut file =
+                journal::open(path, |file| results.scan(file, &mut Some(settings.clone())))?;
+            if file.metadata()?.len() == 0 {
+                write_line(
+                    &mut file,
+                    &Header {
+                        format: FORMAT.to_owned(),
+                        version: VERSION,
+                        settings: settings.clone(),
+                    },
+                )?;
+            }
+            results.file = Some(file);
+            Ok(())
+        };
+        open().with_context(|| path.display().to_string())?;
+        Ok(results)
+    }
+
+    pub fn merge(paths: &[impl AsRef<Path>]) -> Result<(Settings, Self)> {
+        let (mut results, mut settings) = (Self::default(), None);
+        for path in paths {
+            let scanned = File::open(path)
+                .map_err(Into::into)
+                .and_then(|file| results.scan(&file, &mut settings));
+            scanned.with_context(|| path.as_ref().display().to_string())?;
+        }
+        Ok((settings.context("the files are empty")?, results))
+    }
+
+    pub fn games(&self) -> impl Iterator<Item = &GameResult> {
+        self.games.values()
+    }
+
+    pub fn has(&self, number: u64) -> bool {
+        self.games.contains_key(&number)
+    }
+
+    pub fn append(&mut self, game: &GameResult) -> Result<()> {
+        self.file
+            .as_mut()
+            .map_or(Ok(()), |file| write_line(file, game).context("cannot write the results"))
+    }
+
+    /// Reads the whole lines, and returns how many bytes they take.
+    fn scan(&mut self, file: &File, settings: &mut Option<Settings>) -> Result<u64> {
+        let mut source = BufReader::new(file);
+        let (mut whole, mut has_header) = (0, false);
+        for number in 1.. {
+            let mut bytes = Vec::new();
+            let length = source.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes)? as u64;
+            let text = String::from_utf8_lossy(&bytes);
+            let text = text.trim_start_matches('\u{feff}').trim();
+            let object = serde_json::from_str::<serde_json::Value>(text);
+            // Only what this program could have begun to write is taken for a line cut short.
+            let is_ours = [r#"{"number":"#, r#"{"format":"inarow-match""#]
+                .iter()
+                .any(|start| text.starts_with(start) || start.starts_with(text));
+            if length == 0
+                || !bytes.ends_with(b"\n") && length < MAX_LINE && is_ours && object.is_err()
+            {
+                break;
+            }
+            if !text.is_empty() {
+                let read = object.context("this is not a results file, or it is damaged");
+                read.and_then(|object| self.read_object(object, settings, &mut has_header))
+                    .with_context(|| format!("line {number}"))?;
+            }
+            whole += length;
+        }
+        Ok(whole)
+    }
+
+    fn read_object(
+        &mut self,
+        object: serde_json::Value,
+        settings: &mut Option<Settings>,
+        has_header: &mut bool,
+    ) -> Result<()> {
+        if object["format"] != FORMAT {
+            ensure!(*has_header, "this is not a results file");
+            let game: GameResult = serde_json::from_value(object)?;
+            self.games.entry(game.number).or_insert(game);
+            return Ok(());
+        }
+        ensure!(
+            object["version"] == VERSION,
+            "format version {} needs a newer inarow",
+            object["version"]
+        );
+        let found = serde_json::from_value::<Header>(object)?.settings;
+        let expected = settings.get_or_insert_with(|| found.clone());
+        let differences = [
+            (expected.engines != found.engines, "engines"),
+            (expected.game != found.game, "game"),
+            (expected.control != found.control, "limits"),
+            (expected.openings != found.openings, "openings"),
+        ];
+        if let Some((_, what)) = differences.iter().find(|(differs, _)| *differs) {
+            bail!("these are the results of another match, which differs in its {what}");
+        }
+        *has_header = true;
+        Ok(())
+    }
+}
+
+/// Writes in one piece, after a line ending if an editor has dropped the last one.
+fn write_line(file: &mut File, object: &impl Serialize) -> Result<()> {
+    let start = if journal::last_byte(file)?.is_some_and(|byte| byte != b'\n') { "\n" } else { "" };
+    Ok(file.write_all(format!("{start}{}\n", serde_json::to_string(object)?).as_bytes())?)
+}

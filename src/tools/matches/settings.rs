@@ -1,0 +1,100 @@
+//! What all the games of a match have in common. It heads the results file.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::tools::child;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    pub engines: [Entrant; 2],
+    /// As after `newgame`.
+    pub game: String,
+    pub control: Control,
+    /// Tells one source of openings from another.
+    pub openings: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Native,
+    Gomocup,
+    Ugi,
+}
+
+/// One of the two engines.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    pub protocol: Protocol,
+    /// The program and its arguments.
+    pub command: Vec<String>,
+    /// Names and values, set in the protocol's own way.
+    pub options: Vec<(String, String)>,
+}
+
+impl Entrant {
+    /// From a command, which may start with a protocol and a colon. It is named after its program.
+    pub fn parse(text: &str) -> Result<Self> {
+        let prefixes = [
+            ("native:", Protocol::Native),
+            ("gomocup:", Protocol::Gomocup),
+            ("ugi:", Protocol::Ugi),
+        ];
+        let prefixed = prefixes
+            .iter()
+            .find_map(|&(prefix, protocol)| Some((protocol, text.strip_prefix(prefix)?)));
+        let command = child::split_command(prefixed.map_or(text, |(_, rest)| rest))?;
+        let name = Path::new(&command[0])
+            .file_stem()
+            .context("the command names no program")?
+            .to_string_lossy()
+            .into_owned();
+        let usual = if name.starts_with("pbrain-") { Protocol::Gomocup } else { Protocol::Native };
+        ensure!(!text.contains(['\n', '\r']), "the command must be one line");
+        Ok(Self {
+            name,
+            protocol: prefixed.map_or(usual, |(protocol, _)| protocol),
+            command,
+            options: Vec::new(),
+        })
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.command[0]);
+        command.args(&self.command[1..]);
+        command
+    }
+}
+
+/// What each engine may spend. Times are in milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Control {
+    pub clock: Option<u64>,
+    pub increment: u64,
+    pub movetime: Option<u64>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+    /// A game with this many stones is called drawn.
+    pub draw_after: Option<usize>,
+    /// How far a move may overrun its time without forfeiting.
+    pub grace: u64,
+    /// How long an answer may take where no other limit in time applies.
+    pub timeout: u64,
+}
+
+impl Control {
+    /// The limits other than the clock, as the native protocol and UGI both word them.
+    pub fn fixed_limits(&self) -> String {
+        let limits = [
+            ("movetime", self.movetime),
+            ("nodes", self.nodes),
+            ("depth", self.depth.map(u64::from)),
+        ];
+        limits.iter().filter_map(|(name, value)| Some(format!(" {name} {}", (*value)?))).collect()
+    }
+}

@@ -1,0 +1,197 @@
+//! What self-play games teach, and the loss of weights on it.
+
+use std::collections::HashMap;
+
+use super::fit::Sample;
+use crate::eval::VALUE_SCALE;
+use crate::eval::features::{self, FEATURE_COUNT, MoveFeatures, Role};
+use crate::game::{Cell, Color, Outcome, Position, Rule};
+use crate::search::Score;
+use crate::threat::{Board, Patterns};
+use crate::tools::selfplay::{Decision, PlayedGame};
+
+/// How much of a position's target is that of the next one, rather than its own score.
+const LOOK_AHEAD: f32 = 0.7;
+/// Results nearer than this are the search's business, not the evaluation's.
+const TACTICAL_PLIES: u32 = 9;
+
+/// A place among the tables of both colours.
+type Feature = u16;
+
+/// A position, and the chance that the side to move wins it.
+pub struct Valued {
+    /// With how often each occurs.
+    features: Box<[(Feature, u16)]>,
+    target: f32,
+}
+
+impl Sample for Valued {
+    const RATE: f32 = 0.002;
+    const PRIOR: f32 = 300.0;
+
+    fn learn(&self, weights: &[f32], gradient: &mut [f32]) -> f32 {
+        let logit: f32 = self
+            .features
+            .iter()
+            .map(|&(feature, count)| weights[usize::from(feature)] * f32::from(count))
+            .sum();
+        let error = sigmoid(logit) - self.target;
+        for &(feature, count) in &self.features {
+            gradient[usize::from(feature)] += error * f32::from(count);
+        }
+        // The cross-entropy, in a form that cannot overflow.
+        logit.max(0.0) - logit * self.target + (-logit.abs()).exp().ln_1p()
+    }
+}
+
+/// The moves of a position, the best first.
+pub struct Choice(Box<[[Feature; 5]]>);
+
+impl Sample for Choice {
+    const RATE: f32 = 0.02;
+    const PRIOR: f32 = 30.0;
+
+    fn learn(&self, weights: &[f32], gradient: &mut [f32]) -> f32 {
+        let logit = |features: &[Feature; 5]| {
+            features.iter().map(|&feature| weights[usize::from(feature)]).sum::<f32>()
+        };
+        let best = logit(&self.0[0]);
+        let odds: Vec<f32> =
+            self.0.iter().map(|features| (logit(features) - best).min(50.0).exp()).collect();
+        let total: f32 = odds.iter().sum();
+        for (rank, (features, odds)) in self.0.iter().zip(odds).enumerate() {
+            let error = odds / total - f32::from(rank == 0);
+            features.iter().for_each(|&feature| gradient[usize::from(feature)] += error);
+        }
+        total.ln()
+    }
+}
+
+pub struct Samples {
+    pub positions: Vec<Valued>,
+    pub choices: Vec<Choice>,
+    /// Whether white has a table of its own.
+    by_colour: bool,
+    patterns: HashMap<(usize, Rule), Patterns>,
+}
+
+impl Samples {
+    pub fn new(by_colour: bool) -> Self {
+        Self { positions: Vec::new(), choices: Vec::new(), by_colour, patterns: HashMap::new() }
+    }
+
+    pub fn add(&mut self, game: &PlayedGame) {
+        let rules = game.origin.rules;
+        let patterns =
+            self.patterns.entry((rules.k(), rules.rule())).or_insert_with(|| Patterns::new(rules));
+        let mut board = Board::new(patterns, &Position::new(rules));
+        game.opening.iter().for_each(|&cell| board.make(cell));
+        for (decision, target) in game.decisions.iter().zip(targets(game)) {
+            // The search never asks the evaluation about these.
+            if board.quick_win().is_none() && !board.faces_four() {
+                let table = if self.by_colour { board.turn() as usize * FEATURE_COUNT } else { 0 };
+                if !matches!(decision.score, Score::Win(plies) | Score::Loss(plies) if plies < TACTICAL_PLIES)
+                {
+                    self.positions.push(valued(&board, table, target));
+                }
+                if !matches!(decision.score, Score::Loss(_)) {
+                    self.choices.extend(choice(&board, table, decision.best));
+                }
+            }
+            board.make(decision.played);
+        }
+    }
+}
+
+/// For each decision, the mover's chance: its score, blended with the scores that followed and the
+/// result, as far as the next move that the search did not choose.
+fn targets(game: &PlayedGame) -> Vec<f32> {
+    let last_mover = Color::BOTH[(game.opening.len() + game.decisions.len() + 1) % 2];
+    let result = match game.outcome {
+        Outcome::Win(winner) => f32::from(winner == last_mover),
+        Outcome::Draw => 0.5,
+    };
+    let blend = |later: &mut f32, decision: &Decision| {
+        let target = match decision.score {
+            Score::Win(_) => 1.0,
+            Score::Loss(_) => 0.0,
+            Score::Cp(estimate) => {
+                let own = sigmoid(estimate as f32 / VALUE_SCALE as f32);
+                if decision.played == decision.best {
+                    own + LOOK_AHEAD * (*later - own)
+                } else {
+                    own
+                }
+            }
+        };
+        *later = 1.0 - target;
+        Some(target)
+    };
+    let mut targets: Vec<f32> = game.decisions.iter().rev().scan(result, blend).collect();
+    targets.reverse();
+    targets
+}
+
+fn valued(board: &Board, table: usize, target: f32) -> Valued {
+    let mut all = vec![features::threats_on(board)];
+    for cell in board.empty_cells().iter() {
+        let (codes, me) = (board.codes(cell), board.turn());
+        all.extend([
+            features::cell(Role::Mover, codes[me].index()),
+            features::cell(Role::Opponent, codes[!me].index()),
+        ]);
+    }
+    all.sort_unstable();
+    let counted =
+        all.chunk_by(|a, b| a == b).map(|same| ((table + same[0]) as Feature, same.len() as u16));
+    Valued { features: counted.collect(), target }
+}
+
+fn choice(board: &Board, table: usize, best: Cell) -> Option<Choice> {
+    let cells =
+        board.forced_replies().map_or_else(|| board.nearby_cells::<3, 4>(), |(_, replies)| replies);
+    let others = cells.iter().filter(|&cell| cell != best && board.allows(cell));
+    let features = MoveFeatures::new(board, [0, 1].map(|back| board.recent_move(back)));
+    let of = |cell| features.of(cell).map(|feature| (table + feature) as Feature);
+    cells.contains(best).then(|| Choice([best].into_iter().chain(others).map(of).collect()))
+}
+
+fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+const _: () = assert!(2 * FEATURE_COUNT <= Feature::MAX as usize);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_gradient_matches_finite_differences(sample: impl Sample) {
+        let weights = [0.3, -0.2, 0.1, 0.5, -0.4, 0.0];
+        let mut gradient = [0.0; 6];
+        sample.learn(&weights, &mut gradient);
+        for (feature, slope) in gradient.into_iter().enumerate() {
+            let loss_at = |nudge: f32| {
+                let mut weights = weights;
+                weights[feature] += nudge;
+                sample.learn(&weights, &mut [0.0; 6])
+            };
+            assert!(
+                (slope - (loss_at(0.01) - loss_at(-0.01)) / 0.02).abs() < 1e-3,
+                "feature {feature}"
+            );
+        }
+        assert!(gradient.iter().any(|slope| slope.abs() > 0.1));
+    }
+
+    #[test]
+    fn gradients_match_finite_differences() {
+        assert_gradient_matches_finite_differences(Valued {
+            features: [(0, 3), (1, 1), (4, 2)].into(),
+            target: 0.9,
+        });
+        assert_gradient_matches_finite_differences(Choice(
+            [[0, 1, 2, 3, 3], [0, 4, 5, 1, 1], [2, 2, 4, 5, 3]].into(),
+        ));
+    }
+}
