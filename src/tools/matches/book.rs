@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::engine::{Dice, Engine};
 use crate::game::{Game, Rules, notation};
-use crate::protocol::{Inbox, words};
+use crate::protocol::{Line, read_lines, words};
 use crate::tools::openings::{self, Balance};
 
 /// Quicker than that of `inarow openings`, since it runs before every game.
@@ -25,17 +25,23 @@ pub enum Book {
 impl Book {
     /// Reads one move string a line, in which `-` is the empty board.
     pub fn read(path: &Path, rules: Rules) -> Result<Self> {
-        let mut lines = Inbox::new(File::open(path).with_context(|| path.display().to_string())?);
-        let mut games = Vec::new();
-        while let Some(line) = lines.take() {
-            let opening = line
-                .text
-                .map_err(|_| anyhow!("the line is too long"))
-                .and_then(|text| opening(&text, rules));
+        let (mut games, mut parsed) = (Vec::new(), Ok(()));
+        let mut add = |line: Line| -> Result<()> {
+            let text = line.text.map_err(|_| anyhow!("the line is too long"));
+            let opening = text.and_then(|text| opening(&text, rules));
             games.extend(
                 opening.with_context(|| format!("{}, line {}", path.display(), line.number))?,
             );
-        }
+            Ok(())
+        };
+        let add_all = |batch: Vec<Line>| {
+            parsed = batch.into_iter().try_for_each(&mut add);
+            parsed.is_ok()
+        };
+        File::open(path)
+            .and_then(|file| read_lines(file, add_all))
+            .with_context(|| path.display().to_string())?;
+        parsed?;
         ensure!(!games.is_empty(), "{} holds no opening", path.display());
         Ok(Self::Listed(games))
     }
