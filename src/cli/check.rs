@@ -1,7 +1,7 @@
 //! The arguments of `inarow check`.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use crate::tools::check::Checker;
+use crate::tools::child::split_command;
 
 #[derive(Args)]
 pub struct Check {
@@ -29,9 +30,7 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let engine = match &self.engine {
-            Some(line) => {
-                command(line).context("--engine: expected a program and its arguments")?
-            }
+            Some(line) => command(line)?,
             None => Command::new(env::current_exe()?),
         };
         let checker = Checker { engine, timeout: self.timeout, bless: self.bless };
@@ -40,13 +39,11 @@ impl Check {
     }
 }
 
-fn command(line: &str) -> Option<Command> {
-    // A path alone needs no quotes for its spaces and backslashes.
-    let words = if Path::new(line).is_file() { vec![line.to_owned()] } else { shlex::split(line)? };
-    let (program, arguments) = words.split_first()?;
-    let mut command = Command::new(program);
-    command.args(arguments);
-    Some(command)
+fn command(line: &str) -> Result<Command> {
+    let words = split_command(line).context("--engine")?;
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]);
+    Ok(command)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -140,3 +140,40 @@ fn an_engine_that_fails_is_reported() {
         assert!(status == 1 && output.contains(cause), "{output}");
     }
 }
+
+#[test]
+fn gomocup_replies_are_blessed_under_their_commands() {
+    assert_blessed_from_commands(
+        "> TRUN 1,1\nerror unknown-command [..]\n> INFO k 3\n> START 3\nOK\n> INFO max_node 999\n\
+         > ABOUT\nname=\"inarow\", version=\"[..]\"\n> ABOUT you\nERROR [..]\n> BOARD\n> 0,0,2\n\
+         > DONE\n1,1\n> TURN a,b\nERROR [..]\n> TURN 0,1\n> YXSTOP\n0,2\n> HELLO\nUNKNOWN [..]\n\
+         > BOARD\n> 0,0,1\n> RESTART\nERROR [..]\nOK\n> END\n",
+    );
+}
+
+#[test]
+fn yixin_replies_are_blessed_under_their_commands() {
+    assert_blessed_from_commands(
+        "> info show_detail 0\n> start 15 15\nOK\n> yxsetdatabase\n> board\n> yxshowforbid\n\
+         FORBID .\n> yxquerydatabaseall\n> 7,7\n> done\n> yxblockpathreset\n> yxboard\n> 7,7,1\n\
+         > done\n> takeback 7,7\nOK\n> unheard-of\n",
+    );
+}
+
+#[test]
+fn ugi_replies_are_blessed_under_their_commands() {
+    assert_blessed_from_commands(
+        "> uginewgame\n> isready\nreadyok\n> position fen 1 2 2 X1 o 2\n> query result\n\
+         response none\n> position startpos moves z99\ninfo string error: [..]\n> go infinite\n\
+         > isready\nreadyok\n> stop\n...\nbestmove b1\n> go movetime 50\n...\nbestmove b1\n\
+         > query p1turn\nresponse false\n> quit\n",
+    );
+}
+
+#[test]
+fn gtp_replies_are_blessed_under_their_commands() {
+    assert_blessed_from_commands(
+        "> clear_board\n=\n> 7 version\n=7 [..]\n> boardsize 1\n=\n> # a note\n> play w a1\n? [..]\n\
+         > genmove b\n> # interrupt\n= A1\n> name\n= inarow\n> quit\n=\n",
+    );
+}

@@ -7,8 +7,7 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 
 use super::conversation::Reply;
-use super::framing::generalised;
-use super::pattern::{self, ANY_LINES, Edit};
+use super::pattern::{self, ANY_LINES, ANY_TEXT, Edit};
 use super::transcript::Step;
 use crate::protocol::words::escaped;
 
@@ -115,4 +114,27 @@ pub fn apply(lines: &[&[u8]], changes: &[Change]) -> Vec<u8> {
         new_lines.iter().for_each(|line| text.extend([line.as_bytes(), ending].concat()));
     }
     text
+}
+
+/// The pattern to expect in place of `line`, which leaves open what may change from run to run or
+/// from release to release.
+fn generalised(line: &str) -> String {
+    let mut words: Vec<&str> = line.split(' ').collect();
+    let masked_after = |count: usize| format!("{} {ANY_TEXT}", words[..count].join(" "));
+    let is_speed = |pair: &[&str]| matches!(pair[0], "nps" | "n/ms") && pair != ["n/ms", "0"];
+    match words[..] {
+        ["error", _, _, ..] => return masked_after(2),
+        ["ERROR" | "UNKNOWN", _, ..] => return masked_after(1),
+        ["info", "string", "error:", ..] => return masked_after(3),
+        [first, _, ..] if first.starts_with('?') => return masked_after(1),
+        _ if words.windows(2).any(is_speed) => return ANY_LINES.to_owned(),
+        ["id", "name", .., "version", _, "protocol", _] => {
+            let version = words.len() - 3;
+            words[version] = ANY_TEXT;
+        }
+        _ => {}
+    }
+    let line = words.join(" ").replace(env!("CARGO_PKG_VERSION"), ANY_TEXT);
+    let reads_as_syntax = line.starts_with(['>', '#']) || line == ANY_LINES;
+    if reads_as_syntax { format!("{ANY_TEXT}{line}") } else { line }
 }

@@ -1,58 +1,35 @@
-//! Where the reply to a command ends, in each dialect, and which of its words are not for ever.
+//! Where the reply to a command ends, in each dialect.
+
+use std::io::Cursor;
 
 use nom::Parser;
 use nom::multi::many0;
 
-use super::pattern::{ANY_LINES, ANY_TEXT};
-use crate::protocol::words;
+use super::transcript::Step;
+use crate::protocol::{self, Dialect, Log, words};
 
+// In these lists a final `*` stands for any letters.
 /// The commands that a stop can overtake.
-const SEARCHES: &str = "go analyze perft review solve begin turn done yxnbest yxbalanceone \
-    yxbalancetwo yxsearchdefend";
-/// In Gomocup and Yixin, the starts of the commands that go on up to `done`.
-const BLOCKS: &str = "board yxboard swap2board yxblock yxquerydatabase yxdeletedatabase yxedit \
-    yxsetbestmovedatabase yxclearbestmovedatabase yxsoosorvstep";
-/// In Yixin, the starts of the commands that take one more line.
+const SEARCHES: &str = "go analyze perft review solve genmove reg_genmove begin turn done yxnbest \
+    yxbalance* yxsearchdefend";
+/// The Gomocup and Yixin commands that go on up to `done`.
+const WITH_BODY: &str = "board swap2board yxboard yxblock yxblockundo yxblockpath yxblockpathundo \
+    yxquerydatabase* yxdeletedatabase* yxedit* yxsetbestmovedatabase yxclearbestmovedatabase \
+    yxsoosorvstep2 yxsoosorvstep3 yxsoosorvstep4 yxsoosorvstep5 yxsoosorvstep6";
+/// Those that take one more line.
 const WITH_PATH: &str =
-    "yxsetdatabase yxhashdump yxhashload yxdbto yxtxttodb yxlibtodb yxdbmerge yxdbsplit";
+    "yxsetdatabase yxhashdump yxhashload yxdbto* yxtxttodb yxlibtodb yxdbmerge yxdbsplit";
+/// A body ends at `done`, or at a command if that was left out.
+const AFTER_BODY: &str =
+    "done start rectstart restart begin about turn play takeback info board swap2board yx*";
 
-/// The words of a command, in lower case and without its comment.
-pub struct Words(Vec<String>);
-
-impl Words {
-    pub fn of(command: &str) -> Self {
-        let text = words::without_comment(command);
-        let parsed = many0(words::word).parse(text).map_or(vec![], |(_, words)| words);
-        Self(if parsed.is_empty() && !words::is_blank(text) { vec![text.into()] } else { parsed })
-    }
-
-    pub fn is_blank(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn is_just(&self, name: &str) -> bool {
-        self.0 == [name]
-    }
-
-    pub fn is_stop(&self) -> bool {
-        self.is_just("stop") || self.is_just("yxstop")
-    }
-
-    pub fn is_search(&self) -> bool {
-        SEARCHES.split(' ').any(|name| name == self.name())
-    }
-
-    pub fn is_infinite(&self) -> bool {
-        matches!(self.name(), "go" | "analyze") && self.0.iter().any(|word| word == "infinite")
-    }
-
-    fn name(&self) -> &str {
-        self.0.first().map_or("", String::as_str)
-    }
-
-    fn starts_as_one_of(&self, starts: &str) -> bool {
-        starts.split(' ').any(|start| self.name().starts_with(start))
-    }
+/// A command, and how its reply ends.
+pub struct Frame {
+    pub end: End,
+    pub is_search: bool,
+    pub is_infinite: bool,
+    pub is_stop: bool,
+    pub is_ready_check: bool,
 }
 
 /// How to tell that the engine has said all that it has to say to a command.
@@ -60,90 +37,104 @@ impl Words {
 pub enum End {
     /// It has nothing to say.
     Now,
+    /// The native closing line, of which every command gets one.
+    Closing,
     /// The command's own last line is known.
     At(fn(&str) -> bool),
     /// It has answered a harmless question, asked after the command.
     Probe(&'static str, fn(&str) -> bool),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Framing {
-    /// No command has picked a dialect yet.
-    #[default]
-    Undecided,
-    Native,
-    Gomocup,
-    /// Within a Gomocup command that goes on up to `done`.
-    GomocupBlock,
-    Ugi,
-    Gtp,
+/// One for each of `steps`.
+pub fn frames(steps: &[Step]) -> Vec<Frame> {
+    let (native_count, dialect) = switch(steps);
+    let mut awaited = Awaited::Command;
+    let frame = |(index, step): (usize, &Step)| {
+        let command = Words::of(&step.command.text);
+        let is_interrupt = dialect == Dialect::Gtp && step.command.text == "# interrupt";
+        let end = match if index < native_count { Dialect::Native } else { dialect } {
+            Dialect::Native if command.0.is_empty() => End::Now,
+            Dialect::Native => End::Closing,
+            Dialect::Gomocup | Dialect::Yixin => awaited.gomocup_end(&command),
+            _ if command.0.is_empty() && !is_interrupt => End::Now,
+            Dialect::Ugi => ugi_end(&command),
+            Dialect::Gtp => End::Probe("271828 name", |line| line.starts_with("=271828 ")),
+        };
+        Frame {
+            end,
+            is_search: command.is_one_of(SEARCHES),
+            is_infinite: command.is_one_of("go analyze review") && command.has("infinite"),
+            is_stop: command.is_one_of("stop yxstop") || is_interrupt,
+            is_ready_check: command.0 == ["isready"],
+        }
+    };
+    steps.iter().enumerate().map(frame).collect()
 }
 
-impl Framing {
-    /// Follows the conversation, and says how the reply to its next `command` ends.
-    pub fn next(&mut self, command: &Words) -> End {
-        if *self == Self::Undecided {
-            *self = Self::picked_by(command);
-        }
+/// How many commands the engine takes as native ones, and the dialect of the rest.
+fn switch(steps: &[Step]) -> (usize, Dialect) {
+    let script: Vec<u8> = steps.iter().flat_map(|step| [&step.bytes[..], b"\n"].concat()).collect();
+    let (mut native, switched) = protocol::listen(Cursor::new(script), None, Log::default());
+    let native_count = std::iter::from_fn(|| native.take()).count();
+    (native_count, switched.try_recv().map_or(Dialect::Native, |(dialect, _)| dialect))
+}
+
+fn ugi_end(command: &Words) -> End {
+    let is_ready = |line: &str| line == "readyok";
+    if command.0 == ["isready"] {
+        End::At(is_ready)
+    } else if command.is_one_of("query") {
+        End::Probe("isready", is_ready)
+    } else {
+        // Unlike `isready`, a query waits for a search to end.
+        End::Probe("query gameover", |line| line.starts_with("response "))
+    }
+}
+
+/// What a Gomocup engine takes the next line for.
+#[derive(Clone, Copy)]
+enum Awaited {
+    Command,
+    Body,
+    Path,
+}
+
+impl Awaited {
+    fn gomocup_end(&mut self, line: &Words) -> End {
         let is_about = |line: &str| line.starts_with("name=");
-        match self {
-            _ if command.is_blank() => End::Now,
-            Self::Undecided | Self::Native => End::At(is_closing),
-            Self::Gtp => End::Probe("271828 name", |line| line.starts_with("=271828")),
-            Self::Ugi if command.name() == "isready" => End::At(|line| line == "readyok"),
-            // Unlike `isready`, a query waits for a search to end.
-            Self::Ugi if command.name() != "query" => {
-                End::Probe("query gameover", |line| line.starts_with("response "))
-            }
-            Self::Ugi => End::Probe("isready", |line| line == "readyok"),
-            Self::GomocupBlock if command.name() != "done" => End::Now,
-            Self::Gomocup if command.name() == "about" => End::At(is_about),
-            Self::Gomocup if command.starts_as_one_of(WITH_PATH) => End::Now,
-            Self::Gomocup
-                if command.starts_as_one_of(BLOCKS) && !command.is_just("yxblockreset") =>
-            {
-                *self = Self::GomocupBlock;
-                End::Now
-            }
-            Self::Gomocup | Self::GomocupBlock => {
-                *self = Self::Gomocup;
-                End::Probe("ABOUT", is_about)
-            }
-        }
-    }
-
-    fn picked_by(command: &Words) -> Self {
-        match command.name() {
-            "start" | "rectstart" | "about" | "info" | "yxshowinfo" => Self::Gomocup,
-            "ugi" | "uci" => Self::Ugi,
-            "name" | "protocol_version" | "list_commands" | "version" | "boardsize" => Self::Gtp,
-            "" => Self::Undecided,
-            _ => Self::Native,
-        }
+        let ends_body = line.is_one_of(AFTER_BODY) && !line.is_one_of("yxstop");
+        let (next, end) = match *self {
+            Self::Path => (Self::Command, End::Probe("ABOUT", is_about)),
+            Self::Body if !ends_body => (Self::Body, End::Now),
+            _ if line.0.is_empty() => (Self::Command, End::Now),
+            _ if line.is_one_of(WITH_BODY) => (Self::Body, End::Now),
+            _ if line.is_one_of(WITH_PATH) => (Self::Path, End::Now),
+            _ if line.0 == ["about"] => (Self::Command, End::At(is_about)),
+            _ => (Self::Command, End::Probe("ABOUT", is_about)),
+        };
+        *self = next;
+        end
     }
 }
 
-pub fn is_closing(line: &str) -> bool {
-    line == "ok" || line.starts_with("error ")
-}
+/// The words of a command, in lower case and without its comment.
+struct Words(Vec<String>);
 
-/// The pattern to expect in place of `line`, which leaves open what may change from run to run or
-/// from release to release.
-pub fn generalised(line: &str) -> String {
-    let mut words: Vec<&str> = line.split(' ').collect();
-    match words[..] {
-        ["error", code, _, ..] => return format!("error {code} {ANY_TEXT}"),
-        [kind, _, ..] if matches!(kind, "ERROR" | "UNKNOWN") || kind.starts_with('?') => {
-            return format!("{kind} {ANY_TEXT}");
-        }
-        ["info", ..] if words.contains(&"nps") => return ANY_LINES.to_owned(),
-        ["id", "name", .., "version", _, "protocol", _] => {
-            let version = words.len() - 3;
-            words[version] = ANY_TEXT;
-        }
-        _ => {}
+impl Words {
+    fn of(command: &str) -> Self {
+        let text = words::without_comment(command);
+        let (rest, mut list) = many0(words::word).parse(text).unwrap_or_default();
+        list.extend((!words::is_blank(rest)).then(|| rest.to_owned()));
+        Self(list)
     }
-    let line = words.join(" ").replace(env!("CARGO_PKG_VERSION"), ANY_TEXT);
-    let reads_as_syntax = line.starts_with(['>', '#']) || line == ANY_LINES;
-    if reads_as_syntax { format!("{ANY_TEXT}{line}") } else { line }
+
+    fn has(&self, wanted: &str) -> bool {
+        self.0.iter().any(|word| word == wanted)
+    }
+
+    fn is_one_of(&self, names: &str) -> bool {
+        let Some(first) = self.0.first() else { return false };
+        let fits = |name: &str| name.strip_suffix('*').is_some_and(|it| first.starts_with(it));
+        names.split(' ').any(|name| name == first || fits(name))
+    }
 }
