@@ -16,6 +16,8 @@ mod files;
 
 mod game;
 
+mod record;
+
 mod threat;
 
 mod eval;
@@ -23,6 +25,8 @@ mod eval;
 mod search;
 
 mod engine;
+
+mod review;
 
 mod protocol;
 

@@ -5,8 +5,11 @@ mod check;
 mod matches;
 mod openings;
 mod options;
+mod play;
+mod review;
 mod selfplay;
 mod serve;
+mod terminal;
 mod train;
 
 use std::io::{self, Write};
@@ -15,9 +18,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use self::check::Check;
 use self::serve::Serve;
 use crate::tools::bench;
+use crate::tools::editor::Editor;
 
 /// An engine for k-in-a-row games. With no subcommand it reads commands on stdin and replies on
 /// stdout; send `help` for a list.
@@ -32,8 +35,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Tool {
+    /// Play in the console, against the computer or a friend
+    Play(play::Play),
+    /// Score each move of recorded games, and mark the mistakes
+    Review(review::Review),
     /// Run golden transcripts, and show where the replies differ
-    Check(Check),
+    Check(check::Check),
     /// Search fixed positions to a fixed depth, and report the speed
     Bench,
     /// Play two engines against each other, and measure which is stronger
@@ -62,9 +69,11 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<ExitCode> {
     match cli.tool {
-        None => cli.serve.run(),
+        None => Editor::open().map_or_else(|| cli.serve.run(), terminal::run),
         Some(Tool::Openings(openings)) => openings.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Selfplay(selfplay)) => selfplay.run().map(|()| ExitCode::SUCCESS),
+        Some(Tool::Play(play)) => play.run().map(|()| ExitCode::SUCCESS),
+        Some(Tool::Review(review)) => review.run(),
         Some(Tool::Check(check)) => check.run(),
         Some(Tool::Train(train)) => train.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Match(matches)) => matches.run().map(|()| ExitCode::SUCCESS),

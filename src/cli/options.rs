@@ -12,7 +12,7 @@ pub struct Options {
     /// The game to start with, as after `newgame`: "3 3 3", "15 15 5 renju", gomoku
     #[arg(long)]
     game: Option<String>,
-    /// The opponent: max, random or neighbour [default: max]
+    /// The opponent: max, 1 (a beginner's) to 10, random or neighbour [default: max]
     #[arg(long)]
     level: Option<String>,
     /// Where random choices start from: a number, or random [default: 0]

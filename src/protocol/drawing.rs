@@ -39,6 +39,16 @@ pub fn board(position: &Position, layout: Layout, coords: Coords, stones: Stones
     frame(position.rules(), layout, coords, symbol)
 }
 
+/// The line and the column of the text in which [`board`] draws `cell`.
+pub fn place(cell: Cell, rules: Rules, layout: Layout, coords: Coords) -> (usize, usize) {
+    let margin = coords.row_label(rules.rows() - 1).len();
+    let width = coords.column_label(rules.cols() - 1).len();
+    match layout {
+        Layout::Grid => (1 + 2 * cell.row(), margin + 2 + 4 * cell.col()),
+        Layout::Compact => (1 + cell.row(), margin + width + (width + 1) * cell.col()),
+    }
+}
+
 /// Lays out a board whose cells `symbol` draws, each one column wide on the screen.
 fn frame(
     rules: Rules,

@@ -1,8 +1,9 @@
 //! Words and numbers as people type them. Each parser skips the separators before its token.
 
-use nom::bytes::complete::{take_while, take_while1};
+use nom::branch::alt;
+use nom::bytes::complete::{take_till1, take_while, take_while1};
 use nom::character::complete::{digit1, one_of, satisfy};
-use nom::combinator::{all_consuming, opt, verify};
+use nom::combinator::{all_consuming, not, opt, verify};
 use nom::error::Error;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
@@ -54,6 +55,15 @@ pub fn integer(input: &str) -> IResult<&str, i128> {
         Some(if sign == Some('-') { -magnitude } else { magnitude })
     };
     word.map_opt(value).parse(input)
+}
+
+/// A file's path as it was typed: in quotes, or else up to the next space.
+pub fn path(input: &str) -> IResult<&str, &str> {
+    let is_quote = |typed| fold(typed) == '"';
+    let quoted = delimited(satisfy(is_quote), take_till1(is_quote), satisfy(is_quote));
+    let bare = preceded(not(satisfy(is_quote)), take_till1(char::is_whitespace));
+    let bare = bare.map(|path: &str| path.trim_end_matches(is_separator));
+    preceded(separators, alt((quoted, bare))).parse(input)
 }
 
 /// `inner` in round or square brackets.

@@ -3,9 +3,12 @@
 pub mod bench;
 pub mod check;
 pub mod child;
+pub mod editor;
 pub mod jobs;
 mod journal;
 pub mod matches;
 pub mod openings;
+pub mod play;
+pub mod review;
 pub mod selfplay;
 pub mod train;

@@ -1,5 +1,7 @@
 //! A line once it has been understood.
 
+use std::path::PathBuf;
+
 use super::Setting;
 use super::help::Topic;
 use super::limits::SearchOrder;
@@ -7,6 +9,7 @@ use crate::game::notation::Diagram;
 use crate::game::{Color, Rules};
 use crate::protocol::coords::WrittenCell;
 use crate::protocol::drawing::Layout;
+use crate::record::Selection;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -22,6 +25,9 @@ pub enum Command {
     Legal,
     Forbidden,
     Perft(usize),
+    Load(PathBuf, Selection),
+    Save(PathBuf),
+    Review(SearchOrder),
     Set(Setting),
     Options,
     Id,

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::engine;
 use crate::game::{MoveError, RulesError};
 use crate::protocol::words;
+use crate::record;
 
 /// The word after `error`, which clients may rely on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +24,7 @@ pub enum Code {
     BadPosition,
     TooLong,
     Encoding,
+    File,
 }
 
 impl Code {
@@ -46,6 +48,7 @@ impl Code {
             Self::BadPosition => "bad-position",
             Self::TooLong => "too-long",
             Self::Encoding => "encoding",
+            Self::File => "file",
         }
     }
 }
@@ -93,6 +96,12 @@ impl From<engine::Error> for Error {
             NoMoveAllowed => Code::BadPosition.because(error),
             OutOfRange { .. } | OutOfMemory { .. } => Code::BadOption.because(error),
         }
+    }
+}
+
+impl From<record::Error> for Error {
+    fn from(error: record::Error) -> Self {
+        Code::File.because(error)
     }
 }
 

@@ -13,6 +13,7 @@ pub struct Topic {
 
 const CELL: &str =
     "CELL is ROW COL, from 0 0 at the top left, or a name such as d3; see the option coords";
+const FILE: &str = "a FILE with spaces in its path goes in \"quotes\"";
 const LIMITS: &str = "LIMITS, in any mix: nodes N, depth N, movetime MS, btime MS, wtime MS, binc MS, winc MS, infinite";
 
 const fn topic(
@@ -56,6 +57,13 @@ pub const TOPICS: &[Topic] = &[
     topic("legal", "list the legal moves", &[]),
     topic("forbidden", "list the cells that renju forbids to black", &[]),
     topic("perft DEPTH", "count the move sequences of that length", &[]),
+    topic(
+        "load FILE [RULE] [game N] [moves N]",
+        "read a game from a .psq, SGF or move string file",
+        &[FILE, "game N picks one of several games, and moves N stops after that many moves"],
+    ),
+    topic("save FILE", "write the game as .sgf, .psq or .txt (a move string)", &[FILE]),
+    topic("review [LIMITS]", "score each move played, and mark the mistakes", &[LIMITS]),
     topic(
         "set NAME VALUE",
         "change an option",

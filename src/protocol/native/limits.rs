@@ -1,4 +1,4 @@
-//! The words after `go` and `analyze`.
+//! The words after `go`, `analyze` and `review`.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -60,6 +60,10 @@ impl SearchOrder {
 
     pub fn has_multipv(&self) -> bool {
         self.limits.multipv.is_some()
+    }
+
+    pub fn is_restricted(&self) -> bool {
+        self.restriction.is_some()
     }
 
     /// The limits for a search by `turn`; `locate` finds written cells on the board.

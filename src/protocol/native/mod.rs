@@ -10,6 +10,8 @@ mod replies;
 mod session;
 mod watcher;
 
+pub use error::Code;
 pub use options::{Setting, Style};
 pub use parser::parse_rules;
+pub use replies::verdict;
 pub use session::Session;

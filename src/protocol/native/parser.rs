@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use nom::branch::alt;
 use nom::combinator::{opt, success, value, verify};
 use nom::multi::many0;
+use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::Setting;
@@ -20,6 +21,7 @@ use crate::protocol::coords::{self, WrittenCell};
 use crate::protocol::drawing::Layout;
 use crate::protocol::lines::MAX_LINE;
 use crate::protocol::words::{self, integer, keyword, whole, word};
+use crate::record::Selection;
 
 /// The command on a line; `None` if that is blank or a comment.
 pub fn parse(line: &Line) -> Option<Result<Command, Error>> {
@@ -66,6 +68,12 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
             .filter(|order| !order.as_ref().is_ok_and(SearchOrder::has_multipv))
             .map(|order| order.map(Command::Go)),
         "analyze" => whole(SearchOrder::parse, rest).map(|order| order.map(Command::Analyze)),
+        "review" => whole(SearchOrder::parse, rest)
+            .filter(|order| !order.as_ref().is_ok_and(|it| it.has_multipv() || it.is_restricted()))
+            .map(|order| order.map(Command::Review)),
+        "load" => whole((words::path, selection), rest)
+            .map(|(path, selection)| Ok(Command::Load(path.into(), selection?))),
+        "save" => whole(words::path, rest).map(|path| Ok(Command::Save(path.into()))),
         "undo" => whole(opt(integer), rest).map(|count| undo(count.unwrap_or(1))),
         "setup" => whole((diagram, opt(color)), rest)
             .map(|(diagram, turn)| Ok(Command::Setup(diagram?, turn))),
@@ -101,6 +109,23 @@ fn rules(input: &str) -> IResult<&str, Result<Rules, Error>> {
         rule => Ok(Rules::gomoku(rule.parse()?)),
     });
     alt((sized, named)).parse(input)
+}
+
+fn selection(input: &str) -> IResult<&str, Result<Selection, Error>> {
+    let is_rule = |word: &str| {
+        let is_plain = word.chars().all(|it| it.is_alphabetic() || it == '-');
+        is_plain && !matches!(word, "game" | "moves")
+    };
+    let numbered = |name| opt(preceded(keyword(name), integer));
+    let parts = (opt(verify(word, is_rule)), numbered("game"), numbered("moves"));
+    let checked = |(rule, game, moves): (Option<String>, Option<i128>, Option<i128>)| {
+        Ok(Selection {
+            rule: rule.map(|name| name.parse()).transpose()?,
+            game: game.map(|game| in_range("game", game, 1..=u32::MAX as usize)).transpose()?,
+            moves: moves.map(|moves| in_range("moves", moves, 0..=CELL_COUNT)).transpose()?,
+        })
+    };
+    parts.map(checked).parse(input)
 }
 
 pub fn cell_list(input: &str) -> IResult<&str, Vec<WrittenCell>> {

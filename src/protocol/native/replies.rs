@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::help::{TOPICS, Topic};
 use crate::game::{Cell, Game, Outcome, notation};
 use crate::protocol::coords::Coords;
+use crate::review::Verdict;
 use crate::search::{Info, Limits};
 
 /// `label`, then each cell as one word.
@@ -41,6 +42,13 @@ pub fn info(info: &Info, limits: &Limits, coords: Coords) -> String {
         let _ = write!(line, " multipv {}", info.rank);
     }
     cell_list(&(line + " pv"), &info.pv, coords)
+}
+
+pub fn verdict(verdict: &Verdict, coords: Coords) -> String {
+    let Verdict { number, played, best } = verdict;
+    let mark = verdict.mark().map(|mark| format!(" {mark}")).unwrap_or_default();
+    let [cell, best] = [played, best].map(|choice| coords.word(choice.cell));
+    format!("move {number} {cell} score {} best {best}{mark}", played.score)
 }
 
 pub fn id() -> String {

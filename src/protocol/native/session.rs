@@ -1,6 +1,7 @@
 //! Carrying out commands, one after another.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use super::command::Command;
 use super::error::{Code, Error};
@@ -9,9 +10,11 @@ use super::watcher::Watcher;
 use super::{Style, options, parser, replies};
 use crate::engine::{self, Engine};
 use crate::game::notation::Diagram;
-use crate::game::{self, Cell, Color, Game};
+use crate::game::{self, Cell, Color, Game, Rules};
 use crate::protocol::coords::WrittenCell;
 use crate::protocol::{Inbox, Outbox, drawing};
+use crate::record::{self, Names, Record, Selection};
+use crate::review;
 use crate::search::Purpose;
 
 /// The moves between two `info` lines of `perft`.
@@ -33,6 +36,8 @@ pub struct StrictFailure {
 pub struct Session {
     engine: Engine,
     style: Style,
+    /// The players of a loaded game, for `save`.
+    names: Names,
     inbox: Inbox,
     outbox: Outbox,
     early_replies: u64,
@@ -41,7 +46,7 @@ pub struct Session {
 impl Session {
     pub fn new(engine: Engine, style: Style, mut inbox: Inbox, outbox: Outbox) -> Self {
         inbox.watch_for(parser::is_stop);
-        Self { engine, style, inbox, outbox, early_replies: 0 }
+        Self { engine, style, names: Names::default(), inbox, outbox, early_replies: 0 }
     }
 
     /// Answers commands until `quit`, the end of input or of output, or, if `strict`, an error.
@@ -75,7 +80,9 @@ impl Session {
     fn execute(&mut self, command: Command) -> Reply {
         let Style { coords, stones, .. } = self.style;
         match command {
-            Command::NewGame(rules) => self.engine.new_game(rules),
+            Command::NewGame(rules) => self.begin(rules, Names::default()),
+            Command::Load(path, selection) => self.load(&path, selection)?,
+            Command::Save(path) => record::save(&path, self.engine.game()?, &self.names)?,
             Command::Undo(count) => self.engine.undo(count)?,
             Command::Setup(diagram, turn) => self.set_up(&diagram, turn)?,
             Command::Set(setting) => setting.apply(&mut self.engine, &mut self.style)?,
@@ -83,6 +90,7 @@ impl Session {
             Command::Moves(cells) => return self.play(&cells),
             Command::Go(order) => return self.search(&order, Purpose::Play),
             Command::Analyze(order) => return self.search(&order, Purpose::Analysis),
+            Command::Review(order) => return self.review(&order),
             Command::Perft(depth) => return self.perft(depth),
             Command::Show(layout) => {
                 let game = self.engine.game()?;
@@ -99,6 +107,19 @@ impl Session {
             Command::IsReady => return Ok(vec!["readyok".to_owned()]),
         }
         Ok(Vec::new())
+    }
+
+    fn begin(&mut self, rules: Rules, names: Names) {
+        self.engine.new_game(rules);
+        self.names = names;
+    }
+
+    fn load(&mut self, path: &Path, selection: Selection) -> Result<(), Error> {
+        let current = self.engine.game().ok().map(Game::rules);
+        let Record { game, names, .. } = record::load(path, selection, current)?;
+        self.begin(game.rules(), names);
+        self.engine.set_game(game);
+        Ok(())
     }
 
     fn play(&mut self, written: &[WrittenCell]) -> Reply {
@@ -135,6 +156,26 @@ impl Session {
         Ok(lines)
     }
 
+    fn review(&mut self, order: &SearchOrder) -> Reply {
+        let game = self.engine.game()?;
+        let first = game.start().turn();
+        for (index, mover) in (0..game.moves().len()).zip([first, !first].into_iter().cycle()) {
+            let limits = order.limits(mover, |written| self.locate(written))?;
+            let mut watcher = Watcher {
+                inbox: &mut self.inbox,
+                outbox: &mut self.outbox,
+                limits: &limits,
+                info: None,
+                early_replies: &mut self.early_replies,
+            };
+            match review::judge(&mut self.engine, index, &limits, &mut watcher)? {
+                Some(verdict) => self.outbox.send(replies::verdict(&verdict, self.style.coords)),
+                None => break,
+            }
+        }
+        Ok(Vec::new())
+    }
+
     fn set_up(&mut self, diagram: &Diagram, turn: Option<Color>) -> Result<(), Error> {
         let rules = self.engine.game()?.rules();
         let position =
@@ -142,6 +183,7 @@ impl Session {
         let game =
             Game::from_position(position).map_err(|error| Code::BadPosition.because(error))?;
         self.engine.set_game(game);
+        self.names = Names::default();
         Ok(())
     }
 

@@ -1,0 +1,91 @@
+//! The arguments of `inarow review`.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use clap::builder::RangedU64ValueParser as Within;
+
+use super::complain;
+use super::options::Options;
+use crate::files;
+use crate::game::{CELL_COUNT, Game, Rule};
+use crate::protocol::words::escaped;
+use crate::record::{self, Format, Selection};
+use crate::search::Limits;
+use crate::tools::review;
+
+#[derive(Args)]
+#[command(
+    mut_arg("game", |arg| arg.help("The game of a move string, as after `newgame` [default: gomoku]")),
+    mut_arg("level", |arg| arg.hide(true)),
+    mut_arg("seed", |arg| arg.hide(true)),
+    mut_arg("stones", |arg| arg.hide(true)),
+    mut_arg("info", |arg| arg.hide(true)),
+)]
+pub struct Review {
+    /// Games as .psq, SGF or move strings
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Also write one page with a board and a graph of the score
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// The rule, whatever the files say
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// Which of the games in a file [default: 1]
+    #[arg(long, value_name = "N", value_parser = Within::<usize>::from(1..=u32::MAX.into()))]
+    number: Option<usize>,
+    /// Take only the first N moves
+    #[arg(long, value_name = "N", value_parser = Within::<usize>::from(0..=CELL_COUNT as u64))]
+    moves: Option<usize>,
+    /// The most nodes for each search; a move takes two [default: a few seconds' worth a game]
+    #[arg(long, value_name = "N", value_parser = Within::<u64>::from(1..))]
+    nodes: Option<u64>,
+    /// The depth of each search
+    #[arg(long, value_name = "N", value_parser = Within::<u32>::from(1..=Limits::MAX_DEPTH.into()))]
+    depth: Option<u32>,
+    /// The most time for each search
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u32>,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Review {
+    /// A file that cannot be read fails the run, but only after the others have been reviewed.
+    pub fn run(self) -> Result<ExitCode> {
+        // As in `--html *.sgf`, where the page's name was forgotten.
+        let would_replace_a_game = self.html.as_deref().and_then(Format::of_path).is_some();
+        ensure!(!would_replace_a_game, "--html needs the name of a page, such as review.html");
+        let (mut engine, style) = self.options.engine()?;
+        let rules = engine.game().ok().map(Game::rules);
+        let selection = Selection { rule: self.rule, game: self.number, moves: self.moves };
+        let movetime = self.movetime.map(|time| Duration::from_millis(time.into()));
+        let limits = Limits { nodes: self.nodes, depth: self.depth, movetime, ..Limits::default() };
+
+        let mut reports = Vec::new();
+        for path in &self.files {
+            match record::load(path, selection, rules) {
+                Ok(record) => {
+                    let report = review::Report::new(path, record, &mut engine, &limits)?;
+                    let printed = report.print(style.coords, &mut io::stdout());
+                    // The page is wanted even if nobody reads the rest.
+                    if self.html.is_none() {
+                        printed?;
+                    }
+                    reports.push(report);
+                }
+                Err(error) => complain(escaped(&error.to_string())),
+            }
+        }
+        if let Some(path) = self.html.filter(|_| !reports.is_empty()) {
+            files::write(&path, review::page(&reports).as_bytes())
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(if reports.len() == self.files.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}

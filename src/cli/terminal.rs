@@ -1,0 +1,47 @@
+//! The program without a subcommand, when a person types into it.
+//!
+//! A line editor holds the terminal in raw mode while it waits, and an engine may end at any time.
+//! So the engine runs in a second process, and the editor stays to put the terminal back.
+
+use std::io::{self, Write};
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Duration;
+use std::{env, thread};
+
+use anyhow::Result;
+
+use crate::protocol::words::{keyword, whole, without_comment};
+use crate::tools::editor::{Editor, Typed};
+
+const HINT: &str = "Type help to list the commands, or quit. For a game, run: inarow play";
+/// Long enough for an engine to end on a bad flag or line. If it ends later, Enter shows that.
+const GRACE: Duration = Duration::from_millis(30);
+
+pub fn run(mut editor: Editor) -> Result<ExitCode> {
+    writeln!(io::stderr(), "{HINT}")?;
+    let mut command = Command::new(env::current_exe()?);
+    let mut engine = command.args(env::args_os().skip(1)).stdin(Stdio::piped()).spawn()?;
+    let mut input = engine.stdin.take().expect("it is piped");
+    loop {
+        thread::sleep(GRACE);
+        if engine.try_wait()?.is_some() {
+            break;
+        }
+        let line = match editor.read("") {
+            Typed::Line(line) => line,
+            Typed::End => break,
+            Typed::Interrupt => {
+                engine.kill()?;
+                engine.wait()?;
+                return Ok(ExitCode::SUCCESS);
+            }
+        };
+        let quits = whole(keyword("quit"), without_comment(&line)).is_some();
+        if writeln!(input, "{line}").is_err() || quits {
+            break;
+        }
+    }
+    drop(input);
+    let code = engine.wait()?.code().and_then(|code| u8::try_from(code).ok());
+    Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
+}

@@ -1,0 +1,58 @@
+//! Move strings: `h8i9j10`.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::take_while1;
+use nom::character::complete::{digit1, one_of};
+use nom::combinator::{consumed, recognize};
+use nom::multi::many0_count;
+
+use super::draft::{self, Draft, Fault, Result, Stone, excerpt};
+use crate::game::{Game, notation};
+
+/// The whole text as one game, or one of its lines if there is a `number`.
+pub fn read(text: &str, number: Option<usize>) -> Result<'_, Draft<'_>> {
+    if let Some(nul) = text.find('\0') {
+        let cause = "the file holds NUL bytes: it is not text, or is UTF-16 without its mark";
+        return Err(Fault::at(&text[nul..], cause));
+    }
+    let uncommented = draft::lines(text).filter_map(|line| line.split('#').next());
+    let mut lines = uncommented.filter(|line| !line.is_empty());
+    let count = lines.clone().count();
+    let mut draft = Draft::default();
+    if let Some(number) = number {
+        read_line(lines.nth(number - 1).ok_or(Fault::no_such_game(number, count))?, &mut draft)?;
+        draft.has_next = number < count;
+    } else {
+        lines.try_for_each(|line| read_line(line, &mut draft))?;
+        draft.advice = if count > 1 { ", and 'game N' one line alone" } else { "" };
+    }
+    Ok(draft)
+}
+
+fn read_line<'a>(mut rest: &'a str, draft: &mut Draft<'a>) -> Result<'a, ()> {
+    loop {
+        rest = after_filler(rest);
+        let Ok((after, (text, point))) = consumed(notation::parse_name).parse(rest) else { break };
+        draft.add_move(|| Ok(Stone { text, point, color: None }));
+        rest = after;
+    }
+    let expected = match draft.moves.len() {
+        _ if rest.is_empty() => return Ok(()),
+        0 => "a .psq or SGF record, or moves such as h8i9j10",
+        _ => "a move such as h8",
+    };
+    Err(Fault::at(rest, format!("expected {expected}, not {}", excerpt(rest))))
+}
+
+/// Skips what people put between moves: spaces, punctuation, and numbers such as `12.`.
+fn after_filler(input: &str) -> &str {
+    let separators = take_while1(|it: char| it.is_whitespace() || ",;\"，、".contains(it));
+    let number = recognize((digit1, one_of(".)")));
+    let skipped: nom::IResult<_, _> = many0_count(alt((separators, number))).parse(input);
+    skipped.map_or(input, |(rest, _)| rest)
+}
+
+pub fn write(game: &Game) -> String {
+    notation::move_string(game.moves()) + "\n"
+}

@@ -1,0 +1,78 @@
+//! Questions and answers, on a terminal or through pipes.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use anyhow::Result;
+
+use crate::protocol::{self, Dialect, Inbox, Log, words};
+use crate::tools::editor::{Editor, Typed};
+
+/// The input has ended, or the person has asked to leave. It unwinds every menu, as an error does.
+#[derive(Debug, thiserror::Error)]
+#[error("goodbye")]
+pub struct Left;
+
+pub enum Console {
+    /// With the lines still to be taken of several that were pasted at once.
+    Terminal(Editor, VecDeque<String>),
+    Piped(Inbox),
+}
+
+impl Console {
+    pub fn new() -> Self {
+        match Editor::open() {
+            Some(editor) => Self::Terminal(editor, VecDeque::new()),
+            None => {
+                Self::Piped(protocol::listen(io::stdin(), Some(Dialect::Native), Log::default()).0)
+            }
+        }
+    }
+
+    /// The columns and lines of the terminal, if the output goes to one.
+    pub fn screen(&self) -> Option<(usize, usize)> {
+        let size = terminal_size::terminal_size_of(io::stdout());
+        let size = size.map(|(width, height)| (width.0.into(), height.0.into()));
+        io::stdout().is_terminal().then(|| size.unwrap_or((80, 24)))
+    }
+
+    /// Colours are left out where they are not wanted.
+    pub fn say(&mut self, text: impl Display) -> Result<()> {
+        Ok(writeln!(anstream::stdout(), "{text}")?)
+    }
+
+    /// The next line typed, trimmed and safe to print.
+    pub fn ask(&mut self, question: &str) -> Result<String> {
+        let line = match self {
+            Self::Terminal(editor, pasted) => {
+                if pasted.is_empty() {
+                    let Typed::Line(text) = editor.read(&format!("{question}: ")) else {
+                        return Err(Left.into());
+                    };
+                    pasted.extend(text.lines().map(String::from));
+                }
+                pasted.pop_front().unwrap_or_default()
+            }
+            Self::Piped(inbox) => {
+                writeln!(io::stdout(), "{question}:")?;
+                inbox.take().ok_or(Left)?.text.unwrap_or_else(|too_long| format!("({too_long})"))
+            }
+        };
+        Ok(words::escaped(line.replace(['\t', '\u{1a}'], " ").trim()))
+    }
+
+    /// Asks until `parse` accepts the answer, and shows each objection.
+    pub fn ask_for<T>(
+        &mut self,
+        question: &str,
+        mut parse: impl FnMut(&str) -> Result<T, String>,
+    ) -> Result<T> {
+        loop {
+            match parse(&self.ask(question)?) {
+                Ok(value) => return Ok(value),
+                Err(objection) => self.say(objection)?,
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Between games.
+
+use std::convert::Infallible;
+
+use anyhow::Result;
+
+use super::players::{Player, Seats};
+use super::{Parlour, action};
+use crate::engine::Level;
+use crate::game::{Color, Rules};
+use crate::protocol::native::{Code, parse_rules};
+use crate::protocol::words::{self, whole};
+
+/// Each with what `newgame` calls it.
+const GAMES: [(&str, &str); 4] = [
+    ("Tic-tac-toe", "3 3 3"),
+    ("Five in a row on 5x5", "5 5 5"),
+    ("Gomoku", "gomoku"),
+    ("Renju", "renju"),
+];
+const SHORT_MENU: &str = "1  Play again    0  Exit    save FILE    Enter for the whole menu";
+const ANY_SIZE: &str = "Rows, columns, how many in a row, and perhaps a rule";
+
+impl Parlour {
+    pub(super) fn menu(&mut self) -> Result<Infallible> {
+        loop {
+            self.console.say(self.entries())?;
+            while !self.choose()? {}
+        }
+    }
+
+    fn entries(&self) -> String {
+        let [black, white] = Color::BOTH.map(|color| self.player(color));
+        let entries = [
+            format!("1  Play           {black} against {white}"),
+            format!("2  Change game    {}", self.rules),
+            format!("3  Change level   {}", self.engine.level()),
+            format!("4  Who starts     {}", self.seats.name(Color::Black)),
+            format!("5  Two players    {}", if self.seats.people() == 2 { "on" } else { "off" }),
+            "6  Sign in".to_owned(),
+            "7  Scoreboard".to_owned(),
+            "0  Exit".to_owned(),
+        ];
+        format!("\n{}", entries.join("\n"))
+    }
+
+    /// Carries out one choice, and says whether the menu is to be shown again.
+    fn choose(&mut self) -> Result<bool> {
+        let line = self.console.ask("Your choice")?;
+        let line = words::without_comment(&line);
+        match word(line).as_str() {
+            "0" | "exit" | "quit" => return Err(super::Left.into()),
+            "1" | "play" => {
+                self.play_game()?;
+                // The whole menu would push the final position off the screen.
+                if self.console.screen().is_some() {
+                    self.console.say(SHORT_MENU)?;
+                    return Ok(false);
+                }
+            }
+            "2" => self.change_game()?,
+            "3" => self.change_level()?,
+            "4" => self.seats.0.reverse(),
+            "5" => self.switch_two_players()?,
+            "6" => self.sign_in(self.seats.0.clone())?,
+            "7" => self.console.say(format_args!("\n{}", self.scoreboard.table()))?,
+            _ if words::is_blank(line) => {}
+            _ => {
+                let wrong =
+                    "That is not on the menu. Choose 0 to 7, or save FILE for the last game.";
+                let saved = whole(action::save, line).map(|path| self.save(&path));
+                self.console.say(saved.as_deref().unwrap_or(wrong))?;
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn change_game(&mut self) -> Result<()> {
+        self.console.say("")?;
+        let titles = GAMES.iter().map(|(title, _)| *title).chain(["Any size"]);
+        for (title, number) in titles.zip(1..).chain([("Back", 0)]) {
+            self.console.say(format_args!("{number}  {title}"))?;
+        }
+        let current = self.rules;
+        let chosen =
+            self.console.ask_for("Which game", |line| match word(line).parse::<usize>() {
+                Ok(number @ 1..=4) => rules(GAMES[number - 1].1, current).map(Some),
+                Ok(5) => Ok(None),
+                Ok(0) => Ok(Some(current)),
+                Ok(_) => Err("That is not on the menu. Choose 0 to 5.".to_owned()),
+                Err(_) => rules(line, current).map(Some),
+            })?;
+        self.rules = match chosen {
+            Some(rules) => rules,
+            None => self.console.ask_for(ANY_SIZE, |line| rules(line, current))?,
+        };
+        Ok(())
+    }
+
+    fn change_level(&mut self) -> Result<()> {
+        let current = self.engine.level();
+        let level = self.console.ask_for("Level, from 1 (easy) to 10, or max", |line| {
+            let level = if line.is_empty() { Some(current) } else { Level::from_name(&word(line)) };
+            level.ok_or(format!("The levels are {}.", Level::NAMES))
+        })?;
+        self.engine.set_level(level);
+        Ok(())
+    }
+
+    fn switch_two_players(&mut self) -> Result<()> {
+        if self.seats.people() == 2 {
+            self.seats.0[Color::White] = Player::Computer;
+            return Ok(());
+        }
+        self.sign_in(Color::BOTH.map(|color| match &self.seats.0[color] {
+            player if player.has_name() => player.clone(),
+            _ => Player::Person(["Black", "White"][color].to_owned()),
+        }))
+    }
+
+    /// Asks who sits in the place of each person among `players`, or of both computers.
+    fn sign_in(&mut self, mut players: [Player; 2]) -> Result<()> {
+        let has_person = players.iter().any(Player::is_person);
+        let shown = Seats(players.clone());
+        loop {
+            for color in Color::BOTH.into_iter().filter(|&it| shown.0[it].is_person() == has_person)
+            {
+                let symbol = self.style.stones.symbols()[color];
+                let question = format!("Who plays {symbol} (Enter for {})", shown.name(color));
+                players[color] = self.console.ask_for(&question, |line| match line {
+                    "" => Ok(shown.0[color].clone()),
+                    name => Player::parse(name),
+                })?;
+            }
+            match Seats::new(players.clone()) {
+                Ok(seats) => break self.seats = seats,
+                Err(objection) => self.console.say(objection)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The line as one plain word; empty if it is not one.
+fn word(line: &str) -> String {
+    whole(words::word, line).unwrap_or_default()
+}
+
+/// The game that `line` names, or `current` if it is empty.
+fn rules(line: &str, current: Rules) -> Result<Rules, String> {
+    if line.is_empty() {
+        return Ok(current);
+    }
+    parse_rules(line).map_err(|error| match error.code {
+        Code::Syntax => "Type three numbers and perhaps a rule: 6 7 4, or 9 9 5 caro.".to_owned(),
+        _ => format!("That cannot be played: {}.", error.message),
+    })
+}

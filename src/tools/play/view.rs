@@ -1,0 +1,75 @@
+//! The board as a person sees it.
+
+use anstyle::{AnsiColor, Style as Paint};
+
+use crate::game::{Cell, Game};
+use crate::protocol::drawing::{self, Layout};
+use crate::protocol::native::Style;
+
+/// The lines that must stay in sight round the board: the move before it, and the next question.
+const OTHER_LINES: usize = 4;
+const STONE_COLORS: [AnsiColor; 2] = [AnsiColor::Red, AnsiColor::Cyan];
+
+/// The plain grid, or for a `screen` of so many columns and lines a marked board that fits it.
+pub fn board(game: &Game, style: Style, screen: Option<(usize, usize)>) -> String {
+    let draw = |layout| drawing::board(game.position(), layout, style.coords, style.stones);
+    let grid = draw(Layout::Grid);
+    let Some((width, height)) = screen else { return grid.join("\n") };
+    let fits = grid.len() + OTHER_LINES <= height && grid.iter().all(|line| line.len() < width);
+    let layout = if fits { Layout::Grid } else { Layout::Compact };
+
+    // One string for each column of the screen, with room for a bracket after the last cell.
+    let lines = draw(layout);
+    let length = lines.iter().map(String::len).fold(0, usize::max) + 2;
+    let columns = |line| format!("{line:length$}").chars().map(String::from).collect();
+    let mut canvas: Vec<Vec<String>> = lines.iter().map(columns).collect();
+    let (marked, brackets) = marks(game);
+    for cell in game.rules().cells() {
+        let Some(color) = game.position().stone(cell) else { continue };
+        let (line, column) = drawing::place(cell, game.rules(), layout, style.coords);
+        let line = &mut canvas[line];
+        let mut paint = Paint::new().bold().fg_color(Some(STONE_COLORS[color].into()));
+        // Brackets show where colours do not. Between two marked stones they would collide.
+        if marked.contains(&cell) {
+            line[column - 1] = if line[column - 1] == " " { brackets[0] } else { " " }.to_owned();
+            line[column + 1] = brackets[1].to_owned();
+            paint = paint.invert();
+        }
+        line[column] = format!("{paint}{}{paint:#}", line[column]);
+    }
+    let lines: Vec<String> = canvas.iter().map(|line| line.concat().trim_end().into()).collect();
+    lines.join("\n")
+}
+
+/// The winning line or else the last move, and the brackets to put round its stones.
+fn marks(game: &Game) -> (Vec<Cell>, [&'static str; 2]) {
+    match game.winning_line() {
+        line if line.is_empty() => (game.moves().last().copied().into_iter().collect(), ["(", ")"]),
+        line => (line, ["[", "]"]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Rule, Rules, notation};
+
+    fn seen(rules: Rules, moves: &str, screen: (usize, usize)) -> Vec<String> {
+        let game = notation::parse_game(rules, moves).unwrap();
+        let board = board(&game, Style::default(), Some(screen));
+        anstream::adapter::strip_str(&board).to_string().lines().map(String::from).collect()
+    }
+
+    #[test]
+    fn the_last_move_and_the_winning_line_are_marked_without_colour() {
+        assert_eq!(seen(Rules::TIC_TAC_TOE, "a1c2", (80, 24))[3], "1    |   |(#)");
+        assert_eq!(seen(Rules::TIC_TAC_TOE, "a1a2b1b2c1", (80, 24))[1], "0 [*]|[*]|[*]");
+    }
+
+    #[test]
+    fn a_grid_that_does_not_fit_gives_way_to_the_compact_board() {
+        assert_eq!(seen(Rules::TIC_TAC_TOE, "a1a2b1b2c1", (80, 9))[1], "0[* * *]");
+        let wide = Rules::new(2, 12, 5, Rule::Freestyle).unwrap();
+        assert_eq!(seen(wide, "a1l2", (40, 24))[2], "1  .  .  .  .  .  .  .  .  .  .  . (#)");
+    }
+}

@@ -1,0 +1,107 @@
+//! `inarow play`, through pipes.
+
+use std::collections::HashSet;
+
+use crate::program::{Folder, Live, replies, run};
+
+const TWO: [&str; 2] = ["--black=Ann", "--white=Bo"];
+const BLACK_WINS: &str = "1; 0 0; 1 0; 0 1; 1 1; 0 2";
+
+/// `lines` have `; ` between them.
+fn play(args: &[&str], lines: &str) -> String {
+    replies(&[&["play"], args].concat(), lines.replace("; ", "\n"))
+}
+
+fn assert_in_order(output: &str, parts: &[&str]) {
+    parts.iter().fold(output, |rest, part| {
+        rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in turn in:\n{output}")).1
+    });
+}
+
+#[test]
+fn the_menu_asks_again_and_leaves_at_0_or_the_end_of_input() {
+    let output = play(&[], "9; x; 0; 1");
+    assert_eq!(output.matches("not on the menu").count(), 2);
+    assert!(!output.contains("to move"));
+    for lines in ["", "1", "1; quit; 1", "2", "2; 5", "3", "5; Ann", "6"] {
+        assert!(play(&[], lines).ends_with(":\nGoodbye.\n"), "{lines}");
+    }
+}
+
+#[test]
+fn the_person_starts_and_the_grid_follows_each_move() {
+    let output = play(&["--level=max"], "1; 0 0");
+    let rows = ["0    |   |\n", "You (*) to move", "0  * |   |\n", "plays 1 1.", "1    | # |\n"];
+    assert_in_order(&output, &rows);
+    assert!(output.is_ascii() && !output.contains('\u{1b}') && !output.contains(" \n"));
+}
+
+#[test]
+fn each_kind_of_bad_move_gets_its_own_message_and_another_try() {
+    let args = [TWO[0], TWO[1], "--game=renju", "--coords=one"];
+    let output = play(&args, "1; 0 1; (4, 8); H4; 1; a15; i4; c15; j5; e15; j6; g15; j4; 8 8");
+    let messages =
+        ["range: rows are 1 to 15", "4 8 is occupied", "cannot read '1'", "4 10 is forbidden"];
+    assert_in_order(&output, &messages);
+    assert!(output.ends_with("Bo (#) to move:\nGoodbye.\n"));
+}
+
+#[test]
+fn results_are_announced_and_counted_by_name() {
+    let draw = "1; a1; b2; c3; b1; b3; a3; c1; c2; a2";
+    let output =
+        play(&TWO, &format!("{BLACK_WINS}; 4; {draw}; 6; Cy; ANN; {BLACK_WINS}; 1; resign"));
+    let scores = "Wins  Losses  Draws\nAnn            2       1      1\n\
+        Bo             0       1      1\nCy             1       1      0\n";
+    let parts =
+        ["Ann wins", "1  Play", "Bo (*)", "a draw", "Cy wins", "Cy resigns", "ANN wins", scores];
+    assert_in_order(&output, &parts);
+    assert_in_order(
+        &play(&["--game=1 1 1"], "1; 0 0; 4; 1"),
+        &["You win", "Computer wins. You lose"],
+    );
+}
+
+#[test]
+fn the_menu_changes_the_game_the_level_and_the_players() {
+    let output = play(&[], "2; 2; 2; 9; 4; 2; 5; 3 3 9; 6 7 4; 3; 11; 7; 5; Ann; ann; Ann; Bo; 5");
+    let games = ["5x5, 5 in", "not on the menu", "renju", "k must be", "6x7, 4 in"];
+    let others =
+        ["The levels are", "level   7", "different names", "Bo (#)", "Ann (*) against Computer"];
+    assert_in_order(&output, &[games, others].concat());
+    assert_eq!(run(&["play", "--black=Ann", "--white=ann"], "").status.code(), Some(2));
+}
+
+#[test]
+fn hint_undo_save_and_help_work() {
+    let folder = Folder::new();
+    let lines = "save x.txt\n1\nundo\nhelp\n0 0\nhint\nundo\n2 2\nsave a.txt\nsave a.doc\nresign\nsave b.sgf";
+    let (_, output) = folder.run(&["play", "--level=max", "--black=Ann"], lines);
+    let parts =
+        ["no game", "nothing to undo", "take back", "Hint: ", "Saved", "Cannot save", "Saved"];
+    assert_in_order(&output, &parts);
+    assert_eq!(folder.read("a.txt"), "c3b2\n");
+    assert!(folder.read("b.sgf").contains("PB[Ann]PW[Computer]"));
+}
+
+#[test]
+fn games_vary_unless_there_is_a_seed() {
+    let kinds = |args: &[&str]| {
+        let args = [&["--black=computer", "--white=computer"], args].concat();
+        (0..20).map(|_| play(&args, "1")).collect::<HashSet<_>>().len()
+    };
+    for level in ["--level=2", "--level=max"] {
+        assert!(kinds(&[level]) > 1 && kinds(&[level, "--seed=5"]) == 1);
+    }
+}
+
+/// This beginner follows no plan, and only takes the first empty cell of a fixed list.
+#[test]
+fn a_beginner_can_beat_the_default_level() {
+    let wins = |seed: &u32| {
+        let mut game = Live::start(&["play", &format!("--seed={seed}")]);
+        game.send("1\nb2\na1\nc3\nc1\nb1\na3\na2\nc2\nb3");
+        game.finish().iter().any(|line| line == "You win!")
+    };
+    assert_eq!((0..300).filter(wins).take(3).count(), 3);
+}
