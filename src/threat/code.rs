@@ -68,6 +68,8 @@ impl Code {
     /// The length of an array that [`index`](Self::index) needs no bounds check for.
     pub const TABLE_LEN: usize = 1 << INDEX_BITS;
 
+    pub(super) const THREAT_BITS: u16 = u16::MAX << INDEX_BITS;
+
     /// The place of the shapes in [`all_shape_sets`].
     pub fn index(self) -> usize {
         usize::from(self.0) % Self::TABLE_LEN
@@ -78,9 +80,12 @@ impl Code {
         Threat::ALL[level.min(Threat::ALL.len() - 1)]
     }
 
-    /// Not zero if the two codes carry different threats.
-    pub(super) fn threat_difference(self, other: Self) -> u16 {
-        (self.0 ^ other.0) >> INDEX_BITS
+    pub(super) fn bits(self) -> u16 {
+        self.0
+    }
+
+    pub(super) fn from_bits(bits: u16) -> Self {
+        Self(bits)
     }
 }
 

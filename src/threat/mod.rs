@@ -14,6 +14,8 @@ mod shape;
 #[cfg(test)]
 mod tests;
 mod threats;
+mod trail;
+mod update;
 mod zobrist;
 
 pub use board::Board;

@@ -10,7 +10,8 @@ const MAX_TABLE_REACH: usize = 6;
 /// Shorter reaches share the update loop of this one.
 const MIN_TABLE_REACH: usize = 4;
 
-/// The shapes of both sides along one line: black's in bits 0 to 3, white's in bits 16 to 19.
+/// The shapes of both sides along one line: black's in the low half and white's in the high, each
+/// four times over, so that a mask rather than a shift puts it in the place of any direction.
 pub(super) type ShapePair = u32;
 
 /// Everything about shapes and codes that depends only on k and the rule.
@@ -84,7 +85,7 @@ impl Patterns {
     fn classify(&self, word: LineWord) -> ShapePair {
         let [black, white] =
             Color::BOTH.map(|color| Shape::classify(self.rule, self.k, color, word));
-        black as u32 | (white as u32) << 16
+        (black as u32 | (white as u32) << 16) * 0x1111
     }
 }
 

@@ -6,7 +6,7 @@ use crate::game::{Cell, CellSet};
 const LEVELS: usize = Threat::ALL.len();
 
 /// The empty cells on which one side would make a threat.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Threats {
     cells: CellSet,
     counts: [u16; LEVELS],
