@@ -18,8 +18,6 @@ pub struct History {
     merit: [Row; 2],
     /// The same, by the move that came before.
     continuation: [Vec<Row>; 2],
-    /// The last refutation of each move.
-    counters: [[Option<Cell>; SLOTS]; 2],
     /// By the last move: how far searches have come out above the estimate, in sixteenths.
     correction: [Row; 2],
 }
@@ -29,7 +27,6 @@ impl History {
         Self {
             merit: [[0; SLOTS]; 2],
             continuation: [(); 2].map(|()| vec![[0; SLOTS]; SLOTS]),
-            counters: [[None; SLOTS]; 2],
             correction: [[0; SLOTS]; 2],
         }
     }
@@ -46,10 +43,6 @@ impl History {
         }
     }
 
-    pub fn counter(&self, color: Color, previous: Cell) -> Option<Cell> {
-        self.counters[color][slot(previous)]
-    }
-
     /// Notes that `best` refuted `previous` after the moves `tried` had failed to.
     pub fn reward(
         &mut self,
@@ -64,7 +57,6 @@ impl History {
             adjust(&mut row[slot(best)], bonus);
             tried.iter().for_each(|&cell| adjust(&mut row[slot(cell)], -bonus));
         }
-        self.counters[color][slot(previous)] = Some(best);
     }
 
     pub fn correction(&self, color: Color, previous: Cell) -> Value {

@@ -142,7 +142,6 @@ impl Worker<'_> {
     /// Remembers a refutation, unless it is a four: those work by force, wherever they are played.
     fn reward(&mut self, cell: Cell, failed: &[Cell], depth: Depth) {
         if !self.board.makes_four(cell, self.board.turn()) {
-            self.frame().killer = Some(cell);
             self.history.reward(self.board.turn(), self.last_move(), cell, failed, depth);
         }
     }

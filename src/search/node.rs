@@ -162,7 +162,6 @@ impl Worker<'_> {
             query.depth -= params::cost_without_table_move();
         }
 
-        self.frames[ply + 2].killer = None;
         let node = Node { entry, improving, exact, defences: self.board.forced_replies() };
         let (value, best) = self.try_moves::<PV>(query, &node, None)?;
         let bound = match best {

@@ -1,6 +1,5 @@
 //! The moves of a node, the most promising first.
 
-use super::params;
 use super::selection::log2_sixteenths;
 use super::worker::Worker;
 use crate::eval::POLICY_DOUBLING;
@@ -88,15 +87,10 @@ impl<'a> Picker<'a> {
         let (board, previous) = (&worker.board, worker.last_move());
         let policy = worker.evaluator.policy(board, worker.recent_moves());
         let history = worker.history.bonus(board.turn(), previous);
-        let killer = worker.frames[board.ply()].killer;
-        let counter = worker.history.counter(board.turn(), previous);
         let mut total_odds = self.total_odds;
         worker.move_stack.truncate(self.start);
         worker.move_stack.extend(cells.iter().map(|cell| {
-            let rank = policy(cell)
-                + history(cell)
-                + params::killer_bonus() * i32::from(killer == Some(cell))
-                + params::counter_bonus() * i32::from(counter == Some(cell));
+            let rank = policy(cell) + history(cell);
             total_odds +=
                 1 << ((rank >> POLICY_DOUBLING.ilog2()) + LEAST_DOUBLINGS).clamp(0, MOST_DOUBLINGS);
             rank << CELL_BITS | cell.index() as i32

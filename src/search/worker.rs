@@ -28,7 +28,6 @@ pub struct Frame {
     /// The evaluator's value, and the estimate made of it; `None` when facing a four.
     pub value: Option<Value>,
     pub estimate: Option<Value>,
-    pub killer: Option<Cell>,
 }
 
 pub struct Worker<'a> {
@@ -89,16 +88,16 @@ impl<'a> Worker<'a> {
         self.evaluator.undone(&self.board);
     }
 
-    /// The value without a search. Part of it is that of the ply before, which damps the swing
-    /// from one side's turn to the other's.
+    /// The value without a search.
     pub fn estimate(&mut self) -> Value {
         const LIMIT: Value = MAX_ESTIMATE - 500;
         let value = self.evaluator.value(&self.board);
         self.frame().value = Some(value);
         let before = self.board.ply().checked_sub(1).and_then(|ply| self.frames[ply].value);
-        let damped = value + before.map_or(0, |before| (-before - value) * params::damping() / 16);
-        let estimate = (damped + self.history.correction(self.board.turn(), self.last_move()))
-            .clamp(-LIMIT, LIMIT);
+        let trend = before.map_or(0, |before| (value + before) * params::momentum() / 16);
+        let estimate =
+            (value + trend + self.history.correction(self.board.turn(), self.last_move()))
+                .clamp(-LIMIT, LIMIT);
         self.frame().estimate = Some(estimate);
         estimate
     }
