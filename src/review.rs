@@ -8,9 +8,8 @@ use crate::search::{FirstMoves, Limits, Observer, Score};
 
 /// With no more empty cells than this the search prunes nothing, so at full depth it proves draws.
 const EXACT_CELLS: u32 = 16;
-/// Without limits a game gets about this many nodes, whatever its length.
-const GAME_NODES: u64 = 6_000_000;
-const MAX_SEARCH_NODES: u64 = 200_000;
+/// Without limits a game gets the budget of this many ordinary searches, whatever its length.
+const GAME_BUDGETS: u64 = 10;
 
 /// What went wrong with a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,10 +84,11 @@ pub fn judge(
 }
 
 fn default_limits(whole: &Game, so_far: &Game) -> Limits {
-    let share = GAME_NODES / (2 * whole.moves().len() as u64);
+    let ordinary = Limits::default_nodes(whole.rules());
+    let share = GAME_BUDGETS * ordinary / (2 * whole.moves().len() as u64);
     match exact_depth(so_far) {
         Some(depth) => Limits { depth: Some(depth), ..Limits::default() },
-        None => Limits { nodes: Some(share.min(MAX_SEARCH_NODES)), ..Limits::default() },
+        None => Limits { nodes: Some(share.min(ordinary / 3)), ..Limits::default() },
     }
 }
 

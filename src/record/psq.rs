@@ -36,7 +36,8 @@ pub fn read(text: &str, number: usize) -> Result<'_, Draft<'_>> {
         let is_cut_short = line.bytes().all(|byte| byte.is_ascii_digit());
         (has_numbers || is_cut_short) && league(line).is_err()
     };
-    let last_move = lines.clone().zip(1..).filter(|(line, _)| is_like_move(line)).last();
+    let body = lines.clone().take_while(|&line| line != END_OF_NAMES);
+    let last_move = body.zip(1..).filter(|(line, _)| is_like_move(line)).last();
     for text in lines.by_ref().take(last_move.map_or(0, |(_, count)| count)) {
         draft.add_move(|| match point(text) {
             Ok((_, point)) => Ok(Stone { text, point, color: None }),

@@ -135,8 +135,13 @@ fn an_engine_that_fails_is_reported() {
     let folder = Folder::new();
     folder.write(FILE, "> go\nerror no-game [..]\n");
     let strict = format!("'{}' --strict", env!("CARGO_BIN_EXE_inarow"));
-    for (engine, cause) in [(&*strict, "the engine ended with"), ("./absent", "cannot run")] {
-        let (status, output) = check(&folder, &["--engine", engine, FILE]);
+    let mute = strict.replace("--strict", "--version");
+    for (engine, cause) in [
+        (&*strict, "ended with exit"),
+        (&mute, "without a whole reply"),
+        ("./absent", "cannot run"),
+    ] {
+        let (status, output) = check(&folder, &["--bless", "--engine", engine, FILE]);
         assert!(status == 1 && output.contains(cause), "{output}");
     }
 }

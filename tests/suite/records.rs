@@ -32,7 +32,7 @@ fn files_as_people_and_programs_write_them_load_alike() {
     for text in [
         "h8i9j10",
         "# an opening\n1. H8, I9\n2. J10\n",
-        "\n Piskvorky 15x15, 11:11, 0\n8,8,0\n\n9, 9, 20 \n10,10\n3D.zip\nB\n-1\n1,Fastgame\n\u{1a}",
+        "\n Piskvorky 15x15, 11:11, 0\n8,8,0\n\n9, 9, 20 \n10,10\n3D.zip\nB\n-1\n1,Fastgame\n2\n\u{1a}",
         "(;B[hh];W[ii];B[jj])",
         "Title\n( ;GM[1] SiZe [15]C[(;B[aa\\])\\\\];;Black[hh]\n(;W[ii](;b[jj])(;B[zz]))(;W[aa]))",
     ] {

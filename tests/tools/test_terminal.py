@@ -61,6 +61,13 @@ def test_a_game_has_editing_history_marks_and_colour(terminal, no_color):
     terminal.await_end("Goodbye.\nrestored, status 0")
 
 
+def test_lines_typed_ahead_are_not_lost(terminal):
+    terminal.start("inarow play --black Ann --white Bo")
+    terminal.answer("Your choice:", "1\ra1\ra2\rb1\rb2\rc1\r0\r")
+    terminal.await_end("Goodbye.\nrestored, status 0")
+    assert "Ann wins" in terminal.screen()
+
+
 def test_ctrl_c_leaves_cleanly_while_the_computer_thinks(terminal):
     terminal.start("inarow play --game '32 32 9' --level max --black computer --white computer")
     terminal.answer("Your choice:", "1", "Enter")

@@ -1,6 +1,6 @@
 //! Sending a transcript's commands one by one, so that each reply is known by its command.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::framing::{self, End, Frame};
 use super::process::Process;
@@ -18,7 +18,7 @@ pub fn hold(engine: Process, steps: &[Step]) -> Result<Vec<Reply>> {
     let frames = framing::frames(steps);
     let place = |step: &Step| format!("line {}: > {}", step.command.number, step.command.text);
     let is_aside = |it: &Frame| it.is_ready_check || matches!(it.end, End::Now);
-    let mut talk = Conversation { engine, unanswered: 0, held: Vec::new() };
+    let mut talk = Conversation { engine, unanswered: 0, held: Vec::new(), may_end: false };
     let mut replies = Vec::new();
     for (index, (step, frame)) in steps.iter().zip(&frames).enumerate() {
         let awaits_stop = frame.is_search
@@ -42,11 +42,14 @@ struct Conversation {
     unanswered: usize,
     /// The lines read and not yet put under a command.
     held: Vec<String>,
+    /// Whether the engine has been told to leave.
+    may_end: bool,
 }
 
 impl Conversation {
     fn reply(&mut self, frame: &Frame, runs_on: bool) -> Result<Reply> {
         let is_closing = |line: &str| line == "ok" || line.starts_with("error ");
+        self.may_end |= frame.is_farewell;
         let is_searching = self.unanswered > 0;
         self.unanswered += usize::from(!matches!(frame.end, End::Now));
         match frame.end {
@@ -76,6 +79,7 @@ impl Conversation {
         loop {
             match self.engine.line()? {
                 Some(line) if !is_last(&line) => self.held.push(line),
+                None if !self.may_end => bail!("the engine ended without a whole reply"),
                 last => return Ok(last),
             }
         }

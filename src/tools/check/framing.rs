@@ -30,6 +30,7 @@ pub struct Frame {
     pub is_infinite: bool,
     pub is_stop: bool,
     pub is_ready_check: bool,
+    pub is_farewell: bool,
 }
 
 /// How to tell that the engine has said all that it has to say to a command.
@@ -66,6 +67,7 @@ pub fn frames(steps: &[Step]) -> Vec<Frame> {
             is_infinite: command.is_one_of("go analyze review") && command.has("infinite"),
             is_stop: command.is_one_of("stop yxstop") || is_interrupt,
             is_ready_check: command.0 == ["isready"],
+            is_farewell: command.has("quit") || command.has("end"),
         }
     };
     steps.iter().enumerate().map(frame).collect()
