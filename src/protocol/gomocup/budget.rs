@@ -97,7 +97,7 @@ mod tests {
         let mut budget = budget(&[("timeout_match", 9000)]);
         let at_first = remaining(&budget);
         budget.charge(milliseconds(4000));
-        assert_eq!(remaining(&budget), at_first - milliseconds(4000));
+        assert_eq!(remaining(&budget), timing::clock(milliseconds(5000), Duration::ZERO).remaining);
         budget.set("time_left", 9000);
         assert_eq!(remaining(&budget), at_first);
         budget.set("time_left", -50);
