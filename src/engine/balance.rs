@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{Engine, Error, candidates};
-use crate::game::{Cell, Rules};
+use crate::game::{Cell, Color, Rules};
 use crate::search::{Clock, FirstMoves, Info, Limits, Observer, Score};
 
+/// How far from the stones a move may be; with more moves, a short search misjudges them all.
+const REACH: usize = 3;
 /// How many moves are left after each round; fewer moves are searched more deeply.
 const SURVIVORS: [usize; 3] = [16, 4, 1];
 /// The budget however long the time is, in searches without limits: the first round must leave
@@ -28,9 +30,16 @@ impl Engine {
             limits.nodes.get_or_insert(MOST_BUDGETS * Limits::default_nodes(rules));
         }
         let limits = share(&limits, count * SURVIVORS.len() as u32, rules);
+        let moment = Limits::default_nodes(rules) / 30;
+        let hurried = Limits { nodes: limits.nodes.min(Some(moment)), ..limits.clone() };
         let mut played = Vec::new();
         for _ in 0..count {
-            let cell = match self.nearest_to(target, &limits, observer) {
+            // A stop in the first move's search leaves the second a moment to avoid a blunder.
+            let found = match !played.is_empty() && observer.should_stop() {
+                true => self.nearest_to(target, &hurried, &mut ()),
+                false => self.nearest_to(target, &limits, observer),
+            };
+            let cell = match found {
                 Err(_) if !played.is_empty() => break,
                 found => found?,
             };
@@ -47,7 +56,13 @@ impl Engine {
         limits: &Limits,
         observer: &mut dyn Observer,
     ) -> Result<Cell, Error> {
-        let (_, mut moves) = candidates(self.game.as_ref(), limits)?;
+        let (game, mut moves) = candidates(self.game.as_ref(), limits)?;
+        let position = game.position();
+        let stones = || Color::BOTH.into_iter().flat_map(|color| position.stones(color).iter());
+        let is_near = |cell: &Cell| stones().any(|stone| stone.distance(*cell) <= REACH);
+        if moves.iter().any(is_near) {
+            moves.retain(is_near);
+        }
         let mut tally = Tally { scores: BTreeMap::new(), observer };
         for survivors in SURVIVORS {
             let first_moves = FirstMoves::Only(moves.clone());
