@@ -27,13 +27,21 @@ pub fn name(cell: Cell, rules: Rules) -> String {
     format!("{}{}", column_name(cell.col()), rules.rows() - cell.row())
 }
 
-/// The rows from the top of a frame that has the board at its bottom left. GoGui leaves out the
-/// cells marked `?`.
+/// The rows from the top of a frame that has the board at its bottom left. The other cells
+/// are `?`.
 pub fn stones(position: &Position, width: usize, height: usize) -> Vec<String> {
     let rules = position.rules();
     let top = rules.rows() as i64 - height as i64;
     let row = |row| (0..width as i64).map(|col| symbol(position, row, col)).collect();
     (top..rules.rows() as i64).map(row).collect()
+}
+
+/// What makes GoGui darken the cells of that frame which are not on the board.
+pub fn shading(rules: Rules, width: usize, height: usize) -> String {
+    let frame = (1..=height).flat_map(|row| (0..width).map(move |col| (row, col)));
+    let outside = frame.filter(|&(row, col)| row > rules.rows() || col >= rules.cols());
+    let names: String = outside.map(|(row, col)| format!(" {}{row}", column_name(col))).collect();
+    if names.is_empty() { names } else { format!("COLOR #404040{names}") }
 }
 
 /// The board with its labels.

@@ -12,13 +12,14 @@ use crate::protocol::options::count;
 use crate::protocol::words::{integer, whole, word};
 
 /// The reply to `list_commands`.
-pub const NAMES: [&str; 24] = [
+pub const NAMES: [&str; 25] = [
     "boardsize",
     "clear_board",
     "final_score",
     "genmove",
     "gogui-interrupt",
     "gogui-rules_board",
+    "gogui-rules_board_gfx",
     "gogui-rules_board_size",
     "gogui-rules_final_result",
     "gogui-rules_game_id",
@@ -72,6 +73,7 @@ pub enum Command {
     FinalScore,
     Size,
     Stones,
+    Shading,
     LegalMoves,
     SideToMove,
     FinalResult,
@@ -115,6 +117,7 @@ pub fn parse(text: &str) -> Result<Command> {
         "gogui-rules_game_id" => bare(Constant("Inarow")),
         "gogui-rules_board_size" => bare(Size),
         "gogui-rules_board" => bare(Stones),
+        "gogui-rules_board_gfx" => bare(Shading),
         "gogui-rules_legal_moves" => bare(LegalMoves),
         "gogui-rules_side_to_move" => bare(SideToMove),
         "gogui-rules_final_result" => bare(FinalResult),

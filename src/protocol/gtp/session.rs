@@ -76,6 +76,7 @@ impl Session {
             Command::FinalScore => return final_score(game),
             Command::Size => return Ok(format!("{width} {height}")),
             Command::Stones => return Ok(board::stones(position, width, height).join("\n")),
+            Command::Shading => return Ok(board::shading(rules, width, height)),
             Command::LegalMoves => {
                 return Ok(spaced(&game.legal_moves(), |cell| board::name(cell, rules)));
             }
