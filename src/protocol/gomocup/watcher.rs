@@ -10,6 +10,8 @@ use crate::search::{Info, Limits, Observer};
 
 /// A search that may take longer than this is meant to be stopped by hand.
 const OPEN_ENDED: Duration = Duration::from_secs(60);
+/// About as long, in nodes.
+const OPEN_ENDED_NODES: u64 = 100_000_000;
 /// What such a search gets when the input has ended, and nobody can stop it any more.
 const LAST_THOUGHT: Duration = Duration::from_millis(300);
 
@@ -61,7 +63,7 @@ impl Observer for UntilInput<'_> {
 fn is_open_ended(limits: &Limits) -> bool {
     let times = [limits.movetime, limits.clock.map(|clock| clock.remaining / MOVES_A_GAME)];
     !limits.is_unset()
-        && limits.nodes.is_none()
+        && limits.nodes.is_none_or(|nodes| nodes > OPEN_ENDED_NODES)
         && limits.depth.is_none_or(|depth| depth >= Limits::MAX_DEPTH / 2)
         && times.into_iter().flatten().all(|time| time > OPEN_ENDED)
 }
