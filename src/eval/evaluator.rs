@@ -56,3 +56,49 @@ impl<'a> Evaluator<'a> {
         move |cell| features.of(cell).into_iter().map(|feature| i32::from(table[feature])).sum()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, Rule, Rules, notation};
+    use crate::threat::Patterns;
+
+    const MOVES: &str = "h8i9h9h10i8g8j7k6j8g11a1i7";
+
+    /// The value of a game's position, and the policy of `cell` there.
+    fn judge(game: &Game, cell: Cell) -> (i32, i32) {
+        let (patterns, weights) = (Patterns::new(game.rules()), Weights::for_rules(game.rules()));
+        let board = Board::new(&patterns, game.position());
+        let mut evaluator = Evaluator::new(&weights, &board);
+        (evaluator.value(&board), evaluator.policy(&board, game.recent_moves())(cell))
+    }
+
+    #[test]
+    fn the_running_value_equals_one_summed_afresh() {
+        for rules in Rule::ALL.iter().map(|&rule| Rules::gomoku(rule)) {
+            let mut game = notation::parse_game(rules, MOVES).unwrap();
+            let (patterns, weights) = (Patterns::new(rules), Weights::for_rules(rules));
+            let mut board = Board::new(&patterns, game.start());
+            let mut evaluator = Evaluator::new(&weights, &board);
+            game.moves().iter().for_each(|&cell| board.make(cell));
+            while !game.moves().is_empty() {
+                assert_eq!(evaluator.value(&board), judge(&game, rules.centre()).0);
+                game.undo();
+                board.undo();
+                evaluator.undone(&board);
+            }
+        }
+    }
+
+    #[test]
+    fn a_mirrored_game_is_judged_alike() {
+        let rules = Rules::gomoku(Rule::Renju);
+        let mirror = |cell: Cell| Cell::new(14 - cell.col(), cell.row()).unwrap();
+        let game = notation::parse_game(rules, MOVES).unwrap();
+        let mut mirrored = Game::new(rules);
+        game.moves().iter().for_each(|&cell| mirrored.play(mirror(cell)).unwrap());
+        for cell in game.legal_moves().into_iter().step_by(9) {
+            assert_eq!(judge(&game, cell), judge(&mirrored, mirror(cell)));
+        }
+    }
+}

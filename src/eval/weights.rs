@@ -88,3 +88,19 @@ pub(super) fn half_for(mover: Color, sum: i64) -> i32 {
     let low = sum as i32;
     [low, ((sum - i64::from(low)) >> 32) as i32][mover]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weights_of_version_1_open_unless_damaged() {
+        let file = include_bytes!("../../tests/formats/weights-1.bin");
+        let [table, _] = Weights::decode(file).unwrap().tables;
+        assert_eq!(Weights::encode(&[table]), file);
+
+        let mut damaged = *file;
+        damaged[1000] ^= 1;
+        assert!(Weights::decode(&damaged).is_none() && Weights::decode(&file[..1000]).is_none());
+    }
+}

@@ -4,6 +4,7 @@
 mod any_input;
 mod checking;
 mod conversation;
+mod matches;
 mod outside_data;
 mod perfect_play;
 mod playing;
@@ -12,4 +13,5 @@ mod records;
 mod referee;
 mod reviewing;
 mod searching;
+mod training;
 mod transcripts;
