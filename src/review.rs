@@ -4,10 +4,8 @@ use std::fmt;
 
 use crate::engine::{Engine, Error};
 use crate::game::{Cell, Game};
-use crate::search::{FirstMoves, Limits, Observer, Score};
+use crate::search::{EXACT_CELLS, FirstMoves, Limits, Observer, Score};
 
-/// With no more empty cells than this the search prunes nothing, so at full depth it proves draws.
-const EXACT_CELLS: u32 = 16;
 /// Without limits a game gets the budget of this many ordinary searches, whatever its length.
 const GAME_BUDGETS: u64 = 10;
 
@@ -126,7 +124,8 @@ fn search(
 
 /// The depth at which a search of `game` is exact, if there is one.
 fn exact_depth(game: &Game) -> Option<u32> {
-    Some(game.position().empty_cells().count() as u32).filter(|&cells| cells <= EXACT_CELLS)
+    let cells = game.position().empty_cells().count();
+    (cells <= EXACT_CELLS).then_some(cells as u32)
 }
 
 fn rank(score: Score) -> (i8, i64) {

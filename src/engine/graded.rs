@@ -23,9 +23,9 @@ struct Skill {
 impl Skill {
     fn of(grade: Grade) -> Self {
         let (misses_threes, misses_fours, temperature, breadth, nodes) = match grade.number() {
-            1 => (70, 15, 170, 1, 0),
-            2 => (35, 4, 140, 1, 0),
-            3 => (8, 0, 110, 1, 0),
+            1 => (70, 15, 130, 1, 0),
+            2 => (35, 4, 110, 1, 0),
+            3 => (8, 0, 80, 1, 0),
             4 => (0, 0, 100, 2, 30),
             5 => (0, 0, 100, 3, 150),
             6 => (0, 0, 100, 5, 700),
@@ -37,13 +37,14 @@ impl Skill {
         Self { misses_threes, misses_fours, temperature, breadth, nodes }
     }
 
-    /// The moves left once the threats on the board have been seen, or overlooked.
+    /// The moves near the stones, or those left once the threats on the board have been seen, or overlooked.
     fn narrow(&self, glance: &Glance, dice: &mut Dice) -> Vec<(Cell, i32)> {
         let keep = |wanted: &dyn Fn(Cell) -> bool| {
             let kept: Vec<_> =
                 glance.policy.iter().copied().filter(|&(cell, _)| wanted(cell)).collect();
             (!kept.is_empty()).then_some(kept)
         };
+        let is_near = |cell| glance.nearby.contains(cell);
         let mut sees = |misses| dice.below(100) >= misses;
         // A double threat is left to be found like any other move.
         let win = glance
@@ -52,9 +53,15 @@ impl Skill {
         let narrowed = win.and_then(|win| keep(&|cell| cell == win.cell)).or_else(|| {
             let (plies, replies) = glance.forced_replies.as_ref()?;
             let is_seen = sees(if *plies == 2 { self.misses_fours } else { self.misses_threes });
-            keep(&|cell| replies.contains(cell) == is_seen)
+            keep(&|cell| {
+                if is_seen {
+                    replies.contains(cell)
+                } else {
+                    is_near(cell) && !replies.contains(cell)
+                }
+            })
         });
-        narrowed.unwrap_or_else(|| glance.policy.clone())
+        narrowed.or_else(|| keep(&is_near)).unwrap_or_else(|| glance.policy.clone())
     }
 
     /// Up to `breadth` different moves, each drawn with the odds that its policy gives it.

@@ -23,5 +23,6 @@ mod worker;
 
 pub use events::{Info, Observer};
 pub use limits::{Clock, FirstMoves, Limits};
+pub(crate) use params::EXACT_CELLS;
 pub use score::Score;
 pub(crate) use searcher::{Glance, Purpose, Request, Searcher};

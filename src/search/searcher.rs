@@ -34,6 +34,8 @@ pub struct Request<'a> {
 pub struct Glance {
     /// How promising each move looks; see [`Evaluator::policy`].
     pub policy: Vec<(Cell, i32)>,
+    /// The empty cells close to a stone.
+    pub nearby: CellSet,
     pub quick_win: Option<QuickWin>,
     /// See [`Board::forced_replies`].
     pub forced_replies: Option<(usize, CellSet)>,
@@ -92,6 +94,7 @@ impl Searcher {
         let policy = Evaluator::new(weights, &board).policy(&board, game.recent_moves());
         Glance {
             policy: moves.iter().map(|&cell| (cell, policy(cell))).collect(),
+            nearby: board.nearby_cells::<2, 3>(),
             quick_win: board.quick_win(),
             forced_replies: board.forced_replies(),
         }
