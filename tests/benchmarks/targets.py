@@ -12,14 +12,18 @@ from pathlib import Path
 
 
 def pipe(command: list[str], script: str, cwd: Path | None = None) -> str:
-    return subprocess.run(command, input=script, cwd=cwd, capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        command, input=script, cwd=cwd, capture_output=True, text=True, check=True
+    ).stdout
 
 
 def speed(engine: str, peer: Path | None) -> None:
     ours = int(pipe([engine, "bench"], "").split()[-1])
     print(f"bench: {ours} nodes a second")
     if peer:
-        theirs = int(re.findall(r"Nodes/s: (\d+)", pipe([str(peer.resolve()), "bench"], "", peer.parent))[-1])
+        theirs = int(
+            re.findall(r"Nodes/s: (\d+)", pipe([str(peer.resolve()), "bench"], "", peer.parent))[-1]
+        )
         print(f"the peer's bench: {theirs} nodes a second; ours is {ours / theirs:.2f} times that")
 
 
@@ -49,11 +53,16 @@ def start_up(engine: str) -> None:
             started = time.perf_counter()
             pipe([engine], script)
             times.append(1000 * (time.perf_counter() - started))
-        print(f"start, {script!r} and exit: median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms")
+        print(
+            f"start, {script!r} and exit: median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms"
+        )
 
 
 def short_games(engine: str) -> None:
-    rounds = (f"newgame gomoku\nmoves h8 {n % 7},{n % 15} {8 + n % 5},{n % 13}\ngo nodes 100\n" for n in range(20_000))
+    rounds = (
+        f"newgame gomoku\nmoves h8 {n % 7},{n % 15} {8 + n % 5},{n % 13}\ngo nodes 100\n"
+        for n in range(20_000)
+    )
     script = "".join(rounds)
     started = time.perf_counter()
     pipe([engine, "--strict", "--hash", "1024"], script)
@@ -76,16 +85,23 @@ def peak_megabytes(engine: str, chunks: Iterable[bytes]) -> float:
 
 def memory(engine: str) -> None:
     search = b"newgame 32 32 5\nmoves p16 q17\nanalyze nodes 4000000\n"
-    floods = {"a 600 MB line": [b"x" * 1_000_000] * 600, "a million commands": [b"isready\n" * 1000] * 1000}
+    floods = {
+        "a 600 MB line": [b"x" * 1_000_000] * 600,
+        "a million commands": [b"isready\n" * 1000] * 1000,
+    }
     for name, flood in floods.items():
-        print(f"peak memory at hash 32, with {name} behind a search: {peak_megabytes(engine, [search, *flood]):.1f} MB")
+        print(
+            f"peak memory at hash 32, with {name} behind a search: {peak_megabytes(engine, [search, *flood]):.1f} MB"
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engine", help="a release build of inarow")
     parser.add_argument("data", type=Path, help="the folder that holds renju-four-chains.tsv")
-    parser.add_argument("--peer", type=Path, help="Rapfi's program, with its configuration beside it")
+    parser.add_argument(
+        "--peer", type=Path, help="Rapfi's program, with its configuration beside it"
+    )
     arguments = parser.parse_args()
     speed(arguments.engine, arguments.peer)
     four_chains(arguments.engine, arguments.data)

@@ -25,7 +25,10 @@ class Tuner:
         self.openings: list[str] = arguments.openings.read_text().split()
 
     def command(self, signs: dict[str, int], side: int) -> str:
-        shifted = {name: value + side * signs[name] * self.steps[name] for name, value in self.values.items()}
+        shifted = {
+            name: value + side * signs[name] * self.steps[name]
+            for name, value in self.values.items()
+        }
         settings = [f"INAROW_{name}={round(value)}" for name, value in shifted.items()]
         return shlex.join(["env", *settings, self.arguments.engine, "--hash", "2"])
 
@@ -34,9 +37,16 @@ class Tuner:
         signs = {name: chance.choice((-1, 1)) for name in self.values}
         with tempfile.NamedTemporaryFile("w") as opening:
             print(chance.choice(self.openings), file=opening, flush=True)
-            match = [self.arguments.engine, "match", self.command(signs, 1), self.command(signs, -1)]
+            match = [
+                self.arguments.engine,
+                "match",
+                self.command(signs, 1),
+                self.command(signs, -1),
+            ]
             limits = ["--games", "2", "--nodes", str(self.arguments.nodes), "--draw-after", "110"]
-            report = subprocess.check_output([*match, *limits, "--openings", opening.name], text=True)
+            report = subprocess.check_output(
+                [*match, *limits, "--openings", opening.name], text=True
+            )
         if "forfeits 0 0" not in report:
             print(report, signs, flush=True)
         wins, losses = re.findall(r"wins (\d+) draws \d+ losses (\d+)", report)[0]
@@ -47,7 +57,9 @@ class Tuner:
             self.save()
 
     def save(self) -> None:
-        tuned = PARAMETER.sub(lambda line: f"    {line[1]} = {round(self.values[line[1]])}, {line[3]};", self.source)
+        tuned = PARAMETER.sub(
+            lambda line: f"    {line[1]} = {round(self.values[line[1]])}, {line[3]};", self.source
+        )
         self.arguments.params.write_text(tuned)
 
 
@@ -58,7 +70,9 @@ def main() -> None:
     parser.add_argument("openings", type=Path, help="from `inarow openings`, for 15x15 freestyle")
     parser.add_argument("--rounds", type=int, default=5000, help="pairs of games")
     parser.add_argument("--nodes", type=int, default=10_000)
-    parser.add_argument("--rate", type=float, default=0.015, help="the share of a step that one win is worth")
+    parser.add_argument(
+        "--rate", type=float, default=0.015, help="the share of a step that one win is worth"
+    )
     parser.add_argument("--concurrency", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()

@@ -8,7 +8,7 @@ from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
-NAMES = ["</script><img src=x onerror=alert(1)>", "<!-- \"Zoë\" &amp; 天元 /*DATA*/"]
+NAMES = ["</script><img src=x onerror=alert(1)>", '<!-- "Zoë" &amp; 天元 /*DATA*/']
 GAMES = {
     "a&b.sgf": f"(;SZ[3]PB[{NAMES[0]}]PW[{NAMES[1]}];B[aa];W[ab];B[cc];W[bb];B[ba];W[cb])",
     "setup.sgf": "(;SZ[7:6]KR[4]AB[aa][ba];W[gf])",

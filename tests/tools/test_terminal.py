@@ -19,7 +19,7 @@ class Terminal:
     def start(self, command):
         """Once it ends, the screen shows its status and whether the terminal is as it was."""
         script = (
-            f'trap : INT; unset NO_COLOR; was=$(stty -g); {command}; status=$?; '
+            f"trap : INT; unset NO_COLOR; was=$(stty -g); {command}; status=$?; "
             '[ "$was" = "$(stty -g)" ] && echo "restored, status $status"; sleep 600'
         )
         self.tmux("new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", script)
