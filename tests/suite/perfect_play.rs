@@ -1,13 +1,17 @@
 //! The search against plain minimax.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use inarow::{Cell, Color, Engine, Game, Info, Limits, Outcome, Position, Rule, Rules, Score};
+use inarow::{
+    Cell, Color, Engine, Game, Info, Level, Limits, Outcome, Position, Rule, Rules, Score, Seed,
+};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 const WON: i32 = 100;
+/// How many announced results are played out under each rule.
+const CLAIMS: usize = 8;
 
 /// 0 for a draw; for a win `WON` less the plies that it takes, and the negative for a loss.
 fn minimax(game: &mut Game, known: &mut HashMap<Position, i32>) -> i32 {
@@ -138,5 +142,57 @@ fn go_never_loses_tic_tac_toe() {
         let mut engine = Engine::new();
         engine.new_game(Rules::TIC_TAC_TOE);
         explore(&mut engine, color);
+    }
+}
+
+/// Whether `winner` wins against every defence. The engine only suggests the winner's moves; the
+/// plain rules judge where they lead.
+fn wins_by_force(engine: &mut Engine, winner: Color, proven: &mut HashSet<Position>) -> bool {
+    let game = engine.game().unwrap().clone();
+    if game.outcome().is_some() || proven.contains(game.position()) {
+        return game.outcome().is_none_or(|outcome| outcome == Outcome::Win(winner));
+    }
+    let moves = if game.position().turn() == winner {
+        vec![engine.choose(&Limits::default(), &mut ()).unwrap()]
+    } else {
+        game.legal_moves()
+    };
+    let wins = moves.into_iter().all(|cell| {
+        engine.play(&[cell]).unwrap();
+        let wins = wins_by_force(engine, winner, proven);
+        engine.undo(1).unwrap();
+        wins
+    });
+    wins && proven.insert(game.position().clone())
+}
+
+/// On these boards the search prunes, and at first leaves out the cells far from the stones.
+#[test]
+fn results_announced_on_open_boards_hold_against_every_defence() {
+    let mut limits = Limits::default();
+    limits.nodes = Some(3000);
+    let is_long_and_decided = |score| matches!(score, Score::Win(7..=11) | Score::Loss(7..=11));
+    for &rule in Rule::ALL {
+        let (rows, cols, k) = if rule == Rule::Renju { (8, 8, 5) } else { (4, 14, 4) };
+        let mut engine = Engine::new();
+        engine.set_level(Level::Neighbour);
+        let announcements = (0..5000).filter_map(|seed| {
+            engine.set_seed(Seed::Fixed(seed));
+            engine.new_game(Rules::new(rows, cols, k, rule).unwrap());
+            for _ in 0..2 * k as u64 - 4 + seed % 8 {
+                engine.go(&limits, &mut ()).ok()?;
+            }
+            let score = engine.analyze(&limits, &mut ()).ok()?.score;
+            is_long_and_decided(score).then(|| (engine.game().unwrap().clone(), score))
+        });
+        let announcements: Vec<_> = announcements.take(CLAIMS).collect();
+        assert_eq!(announcements.len(), CLAIMS);
+        for (game, score) in announcements {
+            let turn = game.position().turn();
+            let winner = if matches!(score, Score::Win(_)) { turn } else { !turn };
+            engine.set_level(Level::Max);
+            engine.set_game(game.clone());
+            assert!(wins_by_force(&mut engine, winner, &mut HashSet::new()), "{score} in {game:?}");
+        }
     }
 }
