@@ -65,10 +65,12 @@ impl Dice {
 
     /// A place in `odds`, drawn in proportion to the number there. They may not all be 0.
     pub fn weighted(&mut self, odds: &[u64]) -> usize {
-        let mut draw = self.below(odds.iter().sum());
-        odds.iter()
-            .take_while(|&&odds| draw.checked_sub(odds).map(|left| draw = left).is_some())
-            .count()
+        let draw = self.below(odds.iter().sum());
+        let totals = odds.iter().scan(0, |total, odds| {
+            *total += odds;
+            Some(*total)
+        });
+        totals.take_while(|&total| total <= draw).count()
     }
 
     /// One of `items`, which is not empty.

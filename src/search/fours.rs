@@ -54,7 +54,9 @@ impl Worker<'_> {
         for cell in self.fours(scope, previous) {
             if let Some(value) = self.try_four::<PV>(scope, cell)? {
                 // Only failures may be skipped when they are met again.
-                scope.seen.as_mut().map(|seen| seen.remove(&key));
+                if let Some(seen) = &mut scope.seen {
+                    seen.remove(&key);
+                }
                 return Ok(Some(value));
             }
         }

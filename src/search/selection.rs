@@ -24,13 +24,16 @@ impl Node {
             && pick.surprise > params::surprise_base() + params::surprise_per_ply() * depth / PLY
     }
 
-    /// The depth that a move making `threat` uses up. Forcing play is followed further.
+    /// The depth that a move making `threat` uses up.
     pub fn cost(&self, threat: Threat) -> Depth {
-        match () {
-            () if self.exact => PLY,
-            () if threat >= Threat::SuspectFour => params::four_cost(),
-            () if self.defences.is_some() => params::defence_cost(),
-            () => PLY,
+        if self.exact {
+            PLY
+        } else if threat >= Threat::SuspectFour {
+            params::four_cost()
+        } else if self.defences.is_some() {
+            params::defence_cost()
+        } else {
+            PLY
         }
     }
 

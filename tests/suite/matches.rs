@@ -130,6 +130,11 @@ fn an_interrupted_match_and_its_shards_add_up_to_the_whole() {
     let (status, output) = run("--results=whole|--depth=3");
     assert!(status == 2 && output.contains("another match"), "{output}");
     assert_eq!(folder.read("whole"), text);
+
+    // Without line feeds the whole file is one unfinished line, but not one that a kill left.
+    let joined_by_cr = text.replace('\n', "\r");
+    folder.write("cr", &joined_by_cr);
+    assert_eq!((run("--results=cr").0, folder.read("cr")), (2, joined_by_cr));
 }
 
 #[test]

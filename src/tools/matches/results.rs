@@ -151,7 +151,10 @@ impl Results {
                 .iter()
                 .any(|start| text.starts_with(start) || start.starts_with(text));
             if length == 0
-                || !bytes.ends_with(b"\n") && length < MAX_LINE && is_ours && object.is_err()
+                || !bytes.ends_with(b"\n")
+                    && length < MAX_LINE
+                    && is_ours
+                    && object.as_ref().is_err_and(serde_json::Error::is_eof)
             {
                 break;
             }
