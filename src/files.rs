@@ -1,10 +1,11 @@
 //! Reading and writing users' files.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
+use tempfile::NamedTempFile;
 
 const MAX_MEGABYTES: u64 = 64;
 const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
@@ -23,26 +24,56 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     })
 }
 
+/// Opens a file of any size, to be read in parts.
+pub fn open(path: &Path) -> io::Result<File> {
+    ordinary_file(path)?;
+    File::open(path)
+}
+
 /// Replaces the file whole, or leaves it as it was.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Renaming over a link would replace the link, and not the file that it names.
-    let path = fs::canonicalize(path).or_else(|_| path::absolute(path))?;
-    let permissions = match ordinary_file(&path) {
-        Ok(old) if old.permissions().readonly() => Err(io::Error::other("the file is read-only"))?,
-        Ok(old) => Some(old.permissions()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
-    };
-    // Made by hand, it gets the permissions of any new file and not those of a private one.
-    let mut draft = tempfile::Builder::new()
-        .make_in(path.parent().unwrap_or(&path), |draft| File::create_new(draft))?;
-    draft.as_file_mut().write_all(bytes)?;
-    if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
+    let mut draft = Draft::new(path)?;
+    draft.file().write_all(bytes)?;
+    draft.commit()
+}
+
+/// A file in the making. It takes the place of its path when committed, and vanishes if dropped.
+pub struct Draft {
+    file: NamedTempFile,
+    path: PathBuf,
+    permissions: Option<Permissions>,
+}
+
+impl Draft {
+    pub fn new(path: &Path) -> io::Result<Self> {
+        // Renaming over a link would replace the link, and not the file that it names.
+        let path = fs::canonicalize(path).or_else(|_| path::absolute(path))?;
+        let permissions = match ordinary_file(&path) {
+            Ok(old) if old.permissions().readonly() => {
+                return Err(io::Error::other("the file is read-only"));
+            }
+            Ok(old) => Some(old.permissions()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        // Made by hand, it gets the permissions of any new file and not those of a private one.
+        let file = tempfile::Builder::new()
+            .make_in(path.parent().unwrap_or(&path), |draft| File::create_new(draft))?;
+        Ok(Self { file, path, permissions })
     }
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
+
+    pub fn file(&mut self) -> &mut File {
+        self.file.as_file_mut()
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        if let Some(permissions) = self.permissions {
+            self.file.as_file().set_permissions(permissions)?;
+        }
+        self.file.as_file().sync_all()?;
+        self.file.persist(&self.path)?;
+        Ok(())
+    }
 }
 
 /// The lines of `text`, each with its ending: LF, CRLF or CR.

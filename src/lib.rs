@@ -18,11 +18,17 @@ mod game;
 
 mod record;
 
+mod certificate;
+
+mod verify;
+
 mod threat;
 
 mod eval;
 
 mod search;
+
+mod solve;
 
 mod engine;
 

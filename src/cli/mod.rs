@@ -9,8 +9,10 @@ mod play;
 mod review;
 mod selfplay;
 mod serve;
+mod solve;
 mod terminal;
 mod train;
+mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -39,6 +41,10 @@ enum Tool {
     Play(play::Play),
     /// Score each move of recorded games, and mark the mistakes
     Review(review::Review),
+    /// Prove who wins a game with perfect play
+    Solve(solve::Solve),
+    /// Check a certificate with the plain rules alone
+    Verify(verify::Verify),
     /// Run golden transcripts, and show where the replies differ
     Check(check::Check),
     /// Search fixed positions to a fixed depth, and report the speed
@@ -74,6 +80,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Some(Tool::Selfplay(selfplay)) => selfplay.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Play(play)) => play.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Review(review)) => review.run(),
+        Some(Tool::Solve(solve)) => solve.run(),
+        Some(Tool::Verify(verify)) => verify.run(),
         Some(Tool::Check(check)) => check.run(),
         Some(Tool::Train(train)) => train.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Match(matches)) => matches.run().map(|()| ExitCode::SUCCESS),

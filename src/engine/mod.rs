@@ -6,6 +6,7 @@ mod error;
 mod graded;
 mod level;
 mod simple;
+mod solving;
 mod stones;
 mod swap2;
 mod tournament;
@@ -17,6 +18,7 @@ pub(crate) use self::dice::Dice;
 pub use self::dice::Seed;
 pub use self::error::Error;
 pub use self::level::{Grade, Level};
+pub(crate) use self::solving::SolveError;
 pub(crate) use self::stones::Owner;
 pub(crate) use self::tournament::Resources;
 pub(crate) use self::variant::Variant;
@@ -116,7 +118,7 @@ impl Engine {
         let (game, moves) = candidates(self.game.as_ref(), limits)?;
         let request = Request { game, moves: &moves, limits, purpose: Purpose::Play };
         Ok(match self.level {
-            Level::Max => self.searcher.run(request, observer).pv[0],
+            Level::Max => solving::best_move(request, &mut self.searcher, self.threads, observer),
             Level::Random => self.dice.pick(&moves),
             Level::Neighbour => self.dice.pick(&simple::neighbours(game, &moves)),
             Level::Graded(grade) => {

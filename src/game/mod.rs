@@ -9,6 +9,7 @@ mod perft;
 mod position;
 mod renju;
 mod rules;
+mod symmetry;
 
 pub(crate) use cell::{CELL_COUNT, DIRECTIONS, MAX_SIDE};
 pub use cell::{Cell, Color};
@@ -18,3 +19,4 @@ pub(crate) use perft::perft;
 pub use position::Position;
 pub use renju::Foul;
 pub use rules::{Rule, Rules, RulesError};
+pub(crate) use symmetry::Symmetry;

@@ -35,6 +35,14 @@ impl Allowance {
     }
 }
 
+impl Limits {
+    /// The time for work that cannot tell when it has done enough, if there is a limit in time.
+    pub(crate) fn usual_time(&self, empty_cells: usize) -> Option<Duration> {
+        let Allowance { target, deadline } = Allowance::new(self, empty_cells);
+        [target, deadline].into_iter().flatten().min()
+    }
+}
+
 /// The usual time for a move, and the most.
 fn share_of(clock: Clock, empty_cells: usize) -> (Duration, Duration) {
     let usable = clock.remaining.saturating_sub(TRANSIT);

@@ -40,6 +40,11 @@ impl Limits {
         if Patterns::are_tabulated(rules) { 600_000 } else { 50_000 }
     }
 
+    /// The most nodes, if there is a most.
+    pub(crate) fn node_budget(&self, rules: Rules) -> Option<u64> {
+        if self.is_unset() { Some(Self::default_nodes(rules)) } else { self.nodes }
+    }
+
     /// Whether the result depends on the speed of the machine.
     pub(crate) fn is_timed(&self) -> bool {
         self.movetime.is_some() || self.clock.is_some() || self.infinite

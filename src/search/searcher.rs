@@ -51,6 +51,9 @@ pub struct Searcher {
 }
 
 impl Searcher {
+    /// The nodes between two looks at the clock and the observer.
+    pub const CHECK_INTERVAL: u64 = 128;
+
     pub fn new(table_bytes: usize) -> io::Result<Self> {
         Ok(Self {
             table: Table::new(table_bytes)?,
@@ -85,6 +88,11 @@ impl Searcher {
             observer,
             started,
         )
+    }
+
+    /// The shapes and weights for `rules`.
+    pub fn knowledge(&mut self, rules: Rules) -> &(Patterns, Weights) {
+        load(&mut self.knowledge, rules)
     }
 
     /// What can be seen of `moves` without a search.

@@ -11,12 +11,10 @@ use super::params::EXACT_CELLS;
 use super::root::{Root, RootMove};
 use super::table::Table;
 use super::worker::{Stopped, Supervisor, Worker};
-use super::{Info, Limits, Observer, Purpose, Request, score};
+use super::{Info, Limits, Observer, Purpose, Request, Searcher, score};
 use crate::eval::Weights;
 use crate::threat::Board;
 
-/// The nodes between two looks at the clock and the observer.
-const CHECK_INTERVAL: u64 = 128;
 /// The most nodes spent at the root on wins by fours.
 const ROOT_FOURS_NODES: u64 = 100_000;
 
@@ -70,11 +68,7 @@ impl<'a> Team<'a> {
         let _dismissal = Dismissal(&self.finished);
         let observer = RefCell::new(observer);
         let allowance = Allowance::new(limits, self.board.empty_count());
-        let node_limit = if limits.is_unset() {
-            Limits::default_nodes(self.board.position().rules())
-        } else {
-            limits.nodes.unwrap_or(u64::MAX)
-        };
+        let node_limit = limits.node_budget(self.board.position().rules()).unwrap_or(u64::MAX);
         let mut leader = Leader {
             team: self,
             observer: &observer,
@@ -189,7 +183,7 @@ impl Supervisor for Leader<'_, '_> {
         if left == 0 || may_interrupt && (is_late() || self.observer.borrow_mut().should_stop()) {
             return Err(Stopped);
         }
-        Ok(nodes + left.min(CHECK_INTERVAL))
+        Ok(nodes + left.min(Searcher::CHECK_INTERVAL))
     }
 }
 
@@ -205,6 +199,6 @@ impl Supervisor for Helper<'_> {
         if self.team.finished.load(Relaxed) {
             return Err(Stopped);
         }
-        Ok(nodes + CHECK_INTERVAL)
+        Ok(nodes + Searcher::CHECK_INTERVAL)
     }
 }

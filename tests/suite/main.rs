@@ -2,9 +2,11 @@
 //! faster than many.
 
 mod any_input;
+mod certificates;
 mod checking;
 mod conversation;
 mod matches;
+mod minimax;
 mod outside_data;
 mod perfect_play;
 mod playing;
@@ -13,5 +15,6 @@ mod records;
 mod referee;
 mod reviewing;
 mod searching;
+mod solving;
 mod training;
 mod transcripts;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::program::replies;
+use crate::program::{Folder, replies};
 
 pub fn data_path(name: &str) -> PathBuf {
     PathBuf::from(
@@ -80,4 +80,35 @@ fn wins_by_fours_are_found() {
     };
     let solved = puzzles.iter().filter(is_solved).count();
     assert!(solved * 100 >= puzzles.len() * 95, "{solved} of {}", puzzles.len());
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn every_puzzle_is_solved_with_a_line_that_replays() {
+    for [turn, black, white, _, _] in table("renju-four-chains.tsv") {
+        let setup = renju_setup(&black, &white, &turn);
+        let output = replies(&["--strict"], format!("{setup}solve fours nodes 1000000\n"));
+        let line = output.lines().find_map(|line| line.strip_prefix("pv ")).expect(&setup);
+        let ending = replies(&["--strict"], format!("{setup}moves {line}\n"));
+        assert!(ending.ends_with(&format!("result {turn} wins\nok\n")), "{setup}{line}");
+    }
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn published_values_are_proven_and_verified() {
+    // The benchmark has the slower ones.
+    let slow = ["8 4 4", "9 4 4", "8 7 5", "8 8 5", "15 15 5", "15 15 8", "15 15 9"];
+    let folder = Folder::new();
+    for [rows, cols, k, value, _] in table("known-values.tsv") {
+        let game = format!("{rows} {cols} {k}");
+        if !slow.contains(&game.as_str()) {
+            let line = format!("value {}\n", value.replace("black", "black wins"));
+            assert!(
+                folder.run(&["solve", &game, "--proof", "p"], "").1.starts_with(&line),
+                "{game}"
+            );
+            assert!(folder.run(&["verify", "p"], "").1.ends_with(&line), "{game}");
+        }
+    }
 }

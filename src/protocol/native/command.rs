@@ -10,6 +10,7 @@ use crate::game::{Color, Rules};
 use crate::protocol::coords::WrittenCell;
 use crate::protocol::drawing::Layout;
 use crate::record::Selection;
+use crate::solve::Task;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -18,6 +19,7 @@ pub enum Command {
     Moves(Vec<WrittenCell>),
     Go(SearchOrder),
     Analyze(SearchOrder),
+    Solve(Task, SearchOrder),
     Undo(usize),
     Setup(Diagram, Option<Color>),
     Show(Layout),

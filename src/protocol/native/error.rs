@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::engine;
+use crate::engine::{self, SolveError};
 use crate::game::{MoveError, RulesError};
 use crate::protocol::words;
-use crate::record;
+use crate::{record, solve};
 
 /// The word after `error`, which clients may rely on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +95,16 @@ impl From<engine::Error> for Error {
             NothingToUndo { .. } => Code::NothingToUndo.because(error),
             NoMoveAllowed => Code::BadPosition.because(error),
             OutOfRange { .. } | OutOfMemory { .. } => Code::BadOption.because(error),
+        }
+    }
+}
+
+impl From<SolveError> for Error {
+    fn from(error: SolveError) -> Self {
+        match error {
+            SolveError::Engine(error) => error.into(),
+            SolveError::Solver(solve::Error::File { .. }) => Code::File.because(error),
+            SolveError::Solver(solve::Error::OutOfMemory) => Code::BadOption.because(error),
         }
     }
 }

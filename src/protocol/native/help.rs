@@ -46,6 +46,16 @@ pub const TOPICS: &[Topic] = &[
         "show the best moves without playing",
         &[LIMITS],
     ),
+    topic(
+        "solve [fours|threats] [all] [LIMITS] [proof FILE] [checkpoint FILE]",
+        "prove who wins with perfect play",
+        &[
+            "fours and threats look only for a win by those; all also gives the value of every move",
+            "proof writes a certificate for inarow verify; checkpoint keeps the work for a later run",
+            LIMITS,
+            FILE,
+        ],
+    ),
     topic("undo [N]", "take back the last move, or N moves", &[]),
     topic(
         "setup DIAGRAM [black|white]",

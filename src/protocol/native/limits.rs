@@ -1,4 +1,4 @@
-//! The words after `go`, `analyze` and `review`.
+//! The words after `go`, `analyze`, `review` and `solve`.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -20,6 +20,14 @@ const MILLISECONDS: RangeInclusive<u64> = 0..=1_000_000_000_000;
 const NUMBERED: [&str; 8] =
     ["nodes", "depth", "movetime", "btime", "wtime", "binc", "winc", "multipv"];
 
+/// A limit's word and its number, not yet checked.
+pub type NamedLimit = (String, i128);
+
+pub fn named_limit(input: &str) -> IResult<&str, NamedLimit> {
+    let numbered = (verify(word, |name: &str| NUMBERED.contains(&name)), integer);
+    alt((numbered, value(("infinite".to_owned(), 0), keyword("infinite")))).parse(input)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Restriction {
     Only,
@@ -38,24 +46,25 @@ pub struct SearchOrder {
 impl SearchOrder {
     /// Parses the limits, and then checks their numbers.
     pub fn parse(input: &str) -> IResult<&str, Result<Self, Error>> {
-        let numbered = (verify(word, |name: &str| NUMBERED.contains(&name)), integer);
-        let infinite = value(("infinite".to_owned(), 0), keyword("infinite"));
         let kind = alt((
             value(Restriction::Only, keyword("only")),
             value(Restriction::Except, keyword("except")),
         ));
-        let parts = (many0(alt((numbered, infinite))), opt((kind, cell_list)));
-        let order = |(limits, restriction): (Vec<(String, i128)>, _)| {
-            let mut order = Self { restriction, ..Self::default() };
-            for (index, (name, number)) in limits.iter().enumerate() {
-                if limits[..index].iter().any(|(earlier, _)| earlier == name) {
-                    return Err(Code::Syntax.because(format!("{name} is given twice")));
-                }
-                order.set(name, *number)?;
+        let parts = (many0(named_limit), opt((kind, cell_list)));
+        parts
+            .map(|(limits, restriction)| Ok(Self { restriction, ..Self::of(&limits)? }))
+            .parse(input)
+    }
+
+    pub fn of(limits: &[NamedLimit]) -> Result<Self, Error> {
+        let mut order = Self::default();
+        for (index, (name, number)) in limits.iter().enumerate() {
+            if limits[..index].iter().any(|(earlier, _)| earlier == name) {
+                return Err(Code::Syntax.because(format!("{name} is given twice")));
             }
-            Ok(order)
-        };
-        parts.map(order).parse(input)
+            order.set(name, *number)?;
+        }
+        Ok(order)
     }
 
     pub fn has_multipv(&self) -> bool {

@@ -8,6 +8,7 @@ mod options;
 mod parser;
 mod replies;
 mod session;
+mod solving;
 mod watcher;
 
 pub use error::Code;
@@ -15,3 +16,4 @@ pub use options::{Setting, Style};
 pub use parser::parse_rules;
 pub use replies::verdict;
 pub use session::Session;
+pub use solving::answer;

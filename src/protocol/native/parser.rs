@@ -9,11 +9,11 @@ use nom::multi::many0;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::Setting;
 use super::command::Command;
 use super::error::{Code, Error};
 use super::help::Topic;
 use super::limits::SearchOrder;
+use super::{Setting, solving};
 use crate::game::notation::{self, Diagram};
 use crate::game::{CELL_COUNT, Color, Rule, Rules};
 use crate::protocol::Line;
@@ -71,6 +71,8 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
         "review" => whole(SearchOrder::parse, rest)
             .filter(|order| !order.as_ref().is_ok_and(|it| it.has_multipv() || it.is_restricted()))
             .map(|order| order.map(Command::Review)),
+        "solve" => whole(solving::parse, rest)
+            .map(|order| order.map(|(task, order)| Command::Solve(task, order))),
         "load" => whole((words::path, selection), rest)
             .map(|(path, selection)| Ok(Command::Load(path.into(), selection?))),
         "save" => whole(words::path, rest).map(|path| Ok(Command::Save(path.into()))),

@@ -7,7 +7,7 @@ use super::command::Command;
 use super::error::{Code, Error};
 use super::limits::SearchOrder;
 use super::watcher::Watcher;
-use super::{Style, options, parser, replies};
+use super::{Style, options, parser, replies, solving};
 use crate::engine::{self, Engine};
 use crate::game::notation::Diagram;
 use crate::game::{self, Cell, Color, Game, Rules};
@@ -15,11 +15,14 @@ use crate::protocol::coords::WrittenCell;
 use crate::protocol::{Inbox, Outbox, drawing};
 use crate::record::{self, Names, Record, Selection};
 use crate::review;
-use crate::search::Purpose;
+use crate::search::{Observer, Purpose};
+use crate::solve::Task;
 
 /// The moves between two `info` lines of `perft`.
 const PERFT_REPORT_STEP: u64 = 100_000_000;
 const PERFT_CHECK_STEP: u64 = 4_000;
+/// The nodes between two `info` lines of `solve`.
+const SOLVE_REPORT_STEP: u64 = 5_000_000;
 
 /// The lines of a reply that are still to be sent before its `ok`.
 type Reply = Result<Vec<String>, Error>;
@@ -90,6 +93,7 @@ impl Session {
             Command::Moves(cells) => return self.play(&cells),
             Command::Go(order) => return self.search(&order, Purpose::Play),
             Command::Analyze(order) => return self.search(&order, Purpose::Analysis),
+            Command::Solve(task, order) => return self.solve(&task, &order),
             Command::Review(order) => return self.review(&order),
             Command::Perft(depth) => return self.perft(depth),
             Command::Show(layout) => {
@@ -154,6 +158,27 @@ impl Session {
         let mut lines = vec![format!("bestmove {}", coords.spaced(cell))];
         lines.extend(replies::ending(self.engine.game()?, coords));
         Ok(lines)
+    }
+
+    fn solve(&mut self, task: &Task, order: &SearchOrder) -> Reply {
+        let turn = self.engine.game()?.position().turn();
+        let limits = order.limits(turn, |written| self.locate(written))?;
+        let mut watcher = Watcher {
+            inbox: &mut self.inbox,
+            outbox: &mut self.outbox,
+            limits: &limits,
+            info: None,
+            early_replies: &mut self.early_replies,
+        };
+        let mut reported = 0;
+        let answer = self.engine.solve(task, &limits, &mut |nodes| {
+            if nodes >= reported + SOLVE_REPORT_STEP {
+                reported += SOLVE_REPORT_STEP;
+                watcher.outbox.send(format_args!("info nodes {reported}"));
+            }
+            !watcher.should_stop()
+        })?;
+        Ok(solving::answer(&answer, self.style.coords))
     }
 
     fn review(&mut self, order: &SearchOrder) -> Reply {

@@ -1,0 +1,102 @@
+//! The arguments of `inarow solve`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use clap::Args;
+use clap::builder::RangedU64ValueParser as Within;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::batch::game;
+use super::options::Options;
+use crate::game::{Game, notation};
+use crate::protocol::native;
+use crate::search::Limits;
+use crate::solve::{Scope, Task};
+
+#[derive(Args)]
+#[command(
+    override_usage = "inarow solve [OPTIONS] ROWS COLS K [RULE]",
+    mut_arg("game", |arg| arg.hide(true).conflicts_with("rules")),
+    mut_arg("level", |arg| arg.hide(true)),
+    mut_arg("seed", |arg| arg.hide(true)),
+    mut_arg("stones", |arg| arg.hide(true)),
+    mut_arg("info", |arg| arg.hide(true)),
+)]
+pub struct Solve {
+    /// The game, as after `newgame`: 7 7 5, 5 5 4 caro, tictactoe
+    #[arg(value_name = "GAME", required_unless_present = "game")]
+    rules: Vec<String>,
+    /// Solve the position after these moves, such as c3d4c4
+    #[arg(long, default_value = "", hide_default_value = true)]
+    moves: String,
+    /// Look only for a win by fours
+    #[arg(long, conflicts_with = "threats")]
+    fours: bool,
+    /// Look only for a win by threats
+    #[arg(long)]
+    threats: bool,
+    /// Also give the value of every move
+    #[arg(long)]
+    all: bool,
+    /// Write a certificate, for `inarow verify`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Keep the work in this file, and go on from what it holds
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Give up after so many nodes
+    #[arg(long, value_name = "N", value_parser = Within::<u64>::from(1..))]
+    nodes: Option<u64>,
+    /// Look only for a win within so many plies
+    #[arg(long, value_name = "N", value_parser = Within::<u32>::from(1..=Limits::MAX_DEPTH.into()))]
+    depth: Option<u32>,
+    /// Give up after so much time
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u64>,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Solve {
+    /// Fails if the value stays unknown.
+    pub fn run(self) -> Result<ExitCode> {
+        let (mut engine, style) = self.options.engine()?;
+        let rules = match engine.game().map(Game::rules) {
+            Ok(rules) => rules,
+            Err(_) => game(&self.rules.join(" ")).map_err(|message| anyhow!(message))?,
+        };
+        let moves: String = self.moves.split([' ', ',', '\t']).collect();
+        engine.set_game(notation::parse_game(rules, &moves).context("--moves")?);
+        let scope = match (self.fours, self.threats) {
+            (true, _) => Scope::Fours,
+            (_, true) => Scope::Threats,
+            _ => Scope::All,
+        };
+        let task =
+            Task { scope, every_move: self.all, proof: self.proof, checkpoint: self.checkpoint };
+        let movetime = self.movetime.map(Duration::from_millis);
+        let limits = Limits { nodes: self.nodes, depth: self.depth, movetime, ..Limits::default() };
+
+        // Ctrl-C ends the run like a limit, so that the checkpoint is up to date.
+        let interrupted = Arc::new(AtomicBool::new(false));
+        let flag = interrupted.clone();
+        ctrlc::set_handler(move || flag.store(true, Relaxed))?;
+        let look = ProgressStyle::with_template("{elapsed_precise} {human_pos} nodes")?;
+        let progress = ProgressBar::no_length().with_style(look);
+        let answer = engine.solve(&task, &limits, &mut |nodes| {
+            progress.set_position(nodes);
+            !interrupted.load(Relaxed)
+        });
+        progress.finish_and_clear();
+
+        let answer = answer?;
+        writeln!(io::stdout(), "{}", native::answer(&answer, style.coords).join("\n"))?;
+        Ok(if answer.value.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}

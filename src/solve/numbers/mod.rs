@@ -1,0 +1,12 @@
+//! Depth-first proof-number search, on the real board and so exact under every rule.
+
+mod effort;
+mod guided;
+mod keys;
+mod moves;
+mod proof;
+mod search;
+
+pub use self::keys::Keys;
+pub use self::moves::Scope;
+pub use self::search::{Quest, Search, Tools};

@@ -1,0 +1,136 @@
+//! One thread's count of its work, and its share in the table.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::key::{self, Key};
+use super::table::{Entry, Stored, Table};
+
+/// The nodes between two looks at the other threads and the limits.
+const CHECK_INTERVAL: u64 = 128;
+const BUSY_SLOTS: usize = 1 << 12;
+
+/// The search must unwind. What it has found is in the table, so it can be started again.
+#[derive(Clone, Copy, Debug)]
+pub struct Paused;
+
+/// What the threads share.
+pub struct Shared {
+    pub table: Table,
+    pub nodes: AtomicU64,
+    pub added: AtomicU64,
+    pub evicted: AtomicU64,
+    pub paused: AtomicBool,
+    /// The moves that some thread is searching, so that the others take different ones. Empty with
+    /// one thread.
+    busy: Vec<AtomicU64>,
+}
+
+impl Shared {
+    pub fn new(table: Table, threads: usize) -> Self {
+        let [nodes, added, evicted] = Default::default();
+        let busy = (0..if threads > 1 { BUSY_SLOTS } else { 0 }).map(|_| AtomicU64::new(0));
+        Self { table, nodes, added, evicted, paused: AtomicBool::new(false), busy: busy.collect() }
+    }
+}
+
+pub struct Worker<'a> {
+    shared: &'a Shared,
+    /// Says whether to go on.
+    poll: &'a mut dyn FnMut() -> bool,
+    nodes: u64,
+    most_nodes: u64,
+    next_check: u64,
+    /// The part of `nodes` that is in the shared count.
+    reported: u64,
+    added: u64,
+    evicted: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: &'a Shared, most_nodes: u64, poll: &'a mut dyn FnMut() -> bool) -> Self {
+        let next_check = most_nodes.min(CHECK_INTERVAL);
+        Self { shared, poll, nodes: 0, most_nodes, next_check, reported: 0, added: 0, evicted: 0 }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    pub fn nodes_left(&self) -> u64 {
+        self.most_nodes - self.nodes
+    }
+
+    /// Counts one node.
+    #[inline]
+    pub fn tick(&mut self) -> Result<(), Paused> {
+        if self.nodes >= self.next_check {
+            self.check()?;
+        }
+        self.nodes += 1;
+        Ok(())
+    }
+
+    /// Allows only so many more nodes, until the value returned is given to [`Self::release`].
+    pub fn restrict(&mut self, nodes: u64) -> u64 {
+        let before = self.most_nodes;
+        self.most_nodes = before.min(self.nodes + nodes);
+        self.next_check = self.next_check.min(self.most_nodes);
+        before
+    }
+
+    pub fn release(&mut self, most_nodes: u64) {
+        self.most_nodes = most_nodes;
+    }
+
+    pub fn get(&self, key: Key) -> Option<Entry> {
+        self.shared.table.get(key)
+    }
+
+    pub fn put(&mut self, key: Key, data: u64, nodes: u64) {
+        let stored = self.shared.table.put(key, Entry::new(data, nodes));
+        self.added += u64::from(stored == Stored::Added);
+        self.evicted += u64::from(stored == Stored::Evicted);
+    }
+
+    pub fn is_busy(&self, key: Key) -> bool {
+        self.busy_slot(key).is_some_and(|slot| slot.load(Relaxed) == key::fold(key))
+    }
+
+    pub fn set_busy(&self, key: Key, busy: bool) {
+        if let Some(slot) = self.busy_slot(key) {
+            slot.store(if busy { key::fold(key) } else { 0 }, Relaxed);
+        }
+    }
+
+    fn busy_slot(&self, key: Key) -> Option<&AtomicU64> {
+        self.shared.busy.get(key::fold(key) as usize % BUSY_SLOTS)
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<(), Paused> {
+        if self.nodes - self.reported >= CHECK_INTERVAL {
+            self.report();
+            if !(self.poll)() {
+                self.shared.paused.store(true, Relaxed);
+            }
+        }
+        if self.nodes >= self.most_nodes || self.shared.paused.load(Relaxed) {
+            return Err(Paused);
+        }
+        self.next_check = self.most_nodes.min(self.reported + CHECK_INTERVAL);
+        Ok(())
+    }
+
+    fn report(&mut self) {
+        self.shared.nodes.fetch_add(self.nodes - self.reported, Relaxed);
+        self.reported = self.nodes;
+        self.shared.added.fetch_add(std::mem::take(&mut self.added), Relaxed);
+        self.shared.evicted.fetch_add(std::mem::take(&mut self.evicted), Relaxed);
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        self.report();
+    }
+}

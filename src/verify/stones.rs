@@ -1,0 +1,103 @@
+//! Checks on a position given by its stones, under any rule.
+
+use super::flaw::Flaw;
+use crate::game::{Cell, DIRECTIONS, Position};
+
+/// The most fours that it may take to beat a reply which the proof does not list.
+pub const SHORT_FOURS: usize = 2;
+
+/// Plays a move, and says whether it wins.
+pub fn play(position: &mut Position, cell: Cell) -> Result<bool, Flaw> {
+    if !position.is_empty(cell) || position.foul(cell).is_some() {
+        return Err(Flaw::Illegal(cell));
+    }
+    let wins = position.wins_at(cell, position.turn());
+    position.make(cell);
+    Ok(wins)
+}
+
+pub fn is_stuck(position: &Position) -> bool {
+    position.playable_cells().next().is_none()
+}
+
+/// A legal move outside `listed` that does not lose shortly.
+pub fn uncovered(position: &Position, listed: &[Cell]) -> Option<Cell> {
+    let mut finder = ShortWins {
+        position: position.clone(),
+        empty: position.empty_cells().collect(),
+        hints: [None; SHORT_FOURS + 1],
+    };
+    let mut others = position.empty_cells().filter(|cell| !listed.contains(cell));
+    others.find(|&cell| finder.escapes(cell, SHORT_FOURS))
+}
+
+/// Finds wins by a few fours, by trying every reply to each.
+struct ShortWins {
+    position: Position,
+    /// The cells that were empty at the start.
+    empty: Vec<Cell>,
+    /// The move that last won with each number of fours to go, which most replies leave standing.
+    hints: [Option<Cell>; SHORT_FOURS + 1],
+}
+
+impl ShortWins {
+    /// Whether `cell` is a legal move that does not lose within so many fours.
+    fn escapes(&mut self, cell: Cell, fours: usize) -> bool {
+        if !self.position.is_empty(cell) {
+            return false;
+        }
+        if self.position.wins_at(cell, self.position.turn()) {
+            return true;
+        }
+        self.position.make(cell);
+        let loses = self.wins(fours);
+        self.position.unmake(cell);
+        !loses && self.position.foul(cell).is_none()
+    }
+
+    fn wins(&mut self, most_fours: usize) -> bool {
+        let hints = self.hints;
+        let hinted = |fours: usize| hints[fours].is_some_and(|cell| self.wins_on(cell, fours));
+        (0..=most_fours).any(hinted) || (0..=most_fours).any(|fours| self.search(fours))
+    }
+
+    fn search(&mut self, fours: usize) -> bool {
+        let found = (0..self.empty.len()).find(|&index| self.wins_on(self.empty[index], fours));
+        self.hints[fours] = found.map(|index| self.empty[index]).or(self.hints[fours]);
+        found.is_some()
+    }
+
+    /// Whether `cell` wins at once, if `fours` is 0, or else is the first of so many fours that win.
+    fn wins_on(&mut self, cell: Cell, fours: usize) -> bool {
+        if !self.position.is_empty(cell) {
+            return false;
+        }
+        let wins_now = self.position.wins_at(cell, self.position.turn());
+        if wins_now || fours == 0 {
+            return wins_now;
+        }
+        let before = self.position.clone();
+        self.position.make(cell);
+        let wins = self.five_near(cell).is_some_and(|block| {
+            before.foul(cell).is_none()
+                && !is_stuck(&self.position)
+                && !self.escapes(block, fours - 1)
+                && !(0..self.empty.len()).any(|index| self.escapes(self.empty[index], fours - 1))
+        });
+        self.position = before;
+        wins
+    }
+
+    /// A cell in line with the stone just played, on which its owner would win.
+    fn five_near(&self, stone: Cell) -> Option<Cell> {
+        let (position, owner) = (&self.position, !self.position.turn());
+        let end = |step, sign: i32| {
+            let mut onward =
+                (1..).map_while(|count| position.rules().step(stone, step, sign * count));
+            onward.find(|&cell| position.stone(cell) != Some(owner))
+        };
+        let mut ends =
+            DIRECTIONS.into_iter().flat_map(|step| [end(step, -1), end(step, 1)]).flatten();
+        ends.find(|&cell| position.is_empty(cell) && position.wins_at(cell, owner))
+    }
+}

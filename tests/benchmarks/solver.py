@@ -1,0 +1,90 @@
+"""Measures the figures of docs/solver.md. Needs an idle machine."""
+
+import argparse
+import csv
+import random
+import tempfile
+import time
+from pathlib import Path
+
+from targets import diagram, pipe
+
+OUT_OF_REACH = {"8 7 5", "8 8 5", "15 15 5", "15 15 8", "15 15 9"}
+
+
+def timed(command: list[str], script: str = "") -> tuple[str, float]:
+    started = time.perf_counter()
+    return pipe(command, script), time.perf_counter() - started
+
+
+def rows(path: Path) -> list[dict[str, str]]:
+    with path.open() as table:
+        return list(csv.DictReader(table, delimiter="\t"))
+
+
+def values(engine: str, data: Path) -> None:
+    print("| Game | Value | Published | Solve | With proof | Proof | Verify |")
+    for row in rows(data / "known-values.tsv"):
+        game = f"{row['rows']} {row['cols']} {row['k']}"
+        if game in OUT_OF_REACH:
+            continue
+        with tempfile.TemporaryDirectory() as folder:
+            proof = Path(folder, "proof")
+            solve = [engine, "solve", game, "--hash", "1024"]
+            times = [timed(solve)[1], timed([*solve, "--proof", str(proof)])[1]]
+            claim, checking = timed([engine, "verify", str(proof)])
+            print(
+                f"| {game} | {claim.split('value ')[1].strip()} | {row['value']}, {row['source']}",
+                *(f"| {seconds:.2f} s" for seconds in times),
+                f"| {proof.stat().st_size:,} B | {checking:.2f} s |",
+                flush=True,
+            )
+
+
+def puzzles(engine: str, data: Path) -> None:
+    times = []
+    for row in rows(data / "renju-four-chains.tsv"):
+        setup = f"newgame renju\nsetup {diagram(row['black'], row['white'])} {row['turn']}\n"
+        reply, seconds = timed([engine, "--strict", "--hash", "1024"], setup + "solve fours\n")
+        line = reply.split("\npv ")[1].splitlines()[0]
+        assert f"result {row['turn']} wins" in pipe([engine, "--strict"], f"{setup}moves {line}\n")
+        times.append(seconds)
+    print(f"{len(times)} wins by fours: {sum(times):.1f} s in all, at most {max(times):.3f} s")
+
+
+def kept_values(engine: str, count: int) -> None:
+    """Plays a bare `go` in different open positions of up to 12 random moves."""
+    dice = random.Random(0)
+    for height, width, k in ((4, 4, 4), (5, 5, 4), (5, 5, 5), (6, 5, 4)):
+        cells = [f"{row},{col}" for row in range(height) for col in range(width)]
+        seen: set[str] = set()
+        kept = 0
+        while len(seen) < count:
+            moves = " ".join(dice.sample(cells, dice.randint(0, 12)))
+            script = f"newgame {height} {width} {k}\nmoves {moves}\nsolve\ngo\nsolve\n"
+            reply = "" if moves in seen else pipe([engine], script)
+            said = [line.split() for line in reply.splitlines()]
+            outcomes = [words[1:] for words in said if words[0] in ("value", "result")]
+            if len(said) > 2 and said[1] == ["ok"]:
+                seen.add(moves)
+                kept += outcomes[0] == outcomes[1] != ["unknown"]
+        print(f"{height}x{width}, k = {k}: go keeps the value in {kept} of {count}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("engine", help="a release build of inarow")
+    parser.add_argument("data", type=Path, help="the folder that holds known-values.tsv")
+    parser.add_argument("--only", choices=["values", "puzzles", "go"], help="measure one part")
+    parser.add_argument("--positions", type=int, default=1000, help="for go, on each board")
+    arguments = parser.parse_args()
+    if arguments.only in (None, "values"):
+        values(arguments.engine, arguments.data)
+    if arguments.only in (None, "puzzles"):
+        puzzles(arguments.engine, arguments.data)
+    if arguments.only in (None, "go"):
+        kept_values(arguments.engine, arguments.positions)
+
+
+if __name__ == "__main__":
+    main()

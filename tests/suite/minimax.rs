@@ -1,0 +1,86 @@
+//! Plain minimax, and positions small enough for it.
+
+use std::collections::HashMap;
+
+use inarow::{Cell, Color, Game, Outcome, Position, Rule, Rules};
+use rand::RngExt;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+pub const WON: i32 = 100;
+
+/// 0 for a draw; for a win `WON` less the plies that it takes, and the negative for a loss.
+pub fn minimax(game: &mut Game, known: &mut HashMap<Position, i32>) -> i32 {
+    match (game.outcome(), known.get(game.position())) {
+        (Some(Outcome::Draw), _) => 0,
+        (Some(Outcome::Win(_)), _) => -WON,
+        (None, Some(&value)) => value,
+        (None, None) => {
+            let value = game
+                .legal_moves()
+                .into_iter()
+                .map(|cell| value_of(game, cell, known))
+                .max()
+                .unwrap();
+            known.insert(game.position().clone(), value);
+            value
+        }
+    }
+}
+
+pub fn value_of(game: &mut Game, cell: Cell, known: &mut HashMap<Position, i32>) -> i32 {
+    game.play(cell).unwrap();
+    let value = -minimax(game, known);
+    game.undo();
+    value - value.signum()
+}
+
+/// An open position with at most `most_empty` empty cells, and any share of black and white stones.
+pub fn nearly_full(random: &mut Xoshiro256PlusPlus, rule: Rule, most_empty: usize) -> Game {
+    loop {
+        let [rows, cols] = [(); 2].map(|()| random.random_range(1..=7));
+        let k = if rule == Rule::Renju { 5 } else { random.random_range(2..=5) };
+        let Ok(rules) = Rules::new(rows, cols, k, rule) else { continue };
+        let mut cells: Vec<Cell> = rules.cells().collect();
+        cells.shuffle(random);
+        let black_share = *[0.5, 0.5, 0.3, 0.8].choose(random).unwrap();
+        let is_open = |position: &Position| {
+            Game::from_position(position.clone()).ok().filter(|game| game.outcome().is_none())
+        };
+        let mut position = Position::new(rules);
+        position.set_turn(if random.random() { Color::Black } else { Color::White });
+        for &cell in cells.iter().skip(random.random_range(most_empty / 2..=most_empty)) {
+            let first = if random.random_bool(black_share) { Color::Black } else { Color::White };
+            for stone in [Some(first), Some(!first), None] {
+                position.set_stone(cell, stone);
+                if is_open(&position).is_some() {
+                    break;
+                }
+            }
+        }
+        let empty = rules.cells().filter(|&cell| position.stone(cell).is_none()).count();
+        if let Some(game) = is_open(&position).filter(|_| empty <= most_empty) {
+            return game;
+        }
+    }
+}
+
+/// The commands that set up the position of `game`.
+pub fn setup(game: &Game) -> String {
+    let (rules, position) = (game.rules(), game.position());
+    let symbols: Vec<char> =
+        rules.cells().map(|cell| position.stone(cell).map_or('.', |it| ['x', 'o'][it])).collect();
+    let rows: Vec<String> = symbols.chunks(rules.cols()).map(String::from_iter).collect();
+    let (board, turn) = (rows.join("/"), position.turn());
+    let game = format!("{} {} {} {}", rules.rows(), rules.cols(), rules.k(), rules.rule());
+    format!("newgame {game}\nsetup {board} {turn}\n")
+}
+
+/// The result that a `score` of minimax stands for, if it is that of `side`.
+pub fn outcome(score: i32, side: Color) -> Outcome {
+    match score {
+        0 => Outcome::Draw,
+        1.. => Outcome::Win(side),
+        _ => Outcome::Win(!side),
+    }
+}

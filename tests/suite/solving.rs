@@ -1,0 +1,229 @@
+//! `solve` against plain minimax, and its limits, threads and checkpoints.
+
+use std::collections::HashMap;
+use std::{fs, thread, time::Duration};
+
+use inarow::{Cell, Engine, Game, Level, Limits, Outcome, Rule, Rules, Seed};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::minimax::{WON, minimax, nearly_full, outcome, setup, value_of};
+use crate::program::{Folder, Live, replies, spawn};
+
+/// The lines of the reply to `command` in the position of `game`, without the `ok`.
+pub fn ask(engine: &mut Live, game: &Game, command: &str) -> Vec<String> {
+    setup(game).lines().for_each(|line| assert_eq!(engine.ask(line), ["ok"]));
+    let mut lines = engine.ask(command);
+    assert_eq!(lines.pop().unwrap(), "ok", "{command} after {}", setup(game));
+    lines
+}
+
+/// The cells on the line that starts with `label`.
+pub fn cells(lines: &[String], label: &str) -> Vec<Cell> {
+    let rest = lines.iter().find_map(|line| line.strip_prefix(label)).unwrap_or_default();
+    let numbers: Vec<usize> = rest.split([' ', ',']).filter_map(|it| it.parse().ok()).collect();
+    numbers.chunks(2).map(|pair| Cell::new(pair[0], pair[1]).unwrap()).collect()
+}
+
+/// Calls `check` on so many random positions under each rule.
+fn for_positions(count: usize, most_empty: usize, mut check: impl FnMut(&mut Live, &mut Game)) {
+    let mut engine = Live::start(&[]);
+    for &rule in Rule::ALL {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64((count + rule as usize) as u64);
+        (0..count)
+            .for_each(|_| check(&mut engine, &mut nearly_full(&mut random, rule, most_empty)));
+    }
+}
+
+fn check_every_move(engine: &mut Live, game: &mut Game) {
+    let (mut known, turn) = (HashMap::new(), game.position().turn());
+    let score = minimax(game, &mut known);
+    let lines = ask(engine, game, "solve all");
+    let mut expected = Vec::new();
+    for cell in game.legal_moves() {
+        expected.push(format!("cell {cell:?} {}", outcome(value_of(game, cell, &mut known), turn)));
+    }
+    expected.push(format!("value {}", outcome(score, turn)));
+    assert_eq!(lines[..lines.len() - usize::from(score >= 0)], expected, "{}", setup(game));
+    if score >= 0 {
+        let best = cells(&lines, "bestmove")[0];
+        assert_eq!(value_of(game, best, &mut known).signum(), score.signum(), "{}", setup(game));
+    }
+}
+
+#[test]
+fn values_agree_with_minimax() {
+    for_positions(2000, 8, check_every_move);
+    for_positions(60, 12, check_every_move);
+}
+
+#[test]
+fn a_depth_finds_just_the_wins_within_it() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    for_positions(400, 9, |engine, game| {
+        let (score, depth) = (minimax(game, &mut HashMap::new()), random.random_range(1..8));
+        let empty = game.rules().cells().filter(|&it| game.position().stone(it).is_none()).count();
+        let expected = match score != 0 && WON - score.abs() <= depth || depth >= empty as i32 {
+            true => format!("value {}", outcome(score, game.position().turn())),
+            false => "value unknown".to_owned(),
+        };
+        let lines = ask(engine, game, &format!("solve depth {depth}"));
+        assert_eq!(lines[0], expected, "depth {depth} after {}", setup(game));
+    });
+}
+
+fn after<T>(game: &mut Game, cell: Cell, look: impl FnOnce(&mut Game) -> T) -> T {
+    game.play(cell).unwrap();
+    let seen = look(game);
+    game.undo();
+    seen
+}
+
+fn can_win_now(game: &mut Game) -> bool {
+    let won = Some(Outcome::Win(game.position().turn()));
+    game.legal_moves().into_iter().any(|cell| after(game, cell, |game| game.outcome() == won))
+}
+
+fn wins_by_fours(game: &mut Game) -> bool {
+    let is_winning_four = |game: &mut Game| {
+        let mut passed = game.position().clone();
+        passed.set_turn(!passed.turn());
+        game.outcome().is_none()
+            && can_win_now(&mut Game::from_position(passed).unwrap())
+            && game.legal_moves().into_iter().all(|reply| after(game, reply, wins_by_fours))
+    };
+    can_win_now(game) || game.legal_moves().into_iter().any(|it| after(game, it, is_winning_four))
+}
+
+#[test]
+fn wins_by_fours_are_all_found_and_their_lines_replay() {
+    let mut found = [0; 2];
+    for_positions(600, 12, |engine, game| {
+        let (lines, turn) = (ask(engine, game, "solve fours"), game.position().turn());
+        let wins = wins_by_fours(game);
+        found[usize::from(wins)] += 1;
+        if !wins {
+            return assert_eq!(lines, ["value unknown", "reason exhausted"], "{}", setup(game));
+        }
+        assert_eq!(lines[0], format!("value {turn} wins"), "{}", setup(game));
+        assert_eq!(cells(&lines, "bestmove"), cells(&lines, "pv")[..1]);
+        cells(&lines, "pv").into_iter().for_each(|cell| game.play(cell).unwrap());
+        assert_eq!(game.outcome(), Some(Outcome::Win(turn)));
+    });
+    assert!(found.iter().all(|&count| count > 300), "{found:?}");
+}
+
+#[test]
+fn wins_by_threats_are_wins_and_include_those_by_fours() {
+    let mut beyond_fours = 0;
+    for_positions(300, 22, |engine, game| {
+        let won = format!("value {} wins", game.position().turn());
+        let [fours, threats, all] =
+            ["solve fours", "solve threats", "solve"].map(|it| ask(engine, game, it)[0] == won);
+        assert!(fours <= threats && threats <= all, "{}", setup(game));
+        beyond_fours += usize::from(threats && !fours);
+    });
+    assert!(beyond_fours > 5, "{beyond_fours}");
+}
+
+#[test]
+fn three_in_a_row_is_won_on_every_board_from_3x4() {
+    for (rows, cols) in (1..=10).flat_map(|rows| (3..=10).map(move |cols| (rows, cols))) {
+        let value = if rows >= 3 && rows * cols >= 12 { "black wins" } else { "draw" };
+        let output = replies(&[], format!("newgame {rows} {cols} 3\nsolve\n"));
+        assert!(output.contains(&format!("value {value}\n")), "{rows}x{cols}: {output}");
+    }
+}
+
+#[test]
+fn a_bare_go_keeps_the_value_on_small_boards() {
+    let (mut player, mut judge) = (Engine::new(), Live::start(&[]));
+    for (rows, cols, k) in [(4, 4, 4), (5, 5, 4), (5, 5, 5), (6, 5, 4)] {
+        for seed in 0..24 {
+            player.set_seed(Seed::Fixed(seed));
+            player.new_game(Rules::new(rows, cols, k, Rule::Freestyle).unwrap());
+            player.set_level(Level::Random);
+            (0..seed % 6).for_each(|_| drop(player.go(&Limits::default(), &mut ())));
+            let before = ask(&mut judge, player.game().unwrap(), "solve");
+            player.set_level(Level::Max);
+            player.go(&Limits::default(), &mut ()).unwrap();
+            let game = player.game().unwrap();
+            assert_eq!(ask(&mut judge, game, "solve")[0], before[0], "{game:?}");
+        }
+    }
+}
+
+#[test]
+fn limits_and_stop_leave_the_value_unknown() {
+    for script in ["solve nodes 5000\n", "solve movetime 20\n", "solve\nstop\n", "solve infinite\n"]
+    {
+        let output = replies(&["--game", "9 9 5"], script);
+        assert!(output.starts_with("value unknown\nreason limit\nok\n"), "{script}{output}");
+    }
+}
+
+#[test]
+fn a_small_table_and_several_threads_give_the_same_values() {
+    let script = "newgame 7 4 4\nsolve\nnewgame 7 6 5\nsolve\nnewgame 8 5 4\nsolve\nnewgame 4 5 5 renju\nsolve\n";
+    for args in [["--hash", "1"], ["--threads", "3"]] {
+        let output = replies(&args, script);
+        let values: Vec<&str> = output.lines().filter_map(|it| it.strip_prefix("value ")).collect();
+        assert_eq!(values, ["draw", "draw", "black wins", "draw"]);
+    }
+}
+
+#[test]
+fn a_long_run_reports_its_nodes() {
+    let mut engine = Live::start(&["--game", "9 9 5"]);
+    engine.send("solve");
+    assert_eq!(engine.line().unwrap(), "info nodes 5000000");
+    engine.send("stop");
+    assert!(engine.finish().ends_with(&["value unknown", "reason limit", "ok", "ok"].map(String::from)));
+}
+
+#[test]
+fn short_runs_add_up_through_a_checkpoint() {
+    let folder = Folder::new();
+    let args = ["solve", "7", "7", "5", "--nodes", "100000", "--checkpoint", "work"];
+    assert_eq!(folder.run(&args, ""), (1, "value unknown\nreason limit\n".to_owned()));
+    assert!((0..20).any(|_| folder.run(&args, "").1.starts_with("value draw\n")));
+    assert_eq!(folder.run(&[&args[..4], &args[6..], &["--proof", "proof"]].concat(), "").0, 0);
+    // The marks of what the first certificate holds must not carry over to a second.
+    assert_eq!(folder.run(&[&args[..4], &args[6..], &["--proof", "proof"]].concat(), "").0, 0);
+    assert_eq!(folder.run(&["verify", "proof"], "").0, 0);
+}
+
+#[test]
+fn a_checkpoint_survives_a_kill() {
+    let folder = Folder::new();
+    let path = folder.path().join("work");
+    let args = ["solve", "9", "9", "5", "--checkpoint", path.to_str().unwrap()];
+    let length = || fs::metadata(&path).map_or(0, |file| file.len());
+    let mut child = spawn(&args);
+    while length() < 1000 && child.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(20));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let saved = length();
+    let resumed = folder.run(&[&args[..], &["--nodes", "1"]].concat(), "");
+    assert_eq!(resumed, (1, "value unknown\nreason limit\n".to_owned()));
+    assert!(saved >= 1000 && length() > saved * 9 / 10, "{saved} bytes, then {}", length());
+}
+
+#[test]
+fn a_checkpoint_of_version_1_still_saves_its_work_and_no_other_file_is_touched() {
+    let (folder, sample) = (Folder::new(), fs::read("tests/formats/checkpoint-1.bin").unwrap());
+    let solve = |game: &str, contents: &[u8]| {
+        folder.write("work", contents);
+        let output = folder.run(&["--game", game], "solve nodes 3000 checkpoint work\n").1;
+        let is_kept = fs::read(folder.path().join("work")).unwrap() == contents;
+        assert!(is_kept || !output.starts_with("error"));
+        output
+    };
+    assert!(replies(&["--game", "5 5 4"], "solve nodes 3000\n").starts_with("value unknown"));
+    assert!(solve("5 5 4", &sample).starts_with("value draw"));
+    assert!(solve("5 5 5", &sample).contains("work: this checkpoint is of another position"));
+    assert!(solve("5 5 4", &sample[..sample.len() - 7]).contains("is damaged"));
+    assert!(solve("5 5 4", b"my notes").starts_with("error file work: this is not a checkpoint"));
+}
