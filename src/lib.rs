@@ -13,6 +13,7 @@
 
 // Each module imports only from those above it.
 mod files;
+mod stack;
 
 mod game;
 

@@ -89,7 +89,7 @@ impl Solve {
         ctrlc::set_handler(move || flag.store(true, Relaxed))?;
         let look = ProgressStyle::with_template("{elapsed_precise} {human_pos} nodes")?;
         let progress = ProgressBar::no_length().with_style(look);
-        let answer = engine.solve(&task, &limits, &mut |nodes| {
+        let answer = engine.solve(&task, &limits, |nodes| {
             progress.set_position(nodes);
             !interrupted.load(Relaxed)
         });

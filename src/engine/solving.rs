@@ -4,8 +4,9 @@ use std::time::Instant;
 
 use super::{Engine, Error, MEGABYTE, candidates};
 use crate::game::{Cell, Outcome};
-use crate::search::{Info, Limits, Observer, Request, Score, Searcher};
-use crate::solve::{self, Answer, Means, Solver, Task, Watch};
+use crate::search::{EXACT_CELLS, Info, Limits, Observer, Request, Score, Searcher};
+use crate::solve::{self, Answer, Means, Solver, Task};
+use crate::stack;
 
 /// On a board of more cells, or with more of them empty, the solver seldom ends within a move's budget.
 const SMALL_BOARD: usize = 64;
@@ -25,15 +26,16 @@ pub enum SolveError {
 }
 
 impl Engine {
-    /// Proves the value of the position. It has no budget but `limits`, and plays nothing.
+    /// Proves the value of the position, with no budget but `limits`. `watch` hears the count of
+    /// nodes, and says whether to go on.
     pub(crate) fn solve(
         &mut self,
         task: &Task,
         limits: &Limits,
-        watch: &mut Watch,
+        mut watch: impl FnMut(u64) -> bool + Send,
     ) -> Result<Answer, SolveError> {
-        // The search gives back its table, so that the two together stay within `hash`.
         candidates(self.game.as_ref(), limits)?;
+        // The search gives back its table, so that the two together stay within `hash`.
         self.set_hash(self.hash)?;
         let root = self.game()?.position().clone();
         let means = Means {
@@ -45,7 +47,8 @@ impl Engine {
             takes_advice: true,
         };
         let knowledge = self.searcher.knowledge(root.rules());
-        Ok(Solver::new(&root, knowledge, means, &mut |nodes| watch(nodes))?.solve(task)?)
+        let solve = || Solver::new(&root, knowledge, means, &mut watch)?.solve(task);
+        Ok(stack::with_room(solve).map_err(|_| solve::Error::OutOfMemory)??)
     }
 }
 
@@ -70,7 +73,7 @@ pub fn best_move(
         ..Limits::default()
     };
     let info = searcher.run(Request { limits: &limits, ..request }, observer);
-    let is_exact = empty_cells <= crate::search::EXACT_CELLS && info.depth as usize >= empty_cells;
+    let is_exact = empty_cells <= EXACT_CELLS && info.depth as usize >= empty_cells;
     if is_exact && limits.nodes.is_some_and(|it| info.nodes < it)
         || !matches!(info.score, Score::Cp(_))
     {

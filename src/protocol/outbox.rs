@@ -7,14 +7,14 @@ use super::Log;
 
 /// Sends each line in one write, at once, and notices when nobody reads any more.
 pub struct Outbox {
-    sink: Box<dyn Write>,
+    sink: Box<dyn Write + Send>,
     log: Log,
     closed: bool,
     has_refused: bool,
 }
 
 impl Outbox {
-    pub fn new(sink: impl Write + 'static) -> Self {
+    pub fn new(sink: impl Write + Send + 'static) -> Self {
         Self { sink: Box::new(sink), log: Log::default(), closed: false, has_refused: false }
     }
 

@@ -24,4 +24,4 @@ use self::answer::Verdict;
 pub use self::answer::{Answer, Error, Task, Unknown, Value};
 pub use self::numbers::Scope;
 pub use self::solver::Solver;
-pub use self::supervisor::{Means, Watch};
+pub use self::supervisor::Means;

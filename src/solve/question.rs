@@ -1,7 +1,7 @@
 //! "Does this side win?", and the searches that take turns at it.
 
 use super::Verdict;
-use super::lines::{Defence, Siege};
+use super::lines::{Defence, Outlook, Siege};
 use super::numbers::{Quest, Scope, Search, Tools};
 use super::pen::{Pen, Unwritten};
 use super::supervisor::Halt;
@@ -54,14 +54,14 @@ impl Question {
         if self.verdict.is_some() {
             return Ok(());
         }
-        let looks_drawn = team.kit().lines.looks_drawn(self.siege(Defence::Blocks));
+        let outlook = team.kit().lines.outlook(self.siege(Defence::Blocks));
         for method in self.methods.clone() {
             let is_due = method != Method::Guided
                 || nodes >= LEAST_GUIDED_ROUND && team.kit().adviser.is_wanted();
             if self.verdict.is_some() || !is_due {
                 continue;
             }
-            let nodes = nodes / 16 * self.share(method, looks_drawn);
+            let nodes = nodes / 256 * self.share(method, outlook);
             match team.race(nodes, |kit, worker| self.ask(method, tools, kit, worker))? {
                 Some(None) => self.methods.retain(|&it| it != method),
                 Some(verdict) => (self.methods, self.verdict) = (vec![method], verdict),
@@ -88,25 +88,21 @@ impl Question {
         }
     }
 
-    /// In sixteenths of a round. Blocking is the quickest way to a draw, until it has failed.
-    fn share(&self, method: Method, looks_drawn: bool) -> u64 {
+    /// In 256ths of a round. A node of the playing search is by far the cheapest, and blocking is
+    /// the quickest way to a draw until it has failed.
+    fn share(&self, method: Method, outlook: Outlook) -> u64 {
         let is_open = |defence| self.methods.contains(&Method::Lines(defence));
-        let may_block = looks_drawn && is_open(Defence::Blocks);
-        match method {
-            Method::Lines(Defence::Blocks) if looks_drawn => 16,
-            _ if may_block => 1,
-            Method::Lines(_) if looks_drawn => 16,
-            Method::Guided if looks_drawn => 6,
-            Method::Guided => 16,
-            Method::Numbers if self.methods.len() == 1 => 16,
-            Method::Numbers if looks_drawn => {
-                if is_open(Defence::Fights) {
-                    6
-                } else {
-                    16
-                }
-            }
-            _ => 1,
+        match (outlook, method) {
+            _ if self.methods.len() == 1 => 256,
+            (Outlook::Drawn, Method::Lines(Defence::Blocks)) => 256,
+            (Outlook::Drawn, _) if is_open(Defence::Blocks) => 8,
+            (Outlook::Drawn, Method::Lines(_)) => 256,
+            (Outlook::Drawn, Method::Numbers) if !is_open(Defence::Fights) => 256,
+            (Outlook::Drawn, _) => 96,
+            (_, Method::Guided) => 256,
+            (Outlook::Unclear, _) => 24,
+            (Outlook::Open, Method::Numbers) => 4,
+            (Outlook::Open, _) => 1,
         }
     }
 
@@ -118,7 +114,7 @@ impl Question {
         worker: &mut Worker,
     ) -> Result<Option<Verdict>, Paused> {
         match method {
-            // No stone hurts its owner, so no first move loses either.
+            // Unless the first player wins, none of its moves loses either, by the same argument.
             Method::Stealing => {
                 Ok(Some(Verdict { wins: false, best: Some(self.position.rules().centre()) }))
             }

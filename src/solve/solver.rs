@@ -1,5 +1,6 @@
 //! The solver's entry points.
 
+use std::io;
 use std::path::Path;
 
 use super::case::Case;
@@ -46,6 +47,10 @@ impl<'a> Solver<'a> {
     pub fn solve(&mut self, task: &Task) -> Result<Answer, Error> {
         let root = self.tools.root;
         if let Some(path) = &task.proof {
+            if task.checkpoint == task.proof {
+                let cause = io::Error::other("the proof and the checkpoint need a file each");
+                return Err(Error::at(path)(cause));
+            }
             // A file that cannot be written shows now, and not after hours.
             Draft::new(path).map_err(Error::at(path))?;
         }

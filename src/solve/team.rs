@@ -10,13 +10,12 @@ use super::table::Table;
 use super::worker::{Paused, Shared, Worker};
 use super::{Error, Means, Unknown};
 use crate::game::Position;
+use crate::stack::roomy_thread;
 
 /// A shorter turn is over before other threads could help.
 const SHARED_TURN_NODES: u64 = 20_000;
 /// The advisers have this part of the memory.
 const ADVICE_DIVISOR: usize = 8;
-/// A search goes a few frames deeper for each empty cell.
-const STACK_BYTES: usize = 16 << 20;
 
 /// What one thread keeps from turn to turn.
 pub struct Kit {
@@ -62,15 +61,15 @@ impl<'a> Team<'a> {
         let (shared, search) = (&self.shared, &search);
         let helpers = if nodes < SHARED_TURN_NODES { &mut [] } else { others };
         thread::scope(|scope| {
-            let spawn = |kit: &mut Kit| {
+            let help = |kit: &mut Kit| {
                 let found = search(kit, &mut Worker::new(shared, nodes, &mut || true));
                 found.inspect(|_| shared.paused.store(true, Relaxed)).ok()
             };
-            let builder = || thread::Builder::new().stack_size(STACK_BYTES);
+
             // If the system has no thread to give, the search goes on with fewer.
             let helpers: Vec<_> = helpers
                 .iter_mut()
-                .filter_map(|it| builder().spawn_scoped(scope, move || spawn(it)).ok())
+                .filter_map(|it| roomy_thread().spawn_scoped(scope, move || help(it)).ok())
                 .collect();
             let (found, halt) =
                 lead(shared, &mut self.supervisor, nodes, |worker| search(own, worker));

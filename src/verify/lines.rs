@@ -4,62 +4,10 @@
 //! them is a pass, which is never better than a move. Under the other rules they serve a defender
 //! who only blocks, since every win still fills one.
 
-use std::iter;
-
 use super::flaw::Flaw;
+use super::line::{Line, open_lines, without_redundant};
 use super::stones::SHORT_FOURS;
-use crate::game::{Cell, CellSet, Color, DIRECTIONS, MAX_SIDE, Position};
-
-/// A whole row, column or diagonal: which of the [`DIRECTIONS`], and which one of those.
-type Straight = (u8, u8);
-
-/// Some cells of one straight.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Line {
-    straight: Straight,
-    places: u32,
-}
-
-impl Line {
-    /// The line of `cell` alone.
-    fn at(cell: Cell, direction: u8) -> Self {
-        let (row, col) = (cell.row(), cell.col());
-        let (number, place) = match direction {
-            0 => (row, col),
-            1 => (col, row),
-            2 => (MAX_SIDE + row - col, col),
-            _ => (row + col, col),
-        };
-        Self { straight: (direction, number as u8), places: 1 << place }
-    }
-
-    pub fn cells(self) -> impl Iterator<Item = Cell> {
-        let (direction, number) = (self.straight.0, usize::from(self.straight.1));
-        let rests = iter::successors(Some(self.places), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| {
-            let place = rest.trailing_zeros() as usize;
-            let (row, col) = match direction {
-                0 => (number, place),
-                1 => (place, number),
-                2 => (number + place - MAX_SIDE, place),
-                _ => (number - place, place),
-            };
-            Cell::from_index(row * MAX_SIDE + col)
-        })
-    }
-
-    fn len(self) -> usize {
-        self.places.count_ones() as usize
-    }
-
-    fn holds(self, cell: Cell) -> bool {
-        Self::at(cell, self.straight.0).is_part_of(self)
-    }
-
-    fn is_part_of(self, other: Self) -> bool {
-        self.straight == other.straight && self.places & !other.places == 0
-    }
-}
+use crate::game::{Cell, CellSet, Color, MAX_SIDE, Position};
 
 #[derive(Clone)]
 pub struct Lines {
@@ -71,13 +19,7 @@ pub struct Lines {
 
 impl Lines {
     pub fn of(position: &Position) -> Self {
-        let lines = Color::BOTH.map(|color| {
-            let starts = position.rules().cells().flat_map(|cell| (0..4).map(move |it| (cell, it)));
-            let open = starts.filter_map(|(cell, it)| open_line(position, color, cell, it));
-            let mut lines: Vec<Line> = open.collect();
-            lines.sort_by_key(|line| line.straight);
-            without_redundant(&lines)
-        });
+        let lines = Color::BOTH.map(|color| open_lines(position, color));
         Self { lines, empty: position.empty_cells().collect(), turn: position.turn() }
     }
 
@@ -107,11 +49,9 @@ impl Lines {
         let mover = self.turn;
         self.turn = !mover;
         self.lines[!mover].retain(|line| !line.holds(cell));
-        for line in self.lines[mover].iter_mut().filter(|line| line.holds(cell)) {
-            line.places ^= Line::at(cell, line.straight.0).places;
-        }
+        self.lines[mover].iter_mut().for_each(|line| *line = line.without(cell));
         self.lines[mover] = without_redundant(&self.lines[mover]);
-        Ok(self.lines[mover].iter().any(|line| line.places == 0))
+        Ok(self.lines[mover].iter().any(|line| line.len() == 0))
     }
 
     /// A move outside `listed` that neither loses shortly nor is dominated by one of them.
@@ -177,11 +117,7 @@ impl Lines {
     /// The cells that lie on every line through `cell`, and so are at least as good for either side.
     fn dominators(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let through = self.all().map(|(_, line)| line).filter(|line| line.holds(cell));
-        let common = through.reduce(|a, b| Line {
-            places: if a.straight == b.straight { a.places & b.places } else { 0 },
-            ..a
-        });
-        common.into_iter().flat_map(Line::cells)
+        through.reduce(Line::shared).into_iter().flat_map(Line::cells)
     }
 
     /// The position after a move that does not win.
@@ -208,36 +144,4 @@ impl Lines {
             || fours > 0
                 && self.cells_of_lines(me, 2).iter().filter_map(|it| self.after(it)).any(wins)
     }
-}
-
-/// The empty ones among the k cells from `start`, if `color` may still win by filling them.
-fn open_line(position: &Position, color: Color, start: Cell, direction: u8) -> Option<Line> {
-    let (rules, step) = (position.rules(), DIRECTIONS[usize::from(direction)]);
-    let k = rules.k();
-    let mut line = Line { places: 0, ..Line::at(start, direction) };
-    for count in 0..k as i32 {
-        let cell = rules.step(start, step, count)?;
-        match position.stone(cell) {
-            None => line.places |= Line::at(cell, direction).places,
-            Some(owner) if owner == color => {}
-            Some(_) => return None,
-        }
-    }
-    let ends = [-1, k as i32].map(|count| position.stone(rules.step(start, step, count)?));
-    let length = k + usize::from(ends.contains(&Some(color)));
-    rules.rule().wins(k, color, length, ends == [Some(!color); 2]).then_some(line)
-}
-
-/// Leaves out each line that holds all of another, which would be filled no later.
-fn without_redundant(lines: &[Line]) -> Vec<Line> {
-    let mut kept = Vec::with_capacity(lines.len());
-    for straight in lines.chunk_by(|a, b| a.straight == b.straight) {
-        for (index, &line) in straight.iter().enumerate() {
-            let holds_smaller = straight.iter().any(|&it| it != line && it.is_part_of(line));
-            if !holds_smaller && !straight[..index].contains(&line) {
-                kept.push(line);
-            }
-        }
-    }
-    kept
 }

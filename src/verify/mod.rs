@@ -3,28 +3,22 @@
 
 mod fingerprint;
 mod flaw;
+mod line;
 mod lines;
 mod stones;
 mod walk;
 
 use std::io::{Read, Seek};
-use std::thread;
 
 use self::flaw::Flaw;
 pub use self::flaw::Rejection;
 use crate::certificate::{Claim, Damage, Goal, Reader};
 use crate::game::Game;
-
-/// Room for the deepest proof that is accepted.
-const STACK_BYTES: usize = 64 << 20;
+use crate::stack;
 
 /// What the certificate in `file` establishes.
 pub fn verify(file: impl Read + Seek + Send) -> Result<Claim, Rejection> {
-    thread::scope(|scope| {
-        let builder = thread::Builder::new().stack_size(STACK_BYTES);
-        let checking = builder.spawn_scoped(scope, || check(file)).map_err(Damage::Io)?;
-        checking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    stack::with_room(|| check(file)).map_err(Damage::Io)?
 }
 
 fn check(file: impl Read + Seek) -> Result<Claim, Rejection> {

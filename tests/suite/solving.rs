@@ -178,7 +178,9 @@ fn a_long_run_reports_its_nodes() {
     engine.send("solve");
     assert_eq!(engine.line().unwrap(), "info nodes 5000000");
     engine.send("stop");
-    assert!(engine.finish().ends_with(&["value unknown", "reason limit", "ok", "ok"].map(String::from)));
+    assert!(
+        engine.finish().ends_with(&["value unknown", "reason limit", "ok", "ok"].map(String::from))
+    );
 }
 
 #[test]

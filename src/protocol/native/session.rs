@@ -11,11 +11,11 @@ use super::{Style, options, parser, replies, solving};
 use crate::engine::{self, Engine};
 use crate::game::notation::Diagram;
 use crate::game::{self, Cell, Color, Game, Rules};
-use crate::protocol::coords::WrittenCell;
+use crate::protocol::coords::{Coords, WrittenCell};
 use crate::protocol::{Inbox, Outbox, drawing};
 use crate::record::{self, Names, Record, Selection};
 use crate::review;
-use crate::search::{Observer, Purpose};
+use crate::search::{Limits, Observer, Purpose};
 use crate::solve::Task;
 
 /// The moves between two `info` lines of `perft`.
@@ -143,16 +143,11 @@ impl Session {
         let coords = self.style.coords;
         let turn = self.engine.game()?.position().turn();
         let limits = order.limits(turn, |written| self.locate(written))?;
-        let mut watcher = Watcher {
-            inbox: &mut self.inbox,
-            outbox: &mut self.outbox,
-            limits: &limits,
-            info: (self.style.info || purpose == Purpose::Analysis).then_some(coords),
-            early_replies: &mut self.early_replies,
-        };
+        let info = (self.style.info || purpose == Purpose::Analysis).then_some(coords);
+        let (engine, mut watcher) = self.watched(&limits, info);
         let cell = match purpose {
-            Purpose::Play => self.engine.go(&limits, &mut watcher)?,
-            Purpose::Analysis => self.engine.analyze(&limits, &mut watcher)?.pv[0],
+            Purpose::Play => engine.go(&limits, &mut watcher)?,
+            Purpose::Analysis => engine.analyze(&limits, &mut watcher)?.pv[0],
         };
         watcher.await_end();
         let mut lines = vec![format!("bestmove {}", coords.spaced(cell))];
@@ -163,15 +158,9 @@ impl Session {
     fn solve(&mut self, task: &Task, order: &SearchOrder) -> Reply {
         let turn = self.engine.game()?.position().turn();
         let limits = order.limits(turn, |written| self.locate(written))?;
-        let mut watcher = Watcher {
-            inbox: &mut self.inbox,
-            outbox: &mut self.outbox,
-            limits: &limits,
-            info: None,
-            early_replies: &mut self.early_replies,
-        };
+        let (engine, mut watcher) = self.watched(&limits, None);
         let mut reported = 0;
-        let answer = self.engine.solve(task, &limits, &mut |nodes| {
+        let answer = engine.solve(task, &limits, |nodes| {
             if nodes >= reported + SOLVE_REPORT_STEP {
                 reported += SOLVE_REPORT_STEP;
                 watcher.outbox.send(format_args!("info nodes {reported}"));
@@ -186,19 +175,23 @@ impl Session {
         let first = game.start().turn();
         for (index, mover) in (0..game.moves().len()).zip([first, !first].into_iter().cycle()) {
             let limits = order.limits(mover, |written| self.locate(written))?;
-            let mut watcher = Watcher {
-                inbox: &mut self.inbox,
-                outbox: &mut self.outbox,
-                limits: &limits,
-                info: None,
-                early_replies: &mut self.early_replies,
-            };
-            match review::judge(&mut self.engine, index, &limits, &mut watcher)? {
+            let (engine, mut watcher) = self.watched(&limits, None);
+            match review::judge(engine, index, &limits, &mut watcher)? {
                 Some(verdict) => self.outbox.send(replies::verdict(&verdict, self.style.coords)),
                 None => break,
             }
         }
         Ok(Vec::new())
+    }
+
+    /// The engine, and what keeps up the conversation while it searches within `limits`.
+    fn watched<'a>(
+        &'a mut self,
+        limits: &'a Limits,
+        info: Option<Coords>,
+    ) -> (&'a mut Engine, Watcher<'a>) {
+        let Self { engine, inbox, outbox, early_replies, .. } = self;
+        (engine, Watcher { inbox, outbox, limits, info, early_replies })
     }
 
     fn set_up(&mut self, diagram: &Diagram, turn: Option<Color>) -> Result<(), Error> {

@@ -25,8 +25,15 @@ use super::worker::{Paused, Worker};
 use crate::certificate::Step;
 use crate::game::{Color, Position, Rule};
 
-/// That of the empty 8x8 board with k = 5.
-const DRAWISH_POTENTIAL: u64 = 3 * POTENTIAL_UNIT;
+/// What the attacker's potential suggests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    /// No higher than on the empty 8x8 board with k = 5.
+    Drawn,
+    Unclear,
+    /// Too high for a draw to be proven.
+    Open,
+}
 
 /// What the defender may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,8 +62,7 @@ pub trait LineProver: Send {
     /// Whether the attacker wins the real game; `None` if this defence cannot tell.
     fn wins(&mut self, siege: Siege, worker: &mut Worker) -> Result<Option<bool>, Paused>;
 
-    /// Whether the attacker's lines are few enough that a draw is likely.
-    fn looks_drawn(&mut self, siege: Siege) -> bool;
+    fn outlook(&mut self, siege: Siege) -> Outlook;
 
     /// As [`wins`](Self::wins), with a move.
     fn verdict(&mut self, siege: Siege, worker: &mut Worker) -> Result<Option<Verdict>, Paused>;
@@ -101,8 +107,12 @@ impl<const W: usize> LineProver for Search<W> {
         })
     }
 
-    fn looks_drawn(&mut self, siege: Siege) -> bool {
-        self.with_web(siege, |_, web| web.potential() <= DRAWISH_POTENTIAL)
+    fn outlook(&mut self, siege: Siege) -> Outlook {
+        match self.with_web(siege, |_, web| web.potential().div_ceil(POTENTIAL_UNIT)) {
+            ..=3 => Outlook::Drawn,
+            4..=8 => Outlook::Unclear,
+            _ => Outlook::Open,
+        }
     }
 
     fn verdict(&mut self, siege: Siege, worker: &mut Worker) -> Result<Option<Verdict>, Paused> {

@@ -9,7 +9,7 @@ use super::bits::Bits;
 use super::pairing::Pairing;
 use super::survey::Survey;
 use super::twins::drop_twins;
-use super::web::{self, POTENTIAL_UNIT, Spot, Tactic, Web};
+use super::web::{self, Line, POTENTIAL_UNIT, Spot, Tactic, Web};
 use crate::solve::key::Key;
 use crate::solve::queue::Queue;
 use crate::solve::worker::{Paused, Worker};
@@ -21,6 +21,9 @@ const UNPAIRED: u64 = 2;
 
 /// How many moves of a defender who blocks get a glance before any is searched. One who fights has half.
 const PREVIEWED: usize = 10;
+
+/// A search that would keep more lines than fit here, as on a huge open board, gives up its turn.
+const MOST_WAITING_BYTES: usize = 1 << 20;
 
 enum Glance {
     Settled { wins: bool },
@@ -39,11 +42,19 @@ pub struct Search<const W: usize> {
     pub survey: Survey<W>,
     pub pairing: Pairing<W>,
     spare: Vec<Frame<W>>,
+    /// The lines in the webs that wait for an answer from a deeper one.
+    waiting_lines: usize,
 }
 
 impl<const W: usize> Search<W> {
     pub fn new(atlas: Arc<Atlas<W>>) -> Self {
-        Self { atlas, survey: Survey::new(), pairing: Pairing::new(), spare: Vec::new() }
+        Self {
+            atlas,
+            survey: Survey::new(),
+            pairing: Pairing::new(),
+            spare: Vec::new(),
+            waiting_lines: 0,
+        }
     }
 
     pub fn with_frame<T>(&mut self, work: impl FnOnce(&mut Self, &mut Frame<W>) -> T) -> T {
@@ -111,7 +122,12 @@ impl<const W: usize> Search<W> {
         key: Option<Key>,
         worker: &mut Worker,
     ) -> Result<Option<Spot>, Paused> {
-        self.with_frame(|search, frame| {
+        if self.waiting_lines * size_of::<Line<W>>() > MOST_WAITING_BYTES {
+            return Err(Paused);
+        }
+        let lines = web.attack.len() + web.defence.len();
+        self.waiting_lines += lines;
+        let chosen = self.with_frame(|search, frame| {
             search.survey.moves(web, allowed, &mut frame.moves);
             if !web.attacker_moves
                 && let Some(spot) = search.preview(web, frame, worker)?
@@ -128,7 +144,9 @@ impl<const W: usize> Search<W> {
                 }
             }
             Ok(None)
-        })
+        });
+        self.waiting_lines -= lines;
+        chosen
     }
 
     fn attack(

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::effort::Effort;
 use super::moves::Sight;
-use super::search::Search;
+use super::state::Search;
 use crate::game::Cell;
 use crate::solve::Verdict;
 use crate::solve::queue::Queue;

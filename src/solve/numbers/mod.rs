@@ -6,7 +6,8 @@ mod keys;
 mod moves;
 mod proof;
 mod search;
+mod state;
 
 pub use self::keys::Keys;
 pub use self::moves::Scope;
-pub use self::search::{Quest, Search, Tools};
+pub use self::state::{Quest, Search, Tools};

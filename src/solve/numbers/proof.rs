@@ -1,7 +1,8 @@
 //! Writing down what the search has proven. Whatever the table has lost is searched again.
 
 use super::moves::{Scope, Sight};
-use super::search::{Reason, Search, siege};
+use super::search::Reason;
+use super::state::{Search, siege};
 use crate::certificate::Step;
 use crate::game::Cell;
 use crate::solve::pen::{Pen, Unwritten};

@@ -3,18 +3,11 @@
 use arrayvec::ArrayVec;
 
 use super::effort::{Child, Effort, Plan};
-use super::keys::{Images, Keys};
 use super::moves::{self, Scope, Sight};
-use crate::eval::{Evaluator, Weights};
-use crate::game::{CELL_COUNT, Cell, CellSet, Color, Position};
+use super::state::{Search, siege};
+use crate::game::{CELL_COUNT, Cell, CellSet};
 use crate::solve::Verdict;
-use crate::solve::key::{Key, Series};
-use crate::solve::lines::{Defence, Siege};
-use crate::solve::table::Entry;
-use crate::solve::team::Kit;
-use crate::solve::worker::{Paused, Worker};
-
-use crate::threat::{Board, Patterns};
+use crate::solve::worker::Paused;
 
 /// With more empty cells than this, a brief search of the lines seldom settles anything.
 const CROWDED_CELLS: usize = 64;
@@ -37,67 +30,7 @@ pub(super) enum Reason {
     Lines,
 }
 
-/// What all searches from one root use.
-pub struct Tools<'a> {
-    pub root: &'a Position,
-    pub patterns: &'a Patterns,
-    pub weights: &'a Weights,
-    pub keys: Keys,
-    /// The most plies from the root that a win may take.
-    pub horizon: Option<usize>,
-}
-
-/// Whether `attacker` wins, at the root or after a `first` move from it.
-#[derive(Clone, Copy, Debug)]
-pub struct Quest {
-    pub first: Option<Cell>,
-    pub attacker: Color,
-    pub scope: Scope,
-}
-
-pub struct Search<'a, 'w> {
-    tools: &'a Tools<'a>,
-    pub(super) board: Board<'a>,
-    evaluator: Evaluator<'a>,
-    images: Images,
-    pub(super) attacker: Color,
-    scope: Scope,
-    /// What each scope adds to the keys.
-    salts: [Key; 3],
-    /// Those of every position on the way from the root.
-    children: Vec<Child>,
-    pub(super) kit: &'a mut Kit,
-    pub(super) worker: &'a mut Worker<'w>,
-}
-
-impl<'a, 'w> Search<'a, 'w> {
-    pub fn new(
-        tools: &'a Tools<'a>,
-        quest: Quest,
-        kit: &'a mut Kit,
-        worker: &'a mut Worker<'w>,
-    ) -> Self {
-        let Quest { first, attacker, scope } = quest;
-        let board = Board::new(tools.patterns, tools.root);
-        let horizon = tools.horizon.map_or(1, |plies| 2 * plies as Key + 3);
-        let salt =
-            |scope| Series::Questions.key(2 * scope + attacker as usize).wrapping_mul(horizon);
-        let mut search = Self {
-            tools,
-            evaluator: Evaluator::new(tools.weights, &board),
-            board,
-            images: tools.keys.of_root(),
-            attacker,
-            scope,
-            salts: std::array::from_fn(salt),
-            children: Vec::new(),
-            kit,
-            worker,
-        };
-        first.into_iter().for_each(|cell| search.make(cell));
-        search
-    }
-
+impl Search<'_, '_> {
     pub fn verdict(&mut self) -> Result<Verdict, Paused> {
         let (succeeds, reason) = self.settle()?;
         let best = match reason {
@@ -126,47 +59,6 @@ impl<'a, 'w> Search<'a, 'w> {
         Ok((effort.succeeds() == Some(true), reason))
     }
 
-    pub(super) fn in_scope<T>(&mut self, scope: Scope, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.scope, scope);
-        let result = work(self);
-        self.scope = outer;
-        result
-    }
-
-    pub(super) fn after<T>(&mut self, cell: Cell, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.make(cell);
-        let result = work(self);
-        self.board.undo();
-        self.tools.keys.toggle(&mut self.images, cell, self.board.turn());
-        result
-    }
-
-    pub(super) fn look(&self) -> Sight {
-        let plies = self.tools.horizon.map_or(usize::MAX, |it| it.saturating_sub(self.board.ply()));
-        moves::look(&self.board, self.attacker, self.scope, plies)
-    }
-
-    pub(super) fn key(&self) -> Key {
-        Keys::key(&self.images) ^ self.salts[self.scope as usize]
-    }
-
-    fn key_after(&self, cell: Cell) -> Key {
-        self.tools.keys.key_after(&self.images, cell, self.board.turn())
-            ^ self.salts[self.scope as usize]
-    }
-
-    pub(super) fn attacks(&self) -> bool {
-        self.board.turn() == self.attacker
-    }
-
-    pub(super) fn known(&self) -> Option<Effort> {
-        self.worker.get(self.key()).map(Effort::unpack)
-    }
-
-    pub(super) fn policy(&self) -> impl Fn(Cell) -> i32 {
-        self.evaluator.policy(&self.board, [0, 1].map(|back| self.board.recent_move(back)))
-    }
-
     /// Whether a brief search finds a win by fours for the attacker, who is to move.
     pub(super) fn wins_by_fours(&mut self) -> bool {
         if self.board.threats(self.attacker).cells().is_empty() {
@@ -176,22 +68,6 @@ impl<'a, 'w> Search<'a, 'w> {
         let found = self.in_scope(Scope::Fours, |search| search.visit(Effort::UNLIMITED));
         self.worker.release(outer);
         found.is_ok_and(|effort| effort.succeeds() == Some(true))
-    }
-
-    /// Keeps `effort`, which took the nodes since `started`.
-    pub(super) fn store(&mut self, effort: Effort, started: u64) {
-        let key = self.key();
-        let old = self.worker.get(key);
-        // Another thread may have settled it meanwhile.
-        if old.is_none_or(|entry| Effort::unpack(entry).succeeds().is_none()) {
-            let nodes = self.worker.nodes() - started + old.map_or(0, Entry::nodes);
-            self.worker.put(key, effort.pack(), nodes);
-        }
-    }
-
-    fn make(&mut self, cell: Cell) {
-        self.tools.keys.toggle(&mut self.images, cell, self.board.turn());
-        self.board.make(cell);
     }
 
     /// Searches until the effort reaches `limit`.
@@ -304,9 +180,4 @@ impl<'a, 'w> Search<'a, 'w> {
             child.discourage();
         }
     }
-}
-
-pub(super) fn siege<'a>(board: &'a Board, attacker: Color) -> Siege<'a> {
-    let position = board.position();
-    Siege { position, attacker, defence: Defence::best(position.rules().rule()) }
 }
