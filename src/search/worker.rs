@@ -5,8 +5,8 @@ use super::params;
 use super::score::{MAX_ESTIMATE, Value};
 use super::table::Table;
 use crate::eval::{Evaluator, Weights};
-use crate::game::Cell;
-use crate::threat::Board;
+use crate::game::{Cell, Color};
+use crate::threat::{Board, Threat};
 
 /// No line is searched further; the longest known chain of fours has 147 plies.
 pub const MAX_PLY: usize = 250;
@@ -91,7 +91,7 @@ impl<'a> Worker<'a> {
     /// The value without a search.
     pub fn estimate(&mut self) -> Value {
         const LIMIT: Value = MAX_ESTIMATE - 500;
-        let value = self.evaluator.value(&self.board);
+        let value = self.evaluator.value(&self.board) + late_fouls(&self.board);
         self.frame().value = Some(value);
         let before = self.board.ply().checked_sub(1).and_then(|ply| self.frames[ply].value);
         let trend = before.map_or(0, |before| (value + before) * params::momentum() / 16);
@@ -126,5 +126,37 @@ impl<'a> Worker<'a> {
         this.pv.clear();
         this.pv.push(cell);
         this.pv.extend(&next.pv);
+    }
+}
+
+/// What renju's lasting fouls are worth to the side to move once the board fills. Black left with
+/// nothing else has a draw by the rules, but Gomocup managers make it play one and lose.
+fn late_fouls(board: &Board) -> Value {
+    const EACH: Value = 100;
+    let (fouls, rules) =
+        (board.threats(Color::Black).count(Threat::Foul), board.position().rules());
+    if fouls == 0 || 3 * board.empty_count() > 2 * rules.rows() * rules.cols() {
+        return 0;
+    }
+    fouls as Value * [-EACH, EACH][board.turn()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Rule, Rules, notation};
+    use crate::threat::Patterns;
+
+    #[test]
+    fn a_foul_counts_against_black_only_on_a_crowded_renju_board() {
+        let worth = |row: &str, rule, turn| {
+            let rules = Rules::new(1, row.len(), 5, rule).unwrap();
+            let position = notation::parse_diagram(row).unwrap().1.position(rules, Some(turn));
+            late_fouls(&Board::new(&Patterns::new(rules), &position.unwrap())).signum()
+        };
+        assert_eq!(worth("xxx.xxo..", Rule::Renju, Color::Black), -1);
+        assert_eq!(worth("xxx.xxo..", Rule::Renju, Color::White), 1);
+        assert_eq!(worth("xxx.xxo..", Rule::Standard, Color::Black), 0);
+        assert_eq!(worth("xxx.xxo..............", Rule::Renju, Color::Black), 0);
     }
 }
