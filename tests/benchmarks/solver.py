@@ -9,7 +9,7 @@ from pathlib import Path
 
 from targets import diagram, pipe
 
-OUT_OF_REACH = {"8 7 5", "8 8 5", "15 15 5", "15 15 8", "15 15 9"}
+OUT_OF_REACH = {"8 8 5", "15 15 5", "15 15 8", "15 15 9"}
 
 
 def timed(command: list[str], script: str = "") -> tuple[str, float]:
