@@ -69,7 +69,9 @@ impl Solve {
         let (mut engine, style) = self.options.engine()?;
         let rules = match engine.game().map(Game::rules) {
             Ok(rules) => rules,
-            Err(_) => game(&self.rules.join(" ")).map_err(|message| anyhow!(message))?,
+            Err(_) => game(&self.rules.join(" ")).map_err(|message| {
+                anyhow!(message.replace("usage: newgame", "usage: inarow solve"))
+            })?,
         };
         let moves: String = self.moves.split([' ', ',', '\t']).collect();
         engine.set_game(notation::parse_game(rules, &moves).context("--moves")?);
