@@ -60,12 +60,12 @@ pub fn best_move(
     observer: &mut dyn Observer,
 ) -> Cell {
     let (started, root) = (Instant::now(), request.game.position());
-    let empty_cells = root.empty_cells().count();
     let nodes = request.limits.node_budget(root.rules());
-    if !solving_pays(request, searcher, empty_cells) || nodes.is_some_and(|it| it < LEAST_NODES) {
+    if nodes.is_some_and(|it| it < LEAST_NODES) || !solving_pays(request, searcher) {
         return searcher.run(request, observer).pv[0];
     }
 
+    let empty_cells = root.empty_cells().count();
     let time = request.limits.usual_time(empty_cells);
     let limits = Limits {
         nodes: nodes.map(|nodes| nodes / u64::from(SEARCH_DIVISOR)),
@@ -107,9 +107,10 @@ pub fn best_move(
     cell
 }
 
-fn solving_pays(request: Request, searcher: &mut Searcher, empty_cells: usize) -> bool {
+fn solving_pays(request: Request, searcher: &mut Searcher) -> bool {
     let Request { game, moves, limits, .. } = request;
-    let is_small = game.rules().cells().count() <= SMALL_BOARD && empty_cells <= FEW_EMPTY_CELLS;
+    let is_small = game.rules().rows() * game.rules().cols() <= SMALL_BOARD
+        && game.position().empty_cells().count() <= FEW_EMPTY_CELLS;
     let is_plain = limits.depth.is_none() && limits.multipv.is_none() && !limits.infinite;
     is_small
         && is_plain

@@ -58,7 +58,7 @@ struct Meter<'a, 'w> {
 impl Meter<'_, '_> {
     fn count(&mut self, nodes: u64) -> Result<(), Paused> {
         self.counted += nodes;
-        (0..nodes).try_for_each(|_| self.worker.tick())
+        self.worker.charge(nodes)
     }
 }
 

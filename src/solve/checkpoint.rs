@@ -30,18 +30,18 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Fills `table` from the file, or starts the file if there is none.
+    /// Fills `table` from the file, if there is one.
     pub fn open(path: &Path, root: &Position, table: &mut Table) -> Result<Self, Error> {
         let (game, board) = (root.rules().arguments(), notation::diagram(root));
         let subject = format!("{game} {board} {}\n", root.turn());
-        let mut checkpoint =
-            Self { path: path.to_owned(), subject, pause: PAUSES[0] / 2, due: Instant::now() };
+        let (pause, due) = (PAUSES[0], Instant::now() + PAUSES[0]);
+        let checkpoint = Self { path: path.to_owned(), subject, pause, due };
         match files::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             file => file.and_then(|file| checkpoint.read(file, table)).map_err(Error::at(path))?,
         }
         // A folder that cannot be written to shows now, and not after hours.
-        checkpoint.save(table)?;
+        Draft::new(path).map_err(Error::at(path))?;
         Ok(checkpoint)
     }
 

@@ -70,6 +70,11 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
+    /// Counts work that has been done as so many nodes.
+    pub fn charge(&mut self, nodes: u64) -> Result<(), Paused> {
+        (0..nodes).try_for_each(|_| self.tick())
+    }
+
     /// Allows only so many more nodes, until the value returned is given to [`Self::release`].
     pub fn restrict(&mut self, nodes: u64) -> u64 {
         let before = self.most_nodes;

@@ -57,7 +57,7 @@ impl<const W: usize> Pairing<W> {
             self.most_steps = STEPS_PER_LINE * (self.followers.len() as u32 + 2);
             self.place(0).is_ok()
         };
-        (0..self.steps.div_ceil(STEPS_PER_NODE)).try_for_each(|_| worker.tick())?;
+        worker.charge(self.steps.div_ceil(STEPS_PER_NODE).into())?;
         Ok(found)
     }
 

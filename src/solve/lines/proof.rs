@@ -50,7 +50,9 @@ impl<const W: usize> Scribe<'_, '_, '_, '_, W> {
         if !self.pen.goal.wins && self.search.pairing.find(&web.attack, self.worker)? {
             self.pair(self.search.pairing.pairs().collect())?;
             self.pen.step(Step::Potential)?;
-        } else if let Some(group) = web.separate_group().filter(|_| web.defence.is_empty()) {
+        } else if web.defence.is_empty()
+            && let Some(group) = web.separate_group()
+        {
             self.split(web, group)?;
         } else {
             self.branch(web, allowed)?;

@@ -36,12 +36,11 @@ pub fn look(board: &Board, attacker: Color, scope: Scope, plies: usize) -> Sight
     } else if !board.has_legal_move() {
         return Sight::Stuck;
     }
-    let least_threat = match scope {
-        Scope::Fours => Threat::Five,
-        Scope::Threats => Threat::FourThree,
-        Scope::All => Threat::None,
+    let is_pressing = match scope {
+        Scope::Fours => board.threats(attacker).has(Threat::Five),
+        Scope::Threats => board.threats(attacker).has_at_least(Threat::FourThree),
+        Scope::All => true,
     };
-    let is_pressing = scope == Scope::All || board.threats(attacker).has_at_least(least_threat);
     if plies < 2 || !attacks && !is_pressing {
         return Sight::Abandoned;
     }

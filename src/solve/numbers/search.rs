@@ -30,6 +30,17 @@ pub(super) enum Reason {
     Lines,
 }
 
+/// How much is tried in a position before its moves are searched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Care {
+    /// Nothing: it has been visited before.
+    Known,
+    /// The brief searches of a leaf.
+    New,
+    /// Those, and every move is looked up in the table.
+    Thorough,
+}
+
 impl Search<'_, '_> {
     pub fn verdict(&mut self) -> Result<Verdict, Paused> {
         let (succeeds, reason) = self.settle()?;
@@ -47,15 +58,8 @@ impl Search<'_, '_> {
 
     /// Whether the side to move reaches its goal, and why.
     pub(super) fn settle(&mut self) -> Result<(bool, Reason), Paused> {
-        let started = self.worker.nodes();
-        let (effort, reason) = match self.look() {
-            Sight::Moves(cells) => match self.leaf() {
-                Some(found) => found,
-                None => self.branch(&cells, Effort::UNLIMITED, true)?,
-            },
-            sight => self.at_sight(sight),
-        };
-        self.store(effort, started);
+        let (effort, reason) =
+            self.explore(Effort::UNLIMITED, Care::Thorough, self.worker.nodes())?;
         Ok((effort.succeeds() == Some(true), reason))
     }
 
@@ -78,22 +82,27 @@ impl Search<'_, '_> {
         if let Some(known) = known.filter(|known| known.reaches(limit)) {
             return Ok(known);
         }
-        let (effort, _) = match self.look() {
-            Sight::Moves(cells) => match known.is_none().then(|| self.leaf()).flatten() {
-                Some(found) => found,
-                None => self.branch(&cells, limit, false)?,
-            },
-            sight => self.at_sight(sight),
-        };
-        self.store(effort, started);
-        Ok(effort)
+        let care = if known.is_none() { Care::New } else { Care::Known };
+        Ok(self.explore(limit, care, started)?.0)
     }
 
-    fn at_sight(&self, sight: Sight) -> (Effort, Reason) {
-        match sight {
+    /// Searches until the effort reaches `limit`, and stores it with the nodes since `started`.
+    fn explore(
+        &mut self,
+        limit: Effort,
+        care: Care,
+        started: u64,
+    ) -> Result<(Effort, Reason), Paused> {
+        let (effort, reason) = match self.look() {
             Sight::Wins(cell) => (Effort::settled(true), Reason::Move(cell)),
-            _ => (Effort::settled(!self.attacks()), Reason::NoMove),
-        }
+            Sight::Stuck | Sight::Abandoned => (Effort::settled(!self.attacks()), Reason::NoMove),
+            Sight::Moves(cells) => match (care != Care::Known).then(|| self.leaf()).flatten() {
+                Some(found) => found,
+                None => self.branch(&cells, limit, care == Care::Thorough)?,
+            },
+        };
+        self.store(effort, started);
+        Ok((effort, reason))
     }
 
     /// What a brief search of another kind finds, if the attacker is to move.
