@@ -10,13 +10,19 @@ use tempfile::NamedTempFile;
 const MAX_MEGABYTES: u64 = 64;
 const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
 
-/// The bytes of a text file, without any byte-order mark, and in UTF-8 if it had one.
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+/// The bytes of a file that is small enough to hold.
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     if ordinary_file(path)?.len() > MAX_BYTES {
         return Err(io::Error::other(format!("the file is larger than {MAX_MEGABYTES} MB")));
     }
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The bytes of a text file, without any byte-order mark, and in UTF-8 if it had one.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = read_bytes(path)?;
     Ok(match Encoding::for_bom(&bytes) {
         None => bytes,
         Some((encoding, mark)) if encoding == UTF_8 => bytes.split_off(mark),

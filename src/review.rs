@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::engine::{Engine, Error};
 use crate::game::{Cell, Game};
-use crate::search::{EXACT_CELLS, FirstMoves, Limits, Observer, Score};
+use crate::search::{FirstMoves, Limits, Observer, Score, exact_depth};
 
 /// Without limits a game gets the budget of this many ordinary searches, whatever its length.
 const GAME_BUDGETS: u64 = 10;
@@ -84,7 +84,7 @@ pub fn judge(
 fn default_limits(whole: &Game, so_far: &Game) -> Limits {
     let ordinary = Limits::default_nodes(whole.rules());
     let share = GAME_BUDGETS * ordinary / (2 * whole.moves().len() as u64);
-    match exact_depth(so_far) {
+    match exact_depth(so_far.position()) {
         Some(depth) => Limits { depth: Some(depth), ..Limits::default() },
         None => Limits { nodes: Some(share.min(ordinary / 3)), ..Limits::default() },
     }
@@ -112,7 +112,7 @@ fn search(
     observer: &mut dyn Observer,
 ) -> Result<Choice, Error> {
     let mut info = engine.analyze(&limits, observer)?;
-    let depth = exact_depth(engine.game()?).filter(|&depth| info.depth >= depth);
+    let depth = exact_depth(engine.game()?.position()).filter(|&depth| info.depth >= depth);
     if depth.is_some() {
         // A limit may have cut the last depth short. If not, the table has the answer ready.
         let to_the_end = Limits { depth, first_moves: limits.first_moves, ..Limits::default() };
@@ -120,12 +120,6 @@ fn search(
     }
     let is_proven_draw = depth.is_some() && matches!(info.score, Score::Cp(_));
     Ok(Choice { cell: info.pv[0], score: info.score, is_proven_draw })
-}
-
-/// The depth at which a search of `game` is exact, if there is one.
-fn exact_depth(game: &Game) -> Option<u32> {
-    let cells = game.position().empty_cells().count();
-    (cells <= EXACT_CELLS).then_some(cells as u32)
 }
 
 fn rank(score: Score) -> (i8, i64) {

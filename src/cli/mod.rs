@@ -13,6 +13,7 @@ mod solve;
 mod terminal;
 mod train;
 mod verify;
+mod weights;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -48,7 +49,11 @@ enum Tool {
     /// Run golden transcripts, and show where the replies differ
     Check(check::Check),
     /// Search fixed positions to a fixed depth, and report the speed
-    Bench,
+    Bench {
+        /// Time the network's kernels on each instruction set instead
+        #[arg(long)]
+        kernels: bool,
+    },
     /// Play two engines against each other, and measure which is stronger
     Match(Box<matches::Matches>),
     /// Print balanced random openings, one move string a line
@@ -85,7 +90,10 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Some(Tool::Check(check)) => check.run(),
         Some(Tool::Train(train)) => train.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Match(matches)) => matches.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Bench) => bench::run(&mut io::stdout()).map(|()| ExitCode::SUCCESS),
+        Some(Tool::Bench { kernels }) => {
+            let run = if kernels { bench::kernels::run } else { bench::run };
+            run(&mut io::stdout()).map(|()| ExitCode::SUCCESS)
+        }
     }
 }
 

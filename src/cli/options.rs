@@ -3,6 +3,7 @@
 use anyhow::{Result, anyhow};
 use clap::Args;
 
+use super::weights::WeightsFlag;
 use crate::engine::Engine;
 use crate::protocol::native::{self, Setting, Style};
 
@@ -33,12 +34,15 @@ pub struct Options {
     /// Whether `go` prints info lines: on or off [default: off]
     #[arg(long, num_args = 0..=1, default_missing_value = "on")]
     info: Option<String>,
+    #[command(flatten)]
+    weights: WeightsFlag,
 }
 
 impl Options {
     /// An engine set up as the flags say.
     pub fn engine(&self) -> Result<(Engine, Style)> {
         let (mut engine, mut style) = (Engine::new(), Style::default());
+        engine.set_weights(self.weights.load()?);
         let flags = [
             ("level", &self.level),
             ("seed", &self.seed),

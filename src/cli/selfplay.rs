@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 
 use super::batch::{Spread, game};
+use super::weights::WeightsFlag;
 use crate::game::Rules;
 use crate::tools::selfplay::{Run, Totals};
 
@@ -29,6 +30,8 @@ pub struct Selfplay {
     seed: u64,
     #[command(flatten)]
     spread: Spread,
+    #[command(flatten)]
+    weights: WeightsFlag,
     /// Play nothing, but count the games in these files, each game once
     #[arg(long, num_args = 1.., value_name = "FILE", exclusive = true)]
     totals: Vec<PathBuf>,
@@ -37,8 +40,13 @@ pub struct Selfplay {
 impl Selfplay {
     pub fn run(mut self) -> Result<()> {
         if let Some(file) = self.file {
-            let run =
-                Run { rules: self.game, games: self.games, nodes: self.nodes, seed: self.seed };
+            let run = Run {
+                rules: self.game,
+                games: self.games,
+                nodes: self.nodes,
+                seed: self.seed,
+                weights: self.weights.load()?,
+            };
             run.extend(&file, self.spread.shard, self.spread.concurrency.into())?;
             self.totals.push(file);
         }

@@ -1,12 +1,13 @@
 //! The flags of `train`.
 
+use std::io;
 use std::path::PathBuf;
-use std::{fs, io};
 
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
-use crate::tools::train;
+use crate::files;
+use crate::tools::train::{network, tables};
 
 #[derive(Args)]
 pub struct Train {
@@ -19,11 +20,26 @@ pub struct Train {
     /// How often to go through the games
     #[arg(long, default_value_t = 8, value_parser = value_parser!(u16).range(1..))]
     epochs: u16,
+    /// Train a network for k = 5, not tables; the same command goes on with a run that was killed
+    #[arg(long)]
+    network: bool,
+    /// Start from this network, not from random weights
+    #[arg(long, value_name = "FILE", requires = "network")]
+    from: Option<PathBuf>,
+    /// How many threads train the network
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "network", value_parser = value_parser!(u16).range(1..=64))]
+    concurrency: u16,
 }
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        let weights = train::run(&self.games, self.epochs.into(), &mut io::stdout())?;
-        fs::write(&self.out, weights).with_context(|| self.out.display().to_string())
+        let Self { games, out, epochs, from, .. } = self;
+        if self.network {
+            let threads = self.concurrency.into();
+            return network::Run { games, out, from, epochs: epochs.into(), threads }
+                .train(&mut io::stdout());
+        }
+        let weights = tables::run(&games, epochs.into(), &mut io::stdout())?;
+        files::write(&out, &weights).with_context(|| out.display().to_string())
     }
 }

@@ -22,6 +22,7 @@ pub(crate) use self::solving::SolveError;
 pub(crate) use self::stones::Owner;
 pub(crate) use self::tournament::Resources;
 pub(crate) use self::variant::Variant;
+use crate::eval::WeightSource;
 use crate::game::{Cell, Game, Rules};
 use crate::search::{Info, Limits, Observer, Purpose, Request, Searcher};
 
@@ -71,6 +72,11 @@ impl Engine {
             self.searcher.clear();
         }
         self.game = Some(game);
+    }
+
+    /// Judges positions with other weights from here on.
+    pub(crate) fn set_weights(&mut self, source: WeightSource) {
+        self.searcher.set_weights(source);
     }
 
     /// Drops what earlier searches learned.

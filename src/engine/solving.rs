@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::{Engine, Error, MEGABYTE, candidates};
 use crate::game::{Cell, Outcome};
-use crate::search::{EXACT_CELLS, Info, Limits, Observer, Request, Score, Searcher};
+use crate::search::{Info, Limits, Observer, Request, Score, Searcher, exact_depth};
 use crate::solve::{self, Answer, Means, Solver, Task};
 use crate::stack;
 
@@ -73,7 +73,7 @@ pub fn best_move(
         ..Limits::default()
     };
     let info = searcher.run(Request { limits: &limits, ..request }, observer);
-    let is_exact = empty_cells <= EXACT_CELLS && info.depth as usize >= empty_cells;
+    let is_exact = exact_depth(root).is_some_and(|depth| info.depth >= depth);
     if is_exact && limits.nodes.is_some_and(|it| info.nodes < it)
         || !matches!(info.score, Score::Cp(_))
     {

@@ -119,7 +119,7 @@ impl Worker<'_> {
         let cells = board.threats(me).cells().iter().filter(is_wanted);
         let mut fours: ArrayVec<Cell, MAX_BRANCHES> = cells.take(MAX_BRANCHES).collect();
         if fours.len() > 1 {
-            let policy = self.evaluator.policy(board, self.recent_moves());
+            let policy = self.evaluator.tables().policy(board, self.recent_moves());
             // The cell breaks ties, so that the order does not depend on the sorting algorithm.
             fours.sort_unstable_by_key(|&cell| (!is_connected(cell), -policy(cell), cell));
         }

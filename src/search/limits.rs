@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::game::{Cell, Rules};
+use super::params::EXACT_CELLS;
+use crate::game::{Cell, Position, Rules};
 use crate::threat::Patterns;
 
 /// When a search must end, and what it should look at. It ends at the first limit that it meets, or
@@ -84,4 +85,10 @@ impl FirstMoves {
             Self::Except(cells) => !cells.contains(&cell),
         }
     }
+}
+
+/// The depth at which a search of `position` is exact, if there is one.
+pub fn exact_depth(position: &Position) -> Option<u32> {
+    let cells = position.empty_cells().count();
+    (cells <= EXACT_CELLS).then_some(cells as u32)
 }

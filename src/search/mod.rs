@@ -22,7 +22,7 @@ mod threads;
 mod worker;
 
 pub use events::{Info, Observer};
+pub(crate) use limits::exact_depth;
 pub use limits::{Clock, FirstMoves, Limits};
-pub(crate) use params::EXACT_CELLS;
 pub use score::Score;
 pub(crate) use searcher::{Glance, Purpose, Request, Searcher};

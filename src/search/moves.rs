@@ -19,9 +19,7 @@ impl Worker<'_> {
         excluded: Option<Cell>,
     ) -> Result<(Value, Option<Cell>), Stopped> {
         let stack_height = self.move_stack.len();
-        let table_move = node.entry.and_then(|entry| entry.best);
-        let mut picker =
-            Picker::new(self, table_move, node.defences.as_ref().map(|(_, cells)| cells));
+        let mut picker = Picker::new(self, node, query.depth);
         let loss_by_threat =
             node.defences.as_ref().map(|(plies, _)| score::loss_at(self.board.ply() + plies));
         let (mut best_value, mut best) = (loss_by_threat.unwrap_or(-INFINITY), None);

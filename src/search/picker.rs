@@ -1,5 +1,9 @@
 //! The moves of a node, the most promising first.
 
+use std::ops::Range;
+
+use super::node::Node;
+use super::params::Depth;
 use super::selection::log2_sixteenths;
 use super::worker::Worker;
 use crate::eval::POLICY_DOUBLING;
@@ -20,9 +24,10 @@ pub struct Pick {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     TableMove,
-    /// The forced replies if there are any, else the cells near stones.
+    /// The forced replies if there are any, else the cells near stones that make the shortlist.
     Likely,
-    /// All other cells. They are reached only while every move so far loses.
+    /// The other cells near stones. From here on, only while every move so far loses.
+    Unlikely,
     Remote,
     Done,
 }
@@ -33,6 +38,8 @@ pub struct Picker<'a> {
     next_stage: Stage,
     table_move: Option<Cell>,
     forced: Option<&'a CellSet>,
+    /// How far a move may lie below the best, by the tables' policy, and still make the shortlist.
+    shortlist: i32,
     start: usize,
     left: usize,
     /// The key of the last move yielded; keys hold a move's rank above its cell, and so all differ.
@@ -42,11 +49,18 @@ pub struct Picker<'a> {
 }
 
 impl<'a> Picker<'a> {
-    pub fn new(worker: &Worker, table_move: Option<Cell>, forced: Option<&'a CellSet>) -> Self {
+    pub fn new(worker: &Worker, node: &'a Node, depth: Depth) -> Self {
+        let table_move = node.entry.and_then(|entry| entry.best);
         Self {
             next_stage: Stage::TableMove,
             table_move: table_move.filter(|&cell| worker.board.position().is_empty(cell)),
-            forced,
+            forced: node.defences.as_ref().map(|(_, cells)| cells),
+            // Only the network costs enough a move to be worth sparing.
+            shortlist: if worker.evaluator.has_network() {
+                node.shortlist(depth)
+            } else {
+                i32::MAX
+            },
             start: worker.move_stack.len(),
             left: 0,
             last_key: 0,
@@ -65,17 +79,25 @@ impl<'a> Picker<'a> {
                     self.table_move.map(|cell| Pick { cell, surprise: 0 })
                 }
                 Stage::Likely => {
-                    self.next_stage =
-                        if self.forced.is_some() { Stage::Done } else { Stage::Remote };
-                    self.list(worker, &self.forced.map_or_else(|| near(worker), |cells| *cells));
+                    if let Some(cells) = self.forced {
+                        self.list(worker, cells, 0..i32::MAX, Stage::Done);
+                    } else {
+                        let then =
+                            if self.shortlist < i32::MAX { Stage::Unlikely } else { Stage::Remote };
+                        self.list(worker, &near(worker), 0..self.shortlist, then);
+                    }
+                    None
+                }
+                Stage::Unlikely if losing => {
+                    self.list(worker, &near(worker), self.shortlist..i32::MAX, Stage::Remote);
                     None
                 }
                 Stage::Remote if losing => {
-                    self.next_stage = Stage::Done;
-                    self.list(worker, &worker.board.empty_cells().difference(&near(worker)));
+                    let cells = worker.board.empty_cells().difference(&near(worker));
+                    self.list(worker, &cells, 0..i32::MAX, Stage::Done);
                     None
                 }
-                Stage::Remote | Stage::Done => return None,
+                Stage::Unlikely | Stage::Remote | Stage::Done => return None,
             };
             if pick.is_some_and(|pick| worker.board.allows(pick.cell)) {
                 return pick;
@@ -83,20 +105,36 @@ impl<'a> Picker<'a> {
         }
     }
 
-    fn list(&mut self, worker: &mut Worker, cells: &CellSet) {
-        let (board, previous) = (&worker.board, worker.last_move());
-        let policy = worker.evaluator.policy(board, worker.recent_moves());
-        let history = worker.history.bonus(board.turn(), previous);
+    /// Lists those of `cells` whose policy, by the tables, falls short of their best by so much.
+    fn list(&mut self, worker: &mut Worker, cells: &CellSet, shortfalls: Range<i32>, then: Stage) {
+        let (recent, previous) = (worker.recent_moves(), worker.last_move());
+        let Worker { board, evaluator, move_stack, listed, history, .. } = worker;
+        listed.clear();
+        listed.extend(cells.iter());
+        move_stack.truncate(self.start);
+        move_stack.extend(listed.iter().copied().map(evaluator.tables().policy(board, recent)));
+
+        let policies = &mut move_stack[self.start..];
+        let (best, mut kept) = (policies.iter().copied().max().unwrap_or(0), 0);
+        // Without a branch, since it would be unpredictable.
+        for index in 0..listed.len() {
+            (listed[kept], policies[kept]) = (listed[index], policies[index]);
+            kept += usize::from(shortfalls.contains(&(best - policies[index])));
+        }
+        move_stack.truncate(self.start + kept);
+        evaluator.refine(board, &listed[..kept], &mut move_stack[self.start..]);
+
+        let history = history.bonus(board.turn(), previous);
         let mut total_odds = self.total_odds;
-        worker.move_stack.truncate(self.start);
-        worker.move_stack.extend(cells.iter().map(|cell| {
-            let rank = policy(cell) + history(cell);
+        for (key, &cell) in move_stack[self.start..].iter_mut().zip(&*listed) {
+            let rank = *key + history(cell);
             total_odds +=
                 1 << ((rank >> POLICY_DOUBLING.ilog2()) + LEAST_DOUBLINGS).clamp(0, MOST_DOUBLINGS);
-            rank << CELL_BITS | cell.index() as i32
-        }));
+            *key = rank << CELL_BITS | cell.index() as i32;
+        }
+        self.next_stage = then;
         self.total_odds = total_odds;
-        self.left = worker.move_stack.len() - self.start;
+        self.left = kept;
         self.last_key = 1 << 30;
     }
 

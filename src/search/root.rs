@@ -57,18 +57,18 @@ impl Root {
         let centre = board.position().rules().centre();
         let is_near =
             |cell: Cell| near.contains(cell) || near.is_empty() && cell.distance(centre) <= 1;
-        let policy = worker.evaluator.policy(board, recent);
-        let mut ordered = cells.to_vec();
-        ordered.sort_by_cached_key(|&cell| (Reverse(policy(cell)), cell.distance(centre)));
-        let best_policy = policy(ordered[0]);
-        let moves = ordered.into_iter().map(|cell| {
+        let policies = worker.evaluator.policies(board, recent, cells);
+        let mut ordered: Vec<(Cell, i32)> = cells.iter().copied().zip(policies).collect();
+        ordered.sort_by_cached_key(|&(cell, policy)| (Reverse(policy), cell.distance(centre)));
+        let best_policy = ordered[0].1;
+        let moves = ordered.into_iter().map(|(cell, policy)| {
             let value = value(cell);
             RootMove {
                 pv: vec![cell],
                 value,
                 depth: score::is_decided(value).into(),
                 is_remote: !is_near(cell),
-                surprise: best_policy - policy(cell),
+                surprise: best_policy - policy,
             }
         });
         let mut root = Self { moves: moves.collect(), line_count: line_count.min(cells.len()) };

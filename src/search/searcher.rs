@@ -7,7 +7,7 @@ use super::history::History;
 use super::table::Table;
 use super::threads::Team;
 use super::{Info, Limits, Observer};
-use crate::eval::{Evaluator, Weights};
+use crate::eval::{WeightSource, Weights};
 use crate::game::{Cell, CellSet, Game, Rules};
 use crate::threat::{Board, Patterns, QuickWin};
 
@@ -32,7 +32,7 @@ pub struct Request<'a> {
 
 /// A position at first sight.
 pub struct Glance {
-    /// How promising each move looks; see [`Evaluator::policy`].
+    /// How promising each move looks to the tables.
     pub policy: Vec<(Cell, i32)>,
     /// The empty cells close to a stone.
     pub nearby: CellSet,
@@ -44,8 +44,7 @@ pub struct Glance {
 /// What lasts from one search to the next.
 pub struct Searcher {
     table: Table,
-    /// Those of the last few games, the latest last.
-    knowledge: Vec<(Patterns, Weights)>,
+    knowledge: Knowledge,
     /// One for each thread.
     histories: Vec<History>,
 }
@@ -57,7 +56,7 @@ impl Searcher {
     pub fn new(table_bytes: usize) -> io::Result<Self> {
         Ok(Self {
             table: Table::new(table_bytes)?,
-            knowledge: Vec::new(),
+            knowledge: Knowledge::default(),
             histories: vec![History::new()],
         })
     }
@@ -71,6 +70,11 @@ impl Searcher {
         self.histories.resize(count.max(1), History::new());
     }
 
+    pub fn set_weights(&mut self, source: WeightSource) {
+        self.knowledge = Knowledge { source, kept: Vec::new() };
+        self.clear();
+    }
+
     /// Forgets all that earlier searches learned.
     pub fn clear(&mut self) {
         self.table.clear();
@@ -81,7 +85,7 @@ impl Searcher {
     pub fn run(&mut self, request: Request, observer: &mut dyn Observer) -> Info {
         let started = Instant::now();
         self.table.begin_search();
-        let (patterns, weights) = load(&mut self.knowledge, request.game.rules());
+        let (patterns, weights) = self.knowledge.of(request.game.rules());
         let board = Board::new(patterns, request.game.position());
         Team::new(request, board, weights, &self.table).search(
             &mut self.histories,
@@ -92,14 +96,14 @@ impl Searcher {
 
     /// The shapes and weights for `rules`.
     pub fn knowledge(&mut self, rules: Rules) -> &(Patterns, Weights) {
-        load(&mut self.knowledge, rules)
+        self.knowledge.of(rules)
     }
 
     /// What can be seen of `moves` without a search.
     pub fn glance(&mut self, game: &Game, moves: &[Cell]) -> Glance {
-        let (patterns, weights) = load(&mut self.knowledge, game.rules());
+        let (patterns, weights) = self.knowledge.of(game.rules());
         let board = Board::new(patterns, game.position());
-        let policy = Evaluator::new(weights, &board).policy(&board, game.recent_moves());
+        let policy = weights.tables.policy(&board, game.recent_moves());
         Glance {
             policy: moves.iter().map(|&cell| (cell, policy(cell))).collect(),
             nearby: board.nearby_cells::<2, 3>(),
@@ -109,16 +113,26 @@ impl Searcher {
     }
 }
 
-fn load(kept: &mut Vec<(Patterns, Weights)>, rules: Rules) -> &(Patterns, Weights) {
-    const MOST: usize = 6;
-    let known = kept.iter().position(|(patterns, _)| patterns.serves(rules));
-    let knowledge = known.map_or_else(
-        || (Patterns::new(rules), Weights::for_rules(rules)),
-        |index| kept.remove(index),
-    );
-    if kept.len() == MOST {
-        kept.remove(0);
+#[derive(Default)]
+struct Knowledge {
+    source: WeightSource,
+    /// Those of the last few games, the latest last.
+    kept: Vec<(Patterns, Weights)>,
+}
+
+impl Knowledge {
+    fn of(&mut self, rules: Rules) -> &(Patterns, Weights) {
+        const MOST: usize = 6;
+        let kept = &mut self.kept;
+        let known = kept.iter().position(|(patterns, _)| patterns.serves(rules));
+        let knowledge = known.map_or_else(
+            || (Patterns::new(rules), self.source.weights(rules)),
+            |index| kept.remove(index),
+        );
+        if kept.len() == MOST {
+            kept.remove(0);
+        }
+        kept.push(knowledge);
+        &kept[kept.len() - 1]
     }
-    kept.push(knowledge);
-    &kept[kept.len() - 1]
 }

@@ -18,6 +18,15 @@ impl Node {
         (sixteenths / 16).max(1) as usize
     }
 
+    /// How far below the best a move may lie, by the tables' policy, for the network to rate it at once.
+    pub fn shortlist(&self, depth: Depth) -> i32 {
+        if self.exact {
+            i32::MAX
+        } else {
+            params::SHORTLIST + params::SHORTLIST_PER_PLY * depth / PLY
+        }
+    }
+
     /// Policy pruning: whether a move is too unlikely to try, once another does not lose.
     pub fn is_too_unlikely(&self, pick: Pick, depth: Depth) -> bool {
         !self.exact

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::clock::Allowance;
 use super::history::History;
-use super::params::EXACT_CELLS;
+use super::limits::exact_depth;
 use super::root::{Root, RootMove};
 use super::table::Table;
 use super::worker::{Stopped, Supervisor, Worker};
@@ -150,9 +150,7 @@ impl<'a> Team<'a> {
     }
 
     fn last_depth(&self) -> u32 {
-        let empty_cells = self.board.empty_count();
-        let useful =
-            if empty_cells <= EXACT_CELLS { empty_cells as u32 } else { Limits::MAX_DEPTH };
+        let useful = exact_depth(self.board.position()).unwrap_or(Limits::MAX_DEPTH);
         self.request.limits.depth.map_or(useful, |depth| depth.clamp(1, useful))
     }
 }

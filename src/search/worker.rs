@@ -38,6 +38,8 @@ pub struct Worker<'a> {
     pub frames: Vec<Frame>,
     /// The move lists of all nodes on the current line, end to end.
     pub move_stack: Vec<i32>,
+    /// Room for the cells of a list in the making.
+    pub listed: Vec<Cell>,
     /// The game's last two moves before the root, the later first.
     before_root: [Option<Cell>; 2],
     supervisor: &'a mut dyn Supervisor,
@@ -63,6 +65,7 @@ impl<'a> Worker<'a> {
             history,
             frames: vec![Frame::default(); MAX_PLY + 4],
             move_stack: Vec::new(),
+            listed: Vec::new(),
             before_root,
             supervisor,
             root_depth: 0,

@@ -35,7 +35,13 @@ impl<'a> Solver<'a> {
     ) -> Result<Self, Error> {
         let horizon = means.depth.filter(|&plies| plies < root.empty_cells().count());
         Ok(Self {
-            tools: Tools { root, patterns, weights, keys: Keys::new(root), horizon },
+            tools: Tools {
+                root,
+                patterns,
+                tables: &weights.tables,
+                keys: Keys::new(root),
+                horizon,
+            },
             team: Team::new(root, means, watch)?,
         })
     }
@@ -180,13 +186,14 @@ fn given_up<T>(result: Result<T, Halt>) -> Result<Result<T, Unknown>, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::WeightSource;
     use crate::game::{Rule, Rules};
 
     /// The answer for the empty 9x9 board, and the nodes that it took.
     fn attempt(table_bytes: usize, nodes: Option<u64>) -> (Answer, u64) {
         let rules = Rules::new(9, 9, 5, Rule::Freestyle).unwrap();
         let (root, mut watch) = (Position::new(rules), |_| true);
-        let knowledge = (Patterns::new(rules), Weights::for_rules(rules));
+        let knowledge = (Patterns::new(rules), WeightSource::BuiltIn.weights(rules));
         let means =
             Means { table_bytes, threads: 1, nodes, time: None, depth: None, takes_advice: true };
         let mut solver = Solver::new(&root, &knowledge, means, &mut watch).unwrap();

@@ -102,7 +102,11 @@ impl<'a> Board<'a> {
 
     /// The move made `back` moves before the last one, if it was made on this board.
     pub fn recent_move(&self, back: usize) -> Option<Cell> {
-        self.ply.checked_sub(back + 1).map(|ply| self.records[ply].cell)
+        self.ply.checked_sub(back + 1).map(|ply| self.move_at(ply))
+    }
+
+    pub fn move_at(&self, ply: usize) -> Cell {
+        self.records[ply].cell
     }
 
     /// What the move made at `ply` changed.

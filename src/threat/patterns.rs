@@ -1,6 +1,7 @@
 //! The look-up tables for one k and rule.
 
 use super::code::{CodeTable, code_table};
+use super::half::Halves;
 use super::line::LineWord;
 use super::{Code, Shape};
 use crate::game::{Color, Rule, Rules};
@@ -99,8 +100,7 @@ fn reach_of(rules: Rules) -> usize {
 
 const HALF_COUNT: usize = 1 << (2 * MAX_TABLE_REACH);
 
-/// Shapes by the cells on either side. Nothing past the point where both colours are blocked
-/// matters, so each half falls into one of a few hundred classes and the table stays in cache.
+/// Shapes by the classes of the cells on either side, which are so few that the table stays in cache.
 pub(super) struct ShapeTable {
     /// The first entry of the row for the cells before the centre.
     rows: Box<[u32; HALF_COUNT]>,
@@ -111,20 +111,18 @@ pub(super) struct ShapeTable {
 
 impl ShapeTable {
     fn new(reach: usize, classify: impl Fn(LineWord) -> ShapePair) -> Self {
-        let halves = 0..1 << (2 * reach);
-        let classes: Vec<usize> =
-            halves.clone().filter(|&half| visible(half, reach) == half).collect();
+        let halves = Halves::new(reach);
+        let classes = halves.classes();
         let (mut rows, mut columns) = (Box::new([0; HALF_COUNT]), Box::new([0; HALF_COUNT]));
-        for half in halves {
-            let class = classes.partition_point(|&class| class < visible(half, reach));
-            rows[mirror(half, reach)] = (class * classes.len()) as u32;
+        for half in 0..1 << (2 * reach) {
+            let class = halves.class_of(half);
+            rows[halves.mirror(half)] = (class * classes.len()) as u32;
             columns[half] = class as u16;
         }
         let mut pairs = vec![0; classes.len().pow(2)];
         for (row, &before) in classes.iter().enumerate() {
             for (column, &after) in classes.iter().enumerate().take(row + 1) {
-                let cells = (mirror(before, reach) | after << (2 * reach + 2)) as u64;
-                let pair = classify(LineWord { cells, place: reach });
+                let pair = classify(halves.join(before, after));
                 pairs[row * classes.len() + column] = pair;
                 pairs[column * classes.len() + row] = pair;
             }
@@ -140,19 +138,4 @@ impl ShapeTable {
         let column = self.columns[half(window >> (2 * reach + 2))];
         self.pairs[row as usize + usize::from(column)]
     }
-}
-
-/// A half line, nearest cell first, with walls for the cells that neither colour can see.
-fn visible(half: usize, reach: usize) -> usize {
-    let mut unblocked = 0b11;
-    let seen = (0..reach).take_while(|place| {
-        let was_open = unblocked != 0;
-        unblocked &= half >> (2 * place);
-        was_open
-    });
-    half % (1 << (2 * seen.count()))
-}
-
-fn mirror(half: usize, reach: usize) -> usize {
-    (0..reach).fold(0, |mirrored, place| mirrored << 2 | half >> (2 * place) & 0b11)
 }

@@ -222,3 +222,25 @@ fn shapes_are_named_as_players_name_them() {
         assert_eq!(shapes[0], expected, "{line} under {rule}");
     }
 }
+
+#[test]
+fn a_view_tells_the_shapes_of_gomoku() {
+    let (mut random, rules) =
+        (Random::seed_from_u64(9), Rules::new(7, 11, 5, Rule::Freestyle).unwrap());
+    let patterns = Patterns::new(rules);
+    for _ in 0..50 {
+        let mut board = Board::new(&patterns, &Position::new(rules));
+        let (mut views, mut empty): (_, Vec<Cell>) =
+            (Views::new(board.position()), rules.cells().collect());
+        empty.shuffle(&mut random);
+        while let Some(cell) = empty.pop() {
+            board.make(cell);
+            views.make(cell, |_| ());
+            for (&cell, color) in empty.iter().zip(Color::BOTH.into_iter().cycle()) {
+                let shapes = board.shapes(cell, color);
+                assert_eq!(views.of(cell).map(|view| view.shape(color)), shapes);
+                assert_eq!(views.of(cell).map(|view| view.swapped().shape(!color)), shapes);
+            }
+        }
+    }
+}

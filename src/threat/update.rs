@@ -1,10 +1,10 @@
 //! The hot loop: new shapes for the empty cells on the four lines of a move.
 
-use super::Patterns;
 use super::code::CodeTable;
-use super::line::{LOW_BITS, LineWord, Lines, STRIDES};
+use super::line::{LineWord, Lines};
 use super::patterns::ShapeTable;
 use super::trail::{CellState, Change, MAX_CHANGES};
+use super::{Patterns, star};
 use crate::game::{CELL_COUNT, Cell};
 
 type States = [CellState; CELL_COUNT];
@@ -45,9 +45,6 @@ pub fn after_move(
 
 /// Returns the number of changes, and a bit for each after the first, the last lowest, that says
 /// whether it changed a threat: those are few, and a test of each would often be mispredicted.
-///
-/// For the same reason there is one loop over all four lines, whose empty cells go into one word.
-/// Bits 0 and 5 of a bit's number give the direction, and the rest twice the place.
 #[inline(never)]
 fn by_table<const REACH: usize>(
     table: &ShapeTable,
@@ -57,57 +54,16 @@ fn by_table<const REACH: usize>(
     states: &mut States,
     changes: &mut Changes,
 ) -> (usize, u64) {
-    let neighbours: &[Neighbour; 64] = &const { Neighbour::all(REACH) };
-    let windows = [0, 1, 2, 3].map(|direction| lines.through(origin, direction).window(2 * REACH));
-    let [a, b, c, d] = windows.map(|window| {
-        let cells = window >> (2 * REACH);
-        cells & cells >> 1 & LOW_BITS & ((1 << (4 * REACH + 2)) - 1)
-    });
-    let mut empty = a | b << 1 | c << 32 | d << 33;
     let (mut count, mut alerts) = (1, 0);
-    while empty != 0 {
-        let Neighbour { offset, direction, shift, mask } =
-            neighbours[empty.trailing_zeros() as usize];
-        empty &= empty - 1;
-        let cell = Cell::from_index(origin.index() + usize::from(offset));
-        let pair = table.look_up(windows[usize::from(direction) % 4] >> shift, REACH);
+    star::walk::<REACH>(lines, origin, |cell, ray, window| {
         let before = states[cell.index()];
-        let after = before.with(mask, pair, codes);
+        let after = before.with(ray.mask, table.look_up(window, REACH), codes);
         states[cell.index()] = after;
         changes[count % MAX_CHANGES] = Change::new(cell, before, after);
         count += 1;
         alerts = 2 * alerts + u64::from(!before.has_same_threats(after));
-    }
+    });
     (count, alerts)
-}
-
-/// What a bit of the word of empty cells stands for.
-#[derive(Clone, Copy)]
-struct Neighbour {
-    /// From the move's cell, modulo the number of cells.
-    offset: u16,
-    direction: u8,
-    shift: u8,
-    mask: u32,
-}
-
-impl Neighbour {
-    const fn all(reach: usize) -> [Self; 64] {
-        let mut all = [Self { offset: 0, direction: 0, shift: 0, mask: 0 }; 64];
-        let mut bit = 0;
-        while bit < 64 {
-            let (direction, place) = (bit % 2 + bit / 32 * 2, bit % 32 / 2);
-            let offset = ((place as isize - reach as isize) * STRIDES[direction]) as u16;
-            all[bit] = Self {
-                offset,
-                direction: direction as u8,
-                shift: 2 * place as u8,
-                mask: CellState::mask(direction),
-            };
-            bit += 1;
-        }
-        all
-    }
 }
 
 fn at_any_reach(

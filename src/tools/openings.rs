@@ -40,6 +40,8 @@ pub fn generate(
         // Most tries are lopsided, which a much shorter search can tell.
         let mut tilt = tilt(engine, balance.nodes.div_ceil(16))?;
         if tilt <= balance.margin.saturating_mul(2) {
+            // From nothing, so that whoever repeats the search gets the same score.
+            engine.forget();
             tilt = self::tilt(engine, balance.nodes)?;
         }
         if tilt < best.0 {

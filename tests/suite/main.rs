@@ -18,3 +18,4 @@ mod searching;
 mod solving;
 mod training;
 mod transcripts;
+mod weights;

@@ -174,6 +174,6 @@ fn openings_differ_follow_the_seed_and_are_balanced() {
         );
         let score: i32 =
             output.rsplit_once("score cp ").unwrap().1.split(' ').next().unwrap().parse().unwrap();
-        assert!(score.abs() < 250, "{opening}: {score}");
+        assert!(score.abs() <= 80, "{opening}: {score}");
     }
 }

@@ -3,7 +3,7 @@
 use super::effort::{Child, Effort};
 use super::keys::{Images, Keys};
 use super::moves::{self, Scope, Sight};
-use crate::eval::{Evaluator, Weights};
+use crate::eval::tables::Tables;
 use crate::game::{Cell, Color, Position};
 use crate::solve::key::{Key, Series};
 use crate::solve::lines::{Defence, Siege};
@@ -16,7 +16,7 @@ use crate::threat::{Board, Patterns};
 pub struct Tools<'a> {
     pub root: &'a Position,
     pub patterns: &'a Patterns,
-    pub weights: &'a Weights,
+    pub tables: &'a Tables,
     pub keys: Keys,
     /// The most plies from the root that a win may take.
     pub horizon: Option<usize>,
@@ -33,7 +33,6 @@ pub struct Quest {
 pub struct Search<'a, 'w> {
     pub(super) tools: &'a Tools<'a>,
     pub(super) board: Board<'a>,
-    evaluator: Evaluator<'a>,
     images: Images,
     pub(super) attacker: Color,
     pub(super) scope: Scope,
@@ -59,7 +58,6 @@ impl<'a, 'w> Search<'a, 'w> {
             |scope| Series::Questions.key(2 * scope + attacker as usize).wrapping_mul(horizon);
         let mut search = Self {
             tools,
-            evaluator: Evaluator::new(tools.weights, &board),
             board,
             images: tools.keys.of_root(),
             attacker,
@@ -111,7 +109,7 @@ impl<'a, 'w> Search<'a, 'w> {
     }
 
     pub(super) fn policy(&self) -> impl Fn(Cell) -> i32 {
-        self.evaluator.policy(&self.board, [0, 1].map(|back| self.board.recent_move(back)))
+        self.tools.tables.policy(&self.board, [0, 1].map(|back| self.board.recent_move(back)))
     }
 
     /// Keeps `effort`, which took the nodes since `started`.

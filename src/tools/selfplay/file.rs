@@ -78,7 +78,7 @@ impl Writer {
     }
 
     pub fn append(&mut self, game: &PlayedGame) -> Result<()> {
-        let body = encode(game);
+        let body = game.encode();
         let length = body.len() as u16;
         let checksum = crc32fast::hash(&body).to_le_bytes();
         let record = [
@@ -128,29 +128,36 @@ fn scan(file: &File, mut visit: impl FnMut(PlayedGame)) -> Result<u64> {
     }
 }
 
-fn encode(game: &PlayedGame) -> Vec<u8> {
-    let Origin { rules, nodes, seed, number } = game.origin;
-    let rule = RULES.iter().position(|&rule| rule == rules.rule()).expect("every rule is listed");
-    let outcome = OUTCOMES
-        .iter()
-        .position(|&outcome| outcome == game.outcome)
-        .expect("every outcome is listed");
-    let mut words = vec![game.opening.len() as u16];
-    words.extend(game.opening.iter().map(|cell| cell.index() as u16));
-    words.push(game.decisions.len() as u16);
-    for Decision { best, played, score } in &game.decisions {
-        let score = match *score {
-            Score::Cp(estimate) => estimate,
-            Score::Win(plies) => WIN - plies as i32,
-            Score::Loss(plies) => plies as i32 - WIN,
-        };
-        words.extend([best.index() as u16, played.index() as u16, score as u16]);
+impl PlayedGame {
+    /// The body of its record.
+    pub fn encode(&self) -> Vec<u8> {
+        let Origin { rules, nodes, seed, number } = self.origin;
+        let rule =
+            RULES.iter().position(|&rule| rule == rules.rule()).expect("every rule is listed");
+        let outcome = OUTCOMES
+            .iter()
+            .position(|&outcome| outcome == self.outcome)
+            .expect("every outcome is listed");
+        let mut words = vec![self.opening.len() as u16];
+        words.extend(self.opening.iter().map(|cell| cell.index() as u16));
+        words.push(self.decisions.len() as u16);
+        for Decision { best, played, score } in &self.decisions {
+            let score = match *score {
+                Score::Cp(estimate) => estimate,
+                Score::Win(plies) => WIN - plies as i32,
+                Score::Loss(plies) => plies as i32 - WIN,
+            };
+            words.extend([best.index() as u16, played.index() as u16, score as u16]);
+        }
+        let mut body = [rules.rows(), rules.cols(), rules.k(), rule, outcome]
+            .map(|small| small as u8)
+            .to_vec();
+        body.extend(
+            [&nodes.to_le_bytes()[..], &seed.to_le_bytes(), &number.to_le_bytes()].concat(),
+        );
+        body.extend(words.into_iter().flat_map(u16::to_le_bytes));
+        body
     }
-    let mut body =
-        [rules.rows(), rules.cols(), rules.k(), rule, outcome].map(|small| small as u8).to_vec();
-    body.extend([&nodes.to_le_bytes()[..], &seed.to_le_bytes(), &number.to_le_bytes()].concat());
-    body.extend(words.into_iter().flat_map(u16::to_le_bytes));
-    body
 }
 
 fn decode(body: &[u8]) -> IResult<&[u8], PlayedGame> {

@@ -13,6 +13,7 @@ pub use self::file::{Decision, Origin, PlayedGame, read};
 use super::jobs::{self, Shard};
 use super::openings::{self, Balance};
 use crate::engine::{Dice, Engine, Grade, Level};
+use crate::eval::WeightSource;
 use crate::game::{Color, Outcome, Rules};
 use crate::search::{Limits, Score};
 
@@ -33,6 +34,7 @@ pub struct Run {
     pub games: u64,
     pub nodes: u32,
     pub seed: u64,
+    pub weights: WeightSource,
 }
 
 impl Run {
@@ -45,6 +47,7 @@ impl Run {
         let bar = jobs::progress_bar(due.len());
         let new_worker = || {
             let mut engine = Engine::new();
+            engine.set_weights(self.weights.clone());
             move |number| play(&mut engine, self.origin(number))
         };
         jobs::run(&due, concurrency, new_worker, |game| {

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use crate::eval::features::{
+use crate::eval::tables::features::{
     self, FEATURE_COUNT, OFFSETS, Role, STRENGTHS, Situation, THREAT_SETS, family,
 };
 use crate::threat::{Shape, all_shape_sets};

@@ -1,30 +1,28 @@
 //! `inarow bench`: the speed of the search, and a node count that changes whenever its tree does.
 
+pub mod kernels;
+
 use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
 use crate::engine::Engine;
-use crate::game::notation;
+use crate::game::{Game, notation};
 use crate::protocol::native::parse_rules;
 use crate::search::Limits;
 
 /// One position a line: the game, the depth and the moves, with `|` between them.
-const POSITIONS: &str = include_str!("bench.txt");
+const POSITIONS: &str = include_str!("positions.txt");
 
 pub fn run(out: &mut impl Write) -> Result<()> {
     let mut engine = Engine::new();
     let (mut nodes, mut time) = (0, Duration::ZERO);
-    for line in POSITIONS.lines().filter(|line| !line.starts_with('#')) {
-        let fields: Vec<&str> = line.split('|').map(str::trim).collect();
-        let [rules, depth, moves] =
-            fields.try_into().ok().context("a bench position needs three fields")?;
-        let game = notation::parse_game(parse_rules(rules)?, moves)?;
+    for (game, depth) in positions()? {
         engine.new_game(game.rules());
         engine.play(game.moves())?;
 
-        let limits = Limits { depth: Some(depth.parse()?), ..Limits::default() };
+        let limits = Limits { depth: Some(depth), ..Limits::default() };
         let started = Instant::now();
         let info = engine.analyze(&limits, &mut ())?;
         time += started.elapsed();
@@ -41,4 +39,15 @@ pub fn run(out: &mut impl Write) -> Result<()> {
     }
     writeln!(out, "nodes {nodes} nps {:.0}", nodes as f64 / time.as_secs_f64())?;
     Ok(())
+}
+
+/// Each with the depth to search it to.
+fn positions() -> Result<Vec<(Game, u32)>> {
+    let position = |line: &str| {
+        let fields: Vec<&str> = line.split('|').map(str::trim).collect();
+        let [rules, depth, moves] =
+            fields.try_into().ok().context("a bench position needs three fields")?;
+        Ok((notation::parse_game(parse_rules(rules)?, moves)?, depth.parse()?))
+    };
+    POSITIONS.lines().filter(|line| !line.starts_with('#')).map(position).collect()
 }

@@ -1,19 +1,13 @@
-//! What self-play games teach, and the loss of weights on it.
+//! Positions as the tables see them, and the loss of weights on those.
 
 use std::collections::HashMap;
 
 use super::fit::Sample;
-use crate::eval::VALUE_SCALE;
-use crate::eval::features::{self, FEATURE_COUNT, MoveFeatures, Role};
-use crate::game::{Cell, Color, Outcome, Position, Rule};
-use crate::search::Score;
+use crate::eval::tables::features::{self, FEATURE_COUNT, MoveFeatures, Role};
+use crate::game::{Cell, Position, Rule};
 use crate::threat::{Board, Patterns};
-use crate::tools::selfplay::{Decision, PlayedGame};
-
-/// How much of a position's target is that of the next one, rather than its own score.
-const LOOK_AHEAD: f32 = 0.7;
-/// Results nearer than this are the search's business, not the evaluation's.
-const TACTICAL_PLIES: u32 = 9;
+use crate::tools::selfplay::PlayedGame;
+use crate::tools::train::lessons::{self, Lesson};
 
 /// A place among the tables of both colours.
 type Feature = u16;
@@ -35,12 +29,11 @@ impl Sample for Valued {
             .iter()
             .map(|&(feature, count)| weights[usize::from(feature)] * f32::from(count))
             .sum();
-        let error = sigmoid(logit) - self.target;
+        let (loss, error) = lessons::value_loss(logit, self.target);
         for &(feature, count) in &self.features {
             gradient[usize::from(feature)] += error * f32::from(count);
         }
-        // The cross-entropy, in a form that cannot overflow.
-        logit.max(0.0) - logit * self.target + (-logit.abs()).exp().ln_1p()
+        loss
     }
 }
 
@@ -85,51 +78,12 @@ impl Samples {
         let patterns =
             self.patterns.entry((rules.k(), rules.rule())).or_insert_with(|| Patterns::new(rules));
         let mut board = Board::new(patterns, &Position::new(rules));
-        game.opening.iter().for_each(|&cell| board.make(cell));
-        for (decision, target) in game.decisions.iter().zip(targets(game)) {
-            // The search never asks the evaluation about these.
-            if board.quick_win().is_none() && !board.faces_four() {
-                let table = if self.by_colour { board.turn() as usize * FEATURE_COUNT } else { 0 };
-                if !matches!(decision.score, Score::Win(plies) | Score::Loss(plies) if plies < TACTICAL_PLIES)
-                {
-                    self.positions.push(valued(&board, table, target));
-                }
-                if !matches!(decision.score, Score::Loss(_)) {
-                    self.choices.extend(choice(&board, table, decision.best));
-                }
-            }
-            board.make(decision.played);
-        }
+        lessons::replay(game, &mut board, |board, Lesson { chance, best }| {
+            let table = if self.by_colour { board.turn() as usize * FEATURE_COUNT } else { 0 };
+            self.positions.extend(chance.map(|chance| valued(board, table, chance)));
+            self.choices.extend(best.and_then(|best| choice(board, table, best)));
+        });
     }
-}
-
-/// For each decision, the mover's chance: its score, blended with the scores that followed and the
-/// result, as far as the next move that the search did not choose.
-fn targets(game: &PlayedGame) -> Vec<f32> {
-    let last_mover = Color::BOTH[(game.opening.len() + game.decisions.len() + 1) % 2];
-    let result = match game.outcome {
-        Outcome::Win(winner) => f32::from(winner == last_mover),
-        Outcome::Draw => 0.5,
-    };
-    let blend = |later: &mut f32, decision: &Decision| {
-        let target = match decision.score {
-            Score::Win(_) => 1.0,
-            Score::Loss(_) => 0.0,
-            Score::Cp(estimate) => {
-                let own = sigmoid(estimate as f32 / VALUE_SCALE as f32);
-                if decision.played == decision.best {
-                    own + LOOK_AHEAD * (*later - own)
-                } else {
-                    own
-                }
-            }
-        };
-        *later = 1.0 - target;
-        Some(target)
-    };
-    let mut targets: Vec<f32> = game.decisions.iter().rev().scan(result, blend).collect();
-    targets.reverse();
-    targets
 }
 
 fn valued(board: &Board, table: usize, target: f32) -> Valued {
@@ -148,16 +102,10 @@ fn valued(board: &Board, table: usize, target: f32) -> Valued {
 }
 
 fn choice(board: &Board, table: usize, best: Cell) -> Option<Choice> {
-    let cells =
-        board.forced_replies().map_or_else(|| board.nearby_cells::<3, 4>(), |(_, replies)| replies);
-    let others = cells.iter().filter(|&cell| cell != best && board.allows(cell));
+    let cells = lessons::choices(board, board.nearby_cells::<3, 4>(), best)?;
     let features = MoveFeatures::new(board, [0, 1].map(|back| board.recent_move(back)));
     let of = |cell| features.of(cell).map(|feature| (table + feature) as Feature);
-    cells.contains(best).then(|| Choice([best].into_iter().chain(others).map(of).collect()))
-}
-
-fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
+    Some(Choice(cells.into_iter().map(of).collect()))
 }
 
 const _: () = assert!(2 * FEATURE_COUNT <= Feature::MAX as usize);

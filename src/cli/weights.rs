@@ -1,0 +1,24 @@
+//! The flag `--weights`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use crate::eval::WeightSource;
+use crate::files;
+
+#[derive(Args)]
+pub struct WeightsFlag {
+    /// A network or tables from `inarow train`, in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+}
+
+impl WeightsFlag {
+    pub fn load(&self) -> Result<WeightSource> {
+        let Some(path) = &self.weights else { return Ok(WeightSource::BuiltIn) };
+        let load = || anyhow::Ok(WeightSource::decode(&files::read_bytes(path)?)?);
+        load().with_context(|| format!("--weights: {}", path.display()))
+    }
+}

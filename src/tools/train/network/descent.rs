@@ -1,0 +1,48 @@
+//! Gradient descent by AdamW.
+
+const MOMENTUM: f32 = 0.9;
+const MEMORY: f32 = 0.995;
+/// How fast a term shrinks, in relation to the size of its steps.
+const DECAY: f32 = 0.03;
+/// Keeps the moments of unused terms from fading into the slow denormal numbers.
+const TINY: f32 = 1e-12;
+
+#[derive(Clone, Copy)]
+pub struct Gait {
+    /// The size of a step at full pace.
+    pub rate: f32,
+    /// A term whose slope is usually below this takes smaller steps, and so does not fit the noise
+    /// in a few samples.
+    pub evidence: f32,
+}
+
+/// Terms that learn alike.
+pub struct Terms {
+    pub values: Vec<f32>,
+    pub slopes: Vec<f32>,
+    means: Vec<f32>,
+    squares: Vec<f32>,
+    gait: Gait,
+}
+
+impl Terms {
+    pub fn new(values: Vec<f32>, gait: Gait) -> Self {
+        let zeros = || vec![0.0; values.len()];
+        Self { slopes: zeros(), means: zeros(), squares: zeros(), values, gait }
+    }
+
+    /// Takes the step numbered `steps`, from 1, and leaves the slopes at zero.
+    pub fn descend(&mut self, pace: f32, steps: i32) {
+        let (rate, evidence) = (self.gait.rate * pace, self.gait.evidence);
+        let stride = rate * (1.0 - MEMORY.powi(steps)).sqrt() / (1.0 - MOMENTUM.powi(steps));
+        let moments = self.means.iter_mut().zip(&mut self.squares);
+        for ((value, slope), (mean, square)) in
+            self.values.iter_mut().zip(&mut self.slopes).zip(moments)
+        {
+            let slope = std::mem::take(slope) + TINY;
+            *mean += (1.0 - MOMENTUM) * (slope - *mean);
+            *square += (1.0 - MEMORY) * (slope * slope - *square);
+            *value -= stride * *mean / (square.sqrt() + evidence) + rate * DECAY * *value;
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The terms that the network's weights are sums of. A view shares terms with all that have the
+//! same shapes, and a head with all others, so that rare views and rules learn from common ones.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::descent::{Gait, Terms};
+use super::model::Model;
+use crate::eval::network::{CHANNELS, Head, INPUTS, Parameters, WIDTH, scale};
+use crate::game::Color;
+use crate::threat::{Shape, View};
+
+/// The steps that it takes to get up to speed, while the moments settle.
+const WARM_UP: f32 = 20.0;
+const OWN_VIEW: Gait = Gait { rate: 0.02, evidence: 1.0 };
+const SHAPE: Gait = Gait { rate: 0.02, evidence: 0.01 };
+const OWN_HEAD: Gait = Gait { rate: 0.003, evidence: 0.01 };
+const COMMON_HEAD: Gait = Gait { rate: 0.01, evidence: 0.01 };
+/// How far the centre moves towards each batch's mean.
+const CENTRE_RATE: f32 = 0.3;
+
+const HEAD_LEN: usize = size_of::<Head<f32>>() / size_of::<f32>();
+/// One for each shape of black's, and of white's.
+const SHAPE_TERMS: usize = 2 * Shape::ALL.len();
+
+type Channels = [f32; CHANNELS];
+
+/// What a view has in common with others.
+struct Kinship {
+    swapped: usize,
+    /// None if it has no stone. Such a view is kept from adding to a channel, so that the cells
+    /// far from all stones count for nothing, however large the board.
+    shapes: Option<[usize; 2]>,
+}
+
+impl Kinship {
+    fn of(view: View) -> Self {
+        let term = |color| 2 * view.shape(color) as usize + color as usize;
+        Self {
+            swapped: view.swapped().index(),
+            shapes: view.has_stones().then(|| Color::BOTH.map(term)),
+        }
+    }
+}
+
+pub struct Fit {
+    kinships: Vec<Kinship>,
+    views: Terms,
+    shapes: Terms,
+    heads: Terms,
+    common_head: Terms,
+    /// The usual inputs of a head, which its terms take as their zero. The sums of the channels are
+    /// all positive, so without this each step would swing the hidden units far, and many would die.
+    centre: [f32; INPUTS],
+    steps: i32,
+    model: Model,
+}
+
+impl Fit {
+    pub fn new(start: &Parameters<i16>) -> Self {
+        let (views, heads) = start.numbers().split_at(View::COUNT * CHANNELS);
+        let real = |numbers: &[i16], one: i32| -> Vec<f32> {
+            numbers.iter().map(|&number| f32::from(number) / one as f32).collect()
+        };
+        let mut fit = Self {
+            kinships: View::all().map(Kinship::of).collect(),
+            views: Terms::new(real(views, scale::CHANNEL), OWN_VIEW),
+            shapes: Terms::new(vec![0.0; SHAPE_TERMS * CHANNELS], SHAPE),
+            heads: Terms::new(real(heads, scale::WEIGHT), OWN_HEAD),
+            common_head: Terms::new(vec![0.0; HEAD_LEN], COMMON_HEAD),
+            centre: [0.0; INPUTS],
+            steps: 0,
+            model: Model::zero(),
+        };
+        fit.add_up();
+        fit
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Learns from the sum of `gradients`, which are left at zero. `pace` is at most 1.
+    pub fn step<'a>(&mut self, gradients: impl Iterator<Item = &'a mut Model>, pace: f32) {
+        let (mut inputs, mut samples) = ([0.0; INPUTS], 0);
+        for gradient in gradients {
+            self.take(gradient);
+            let (sums, count) = std::mem::replace(&mut gradient.inputs, ([0.0; INPUTS], 0));
+            add(&mut inputs, &sums);
+            samples += count;
+        }
+        self.recentre(inputs.map(|sum| sum / samples.max(1) as f32));
+        let shapes: &mut [Channels] = cast_slice_mut(&mut self.shapes.slopes);
+        for (kinship, slopes) in
+            self.kinships.iter().zip(self.views.slopes.as_chunks::<CHANNELS>().0)
+        {
+            kinship.shapes.iter().flatten().for_each(|&term| add(&mut shapes[term], slopes));
+        }
+        self.heads
+            .slopes
+            .chunks(HEAD_LEN)
+            .for_each(|slopes| add(&mut self.common_head.slopes, slopes));
+
+        self.steps += 1;
+        let pace = pace * (self.steps as f32 / WARM_UP).min(1.0);
+        for terms in [&mut self.views, &mut self.shapes, &mut self.heads, &mut self.common_head] {
+            terms.descend(pace, self.steps);
+        }
+        self.add_up();
+    }
+
+    pub fn rounded(&self) -> Box<Parameters<i16>> {
+        let views = self.model.rows.iter().flat_map(|row| &row.0[..CHANNELS]);
+        let heads = cast_slice::<_, f32>(&self.model.heads).iter();
+        let scaled = views
+            .map(|real| real * scale::CHANNEL as f32)
+            .chain(heads.map(|real| real * scale::WEIGHT as f32));
+        let mut parameters = Parameters::zero();
+        for (number, scaled) in parameters.numbers_mut().iter_mut().zip(scaled) {
+            *number = (scaled.round() as i16).clamp(-scale::LIMIT, scale::LIMIT);
+        }
+        parameters
+    }
+
+    fn take(&mut self, gradient: &mut Model) {
+        let views: &mut [Channels] = cast_slice_mut(&mut self.views.slopes);
+        for (view, (kinship, row)) in self.kinships.iter().zip(&mut gradient.rows).enumerate() {
+            add(&mut views[view], &row.0[..CHANNELS]);
+            add(&mut views[kinship.swapped], &row.0[CHANNELS..]);
+            row.0 = [0.0; WIDTH];
+        }
+        let heads = cast_slice_mut(&mut gradient.heads);
+        add(&mut self.heads.slopes, heads);
+        heads.fill(0.0);
+    }
+
+    /// Follows a batch whose inputs had these `means`, and turns its slopes into the terms'.
+    fn recentre(&mut self, means: [f32; INPUTS]) {
+        if self.steps == 0 {
+            // The heads must go on meaning the same.
+            self.centre = means;
+            shift_biases(&mut self.heads.values, &means, 1.0);
+        }
+        for (centre, mean) in self.centre.iter_mut().zip(means) {
+            *centre += CENTRE_RATE * (mean - *centre);
+        }
+        for Head { hidden, .. } in cast_slice_mut::<_, Head<f32>>(&mut self.heads.slopes) {
+            for (slopes, centre) in hidden.weights.iter_mut().zip(self.centre) {
+                add(slopes, &hidden.biases.map(|slope| -centre * slope));
+            }
+        }
+    }
+
+    /// Makes the model the sum of the terms.
+    fn add_up(&mut self) {
+        let shapes: &[Channels] = cast_slice(&self.shapes.values);
+        let views: &mut [Channels] = cast_slice_mut(&mut self.views.values);
+        for (view, (kinship, own)) in self.kinships.iter().zip(views).enumerate() {
+            if kinship.shapes.is_none() {
+                *own = own.map(|term| term.min(0.0));
+            }
+            let mut sum = *own;
+            kinship.shapes.iter().flatten().for_each(|&term| add(&mut sum, &shapes[term]));
+            self.model.rows[view].0[..CHANNELS].copy_from_slice(&sum);
+            self.model.rows[kinship.swapped].0[CHANNELS..].copy_from_slice(&sum);
+        }
+        let heads = cast_slice_mut(&mut self.model.heads);
+        heads.copy_from_slice(&self.heads.values);
+        heads.chunks_mut(HEAD_LEN).for_each(|head| add(head, &self.common_head.values));
+        shift_biases(heads, &self.centre, -1.0);
+    }
+}
+
+/// A network that adds next to nothing to the tables, but whose channels and units all differ.
+pub fn random_start() -> Box<Parameters<i16>> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut scatter = |terms: &mut [f32], most: f32| {
+        terms.iter_mut().for_each(|term| *term = random.random_range(-most..most));
+    };
+    let mut fit = Fit::new(&Parameters::zero());
+    for (terms, shape) in fit.shapes.values.chunks_mut(2 * CHANNELS).zip(Shape::ALL) {
+        scatter(terms, if shape >= Shape::Two { 0.15 } else { 0.03 });
+    }
+    let head: &mut Head<f32> = &mut cast_slice_mut(&mut fit.common_head.values)[0];
+    scatter(head.hidden.weights.as_flattened_mut(), 0.15);
+    scatter(&mut head.value, 0.05);
+    fit.add_up();
+    fit.rounded()
+}
+
+/// Adds what the hidden layers of `heads` make of `inputs`, times `sign`, to their biases.
+fn shift_biases(heads: &mut [f32], inputs: &[f32; INPUTS], sign: f32) {
+    for Head { hidden, .. } in cast_slice_mut::<_, Head<f32>>(heads) {
+        for (weights, input) in hidden.weights.iter().zip(inputs) {
+            add(&mut hidden.biases, &weights.map(|weight| sign * input * weight));
+        }
+    }
+}
+
+fn add(total: &mut [f32], other: &[f32]) {
+    total.iter_mut().zip(other).for_each(|(total, other)| *total += other);
+}
