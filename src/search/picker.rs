@@ -13,6 +13,8 @@ const CELL_BITS: u32 = CELL_COUNT.ilog2();
 /// Odds are kept as powers of two, from that of a rank this many doublings below 0.
 const LEAST_DOUBLINGS: i32 = 24;
 const MOST_DOUBLINGS: i32 = 52;
+/// Every shortfall that a move can have.
+const ALL: Range<i32> = 0..i32::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Pick {
@@ -27,7 +29,9 @@ enum Stage {
     /// The forced replies if there are any, else the cells near stones that make the shortlist.
     Likely,
     /// The other cells near stones. From here on, only while every move so far loses.
-    Unlikely,
+    Unlikely {
+        shortlist: i32,
+    },
     Remote,
     Done,
 }
@@ -39,7 +43,7 @@ pub struct Picker<'a> {
     table_move: Option<Cell>,
     forced: Option<&'a CellSet>,
     /// How far a move may lie below the best, by the tables' policy, and still make the shortlist.
-    shortlist: i32,
+    shortlist: Option<i32>,
     start: usize,
     left: usize,
     /// The key of the last move yielded; keys hold a move's rank above its cell, and so all differ.
@@ -56,11 +60,7 @@ impl<'a> Picker<'a> {
             table_move: table_move.filter(|&cell| worker.board.position().is_empty(cell)),
             forced: node.defences.as_ref().map(|(_, cells)| cells),
             // Only the network costs enough a move to be worth sparing.
-            shortlist: if worker.evaluator.has_network() {
-                node.shortlist(depth)
-            } else {
-                i32::MAX
-            },
+            shortlist: node.shortlist(depth).filter(|_| worker.evaluator.has_network()),
             start: worker.move_stack.len(),
             left: 0,
             last_key: 0,
@@ -80,24 +80,29 @@ impl<'a> Picker<'a> {
                 }
                 Stage::Likely => {
                     if let Some(cells) = self.forced {
-                        self.list(worker, cells, 0..i32::MAX, Stage::Done);
+                        self.list(worker, cells, ALL, Stage::Done);
+                    } else if let Some(shortlist) = self.shortlist {
+                        self.list(
+                            worker,
+                            &near(worker),
+                            0..shortlist,
+                            Stage::Unlikely { shortlist },
+                        );
                     } else {
-                        let then =
-                            if self.shortlist < i32::MAX { Stage::Unlikely } else { Stage::Remote };
-                        self.list(worker, &near(worker), 0..self.shortlist, then);
+                        self.list(worker, &near(worker), ALL, Stage::Remote);
                     }
                     None
                 }
-                Stage::Unlikely if losing => {
-                    self.list(worker, &near(worker), self.shortlist..i32::MAX, Stage::Remote);
+                Stage::Unlikely { shortlist } if losing => {
+                    self.list(worker, &near(worker), shortlist..ALL.end, Stage::Remote);
                     None
                 }
                 Stage::Remote if losing => {
                     let cells = worker.board.empty_cells().difference(&near(worker));
-                    self.list(worker, &cells, 0..i32::MAX, Stage::Done);
+                    self.list(worker, &cells, ALL, Stage::Done);
                     None
                 }
-                Stage::Unlikely | Stage::Remote | Stage::Done => return None,
+                Stage::Unlikely { .. } | Stage::Remote | Stage::Done => return None,
             };
             if pick.is_some_and(|pick| worker.board.allows(pick.cell)) {
                 return pick;

@@ -19,12 +19,8 @@ impl Node {
     }
 
     /// How far below the best a move may lie, by the tables' policy, for the network to rate it at once.
-    pub fn shortlist(&self, depth: Depth) -> i32 {
-        if self.exact {
-            i32::MAX
-        } else {
-            params::SHORTLIST + params::SHORTLIST_PER_PLY * depth / PLY
-        }
+    pub fn shortlist(&self, depth: Depth) -> Option<i32> {
+        (!self.exact).then(|| params::SHORTLIST + params::SHORTLIST_PER_PLY * depth / PLY)
     }
 
     /// Policy pruning: whether a move is too unlikely to try, once another does not lose.

@@ -107,13 +107,15 @@ impl<'a> Worker<'a> {
 
     /// The last move, or any cell if there was none.
     pub fn last_move(&self) -> Cell {
-        self.board.recent_move(0).or(self.before_root[0]).unwrap_or(Cell::from_index(0))
+        self.recent_moves()[0].unwrap_or(Cell::from_index(0))
     }
 
     /// The last two moves, the later first.
     pub fn recent_moves(&self) -> [Option<Cell>; 2] {
-        let ply = self.board.ply();
-        [0, 1].map(|back| self.board.recent_move(back).or_else(|| self.before_root[back - ply]))
+        match self.board.recent_moves() {
+            [None, _] => self.before_root,
+            [last, earlier] => [last, earlier.or(self.before_root[0])],
+        }
     }
 
     pub fn frame(&mut self) -> &mut Frame {

@@ -100,9 +100,9 @@ impl<'a> Board<'a> {
         &self.threats[color]
     }
 
-    /// The move made `back` moves before the last one, if it was made on this board.
-    pub fn recent_move(&self, back: usize) -> Option<Cell> {
-        self.ply.checked_sub(back + 1).map(|ply| self.move_at(ply))
+    /// The last two moves, the later first, as far as they were made on this board.
+    pub fn recent_moves(&self) -> [Option<Cell>; 2] {
+        [1, 2].map(|back| self.ply.checked_sub(back).map(|ply| self.move_at(ply)))
     }
 
     pub fn move_at(&self, ply: usize) -> Cell {

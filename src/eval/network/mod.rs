@@ -47,7 +47,7 @@ impl Network {
     pub fn new(parameters: &Parameters<i16>) -> Self {
         let bake = |head| Color::BOTH.map(|mover| BakedHead::new(head, mover));
         Self {
-            rows: View::all().map(|view| Aligned(parameters.row(view, view.swapped()))).collect(),
+            rows: View::all().map(|view| Aligned(parameters.row(view))).collect(),
             heads: parameters.heads.iter().map(bake).collect(),
         }
     }

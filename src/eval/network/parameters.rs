@@ -86,8 +86,8 @@ impl<T: Number> Parameters<T> {
     }
 
     /// What `view` adds to black's channels and then to white's.
-    pub fn row(&self, view: View, swapped: View) -> [T; WIDTH] {
-        bytemuck::cast([self.views[view.index()], self.views[swapped.index()]])
+    pub fn row(&self, view: View) -> [T; WIDTH] {
+        bytemuck::cast([view, view.swapped()].map(|view| self.views[view.index()]))
     }
 }
 

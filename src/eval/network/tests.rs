@@ -17,8 +17,8 @@ fn plainly(parameters: &Parameters<i16>, position: &Position, table: i32) -> (i3
     let (views, mover) = (Views::new(position), position.turn());
     let channels = |cell| -> [i64; WIDTH] {
         let rows = views.of(cell).map(|view| match mover {
-            Color::Black => parameters.row(view, view.swapped()),
-            Color::White => parameters.row(view.swapped(), view),
+            Color::Black => parameters.row(view),
+            Color::White => parameters.row(view.swapped()),
         });
         std::array::from_fn(|at| {
             rows.iter().map(|row| i64::from(row[at])).sum::<i64>().clamp(0, 512)

@@ -109,7 +109,7 @@ impl<'a, 'w> Search<'a, 'w> {
     }
 
     pub(super) fn policy(&self) -> impl Fn(Cell) -> i32 {
-        self.tools.tables.policy(&self.board, [0, 1].map(|back| self.board.recent_move(back)))
+        self.tools.tables.policy(&self.board, self.board.recent_moves())
     }
 
     /// Keeps `effort`, which took the nodes since `started`.

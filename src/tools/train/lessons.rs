@@ -49,6 +49,16 @@ pub fn value_loss(logit: f32, chance: f32) -> (f32, f32) {
     (logit.max(0.0) - logit * chance + (-logit.abs()).exp().ln_1p(), sigmoid(logit) - chance)
 }
 
+/// The cross-entropy of the first move's being the best. Each of the `logits` gives way to its slope.
+pub fn policy_loss(logits: &mut [f32]) -> f32 {
+    let best = logits[0];
+    logits.iter_mut().for_each(|logit| *logit = (*logit - best).clamp(-30.0, 30.0).exp());
+    let total: f32 = logits.iter().sum();
+    logits.iter_mut().for_each(|odds| *odds /= total);
+    logits[0] -= 1.0;
+    total.ln()
+}
+
 /// For each decision, the mover's chance: its score, blended with the scores that followed and the
 /// result, as far as the next move that the search did not choose.
 fn targets(game: &PlayedGame) -> Vec<f32> {

@@ -1,5 +1,6 @@
 //! `inarow train`: fits the evaluation to self-play games.
 
+mod descent;
 mod lessons;
 pub mod network;
 pub mod tables;

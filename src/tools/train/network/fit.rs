@@ -5,18 +5,18 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::descent::{Gait, Terms};
 use super::model::Model;
 use crate::eval::network::{CHANNELS, Head, INPUTS, Parameters, WIDTH, scale};
 use crate::game::Color;
 use crate::threat::{Shape, View};
+use crate::tools::train::descent::{Descent, Gait};
 
 /// The steps that it takes to get up to speed, while the moments settle.
 const WARM_UP: f32 = 20.0;
-const OWN_VIEW: Gait = Gait { rate: 0.02, evidence: 1.0 };
-const SHAPE: Gait = Gait { rate: 0.02, evidence: 0.01 };
-const OWN_HEAD: Gait = Gait { rate: 0.003, evidence: 0.01 };
-const COMMON_HEAD: Gait = Gait { rate: 0.01, evidence: 0.01 };
+const SHAPE: Gait = Gait { rate: 0.02, evidence: 0.01, memory: 0.995, decay: 0.03 };
+const OWN_VIEW: Gait = Gait { evidence: 1.0, ..SHAPE };
+const OWN_HEAD: Gait = Gait { rate: 0.003, ..SHAPE };
+const COMMON_HEAD: Gait = Gait { rate: 0.01, ..SHAPE };
 /// How far the centre moves towards each batch's mean.
 const CENTRE_RATE: f32 = 0.3;
 
@@ -46,10 +46,10 @@ impl Kinship {
 
 pub struct Fit {
     kinships: Vec<Kinship>,
-    views: Terms,
-    shapes: Terms,
-    heads: Terms,
-    common_head: Terms,
+    views: Descent,
+    shapes: Descent,
+    heads: Descent,
+    common_head: Descent,
     /// The usual inputs of a head, which its terms take as their zero. The sums of the channels are
     /// all positive, so without this each step would swing the hidden units far, and many would die.
     centre: [f32; INPUTS],
@@ -65,10 +65,10 @@ impl Fit {
         };
         let mut fit = Self {
             kinships: View::all().map(Kinship::of).collect(),
-            views: Terms::new(real(views, scale::CHANNEL), OWN_VIEW),
-            shapes: Terms::new(vec![0.0; SHAPE_TERMS * CHANNELS], SHAPE),
-            heads: Terms::new(real(heads, scale::WEIGHT), OWN_HEAD),
-            common_head: Terms::new(vec![0.0; HEAD_LEN], COMMON_HEAD),
+            views: Descent::new(real(views, scale::CHANNEL), OWN_VIEW),
+            shapes: Descent::new(vec![0.0; SHAPE_TERMS * CHANNELS], SHAPE),
+            heads: Descent::new(real(heads, scale::WEIGHT), OWN_HEAD),
+            common_head: Descent::new(vec![0.0; HEAD_LEN], COMMON_HEAD),
             centre: [0.0; INPUTS],
             steps: 0,
             model: Model::zero(),
@@ -105,7 +105,7 @@ impl Fit {
         self.steps += 1;
         let pace = pace * (self.steps as f32 / WARM_UP).min(1.0);
         for terms in [&mut self.views, &mut self.shapes, &mut self.heads, &mut self.common_head] {
-            terms.descend(pace, self.steps);
+            terms.step(pace, self.steps);
         }
         self.add_up();
     }

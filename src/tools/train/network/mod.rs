@@ -1,7 +1,6 @@
 //! Trains the network. Each epoch starts from the file that the last one wrote and from nothing
 //! else, so a run that is killed and started again ends as one that was not.
 
-mod descent;
 mod epoch;
 mod fit;
 mod model;

@@ -112,14 +112,9 @@ impl Trace {
             losses.value = Mean { sum: loss.into(), count: 1 };
             slope
         });
-        if let Some(&best) = self.policies.first() {
-            self.policies
-                .iter_mut()
-                .for_each(|logit| *logit = (*logit - best).clamp(-30.0, 30.0).exp());
-            let total: f32 = self.policies.iter().sum();
-            self.policies.iter_mut().for_each(|odds| *odds *= POLICY_SHARE / total);
-            self.policies[0] -= POLICY_SHARE;
-            losses.policy = Mean { sum: total.ln().into(), count: 1 };
+        if !self.policies.is_empty() {
+            losses.policy = Mean { sum: lessons::policy_loss(&mut self.policies).into(), count: 1 };
+            self.policies.iter_mut().for_each(|slope| *slope *= POLICY_SHARE);
         }
         losses
     }
@@ -328,8 +323,8 @@ mod tests {
                 let value = evaluator.value(board) as f32 / VALUE_SCALE as f32;
                 assert!((value - trace.value).abs() < 0.08, "{value} {}", trace.value);
                 if let Some(logit) = trace.policies.first() {
-                    let recent = [0, 1].map(|back| board.recent_move(back));
-                    let policies = evaluator.policies(board, recent, lesson.best.as_slice());
+                    let policies =
+                        evaluator.policies(board, board.recent_moves(), lesson.best.as_slice());
                     let policy = policies[0] as f32 / POLICY_DOUBLING as f32 * 2f32.ln();
                     assert!(
                         (policy - logit).abs() < 0.08 + 0.005 * logit.abs(),

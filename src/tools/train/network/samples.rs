@@ -86,7 +86,7 @@ impl Samples {
             let starts = (self.cells.len(), self.table_policies.len());
             self.cells
                 .extend(moves.iter().copied().chain(others.iter()).map(|cell| views.of(cell)));
-            let policy = weights.tables.policy(board, [0, 1].map(|back| board.recent_move(back)));
+            let policy = weights.tables.policy(board, board.recent_moves());
             let logit = |&cell| policy(cell) as f32 * (LN_2 / POLICY_DOUBLING as f32);
             self.table_policies.extend(moves.iter().map(logit));
             self.entries.push(Entry {

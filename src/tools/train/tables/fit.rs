@@ -1,9 +1,9 @@
-//! Gradient descent (Adam) on the terms that the weights are made of.
+//! Fits the terms that the weights are made of to samples.
+
+use std::marker::PhantomData;
 
 use super::terms::Terms;
-
-const MOMENTUM: f32 = 0.9;
-const MEMORY: f32 = 0.999;
+use crate::tools::train::descent::{Descent, Gait};
 
 pub trait Sample {
     /// The first step's size, in logits.
@@ -15,54 +15,42 @@ pub trait Sample {
     fn learn(&self, weights: &[f32], gradient: &mut [f32]) -> f32;
 }
 
-#[derive(Clone, Copy, Default)]
-struct Moments {
-    mean: f32,
-    square: f32,
-}
-
-pub struct Fit<'a> {
+pub struct Fit<'a, S> {
     terms: &'a Terms,
-    values: Vec<f32>,
-    moments: Vec<Moments>,
+    descent: Descent,
     steps: i32,
     sample_count: usize,
+    samples: PhantomData<S>,
 }
 
-impl<'a> Fit<'a> {
+impl<'a, S: Sample> Fit<'a, S> {
     pub fn new(terms: &'a Terms, sample_count: usize) -> Self {
-        let (values, moments) = (vec![0.0; terms.count()], vec![Moments::default(); terms.count()]);
-        Self { terms, values, moments, steps: 0, sample_count }
+        let gait = Gait { rate: S::RATE, evidence: 0.001, memory: 0.999, decay: 0.0 };
+        let descent = Descent::new(vec![0.0; terms.count()], gait);
+        Self { terms, descent, steps: 0, sample_count, samples: PhantomData }
     }
 
     pub fn weights(&self) -> Vec<f32> {
-        self.terms.add_up(&self.values)
+        self.terms.add_up(&self.descent.values)
     }
 
     /// The sum of the samples' losses.
-    pub fn loss<S: Sample>(&self, samples: &[S]) -> f64 {
+    pub fn loss(&self, samples: &[S]) -> f64 {
         self.loss_and_gradient(samples).0
     }
 
     /// Learns from `batch`, at `pace` times the first step's size, and returns the sum of its losses.
-    pub fn step<S: Sample>(&mut self, batch: &[S], pace: f32) -> f64 {
+    pub fn step(&mut self, batch: &[S], pace: f32) -> f64 {
         let (loss, gradient) = self.loss_and_gradient(batch);
         let prior = S::PRIOR * batch.len() as f32 / self.sample_count as f32;
+        let slopes = self.terms.share_out(&gradient).into_iter().zip(&self.descent.values);
+        self.descent.slopes = slopes.map(|(slope, value)| slope + prior * value).collect();
         self.steps += 1;
-        let rate = S::RATE * pace * (1.0 - MEMORY.powi(self.steps)).sqrt()
-            / (1.0 - MOMENTUM.powi(self.steps));
-        for ((value, moments), slope) in
-            self.values.iter_mut().zip(&mut self.moments).zip(self.terms.share_out(&gradient))
-        {
-            let slope = slope + prior * *value;
-            moments.mean += (1.0 - MOMENTUM) * (slope - moments.mean);
-            moments.square += (1.0 - MEMORY) * (slope * slope - moments.square);
-            *value -= rate * moments.mean / (moments.square.sqrt() + 1e-3);
-        }
+        self.descent.step(pace, self.steps);
         loss
     }
 
-    fn loss_and_gradient<S: Sample>(&self, samples: &[S]) -> (f64, Vec<f32>) {
+    fn loss_and_gradient(&self, samples: &[S]) -> (f64, Vec<f32>) {
         let weights = self.weights();
         let mut gradient = vec![0.0; weights.len()];
         let loss =

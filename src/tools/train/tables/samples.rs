@@ -48,15 +48,12 @@ impl Sample for Choice {
         let logit = |features: &[Feature; 5]| {
             features.iter().map(|&feature| weights[usize::from(feature)]).sum::<f32>()
         };
-        let best = logit(&self.0[0]);
-        let odds: Vec<f32> =
-            self.0.iter().map(|features| (logit(features) - best).min(50.0).exp()).collect();
-        let total: f32 = odds.iter().sum();
-        for (rank, (features, odds)) in self.0.iter().zip(odds).enumerate() {
-            let error = odds / total - f32::from(rank == 0);
-            features.iter().for_each(|&feature| gradient[usize::from(feature)] += error);
+        let mut slopes: Vec<f32> = self.0.iter().map(logit).collect();
+        let loss = lessons::policy_loss(&mut slopes);
+        for (features, slope) in self.0.iter().zip(slopes) {
+            features.iter().for_each(|&feature| gradient[usize::from(feature)] += slope);
         }
-        total.ln()
+        loss
     }
 }
 
@@ -103,7 +100,7 @@ fn valued(board: &Board, table: usize, target: f32) -> Valued {
 
 fn choice(board: &Board, table: usize, best: Cell) -> Option<Choice> {
     let cells = lessons::choices(board, board.nearby_cells::<3, 4>(), best)?;
-    let features = MoveFeatures::new(board, [0, 1].map(|back| board.recent_move(back)));
+    let features = MoveFeatures::new(board, board.recent_moves());
     let of = |cell| features.of(cell).map(|feature| (table + feature) as Feature);
     Some(Choice(cells.into_iter().map(of).collect()))
 }

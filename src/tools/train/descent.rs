@@ -1,9 +1,6 @@
 //! Gradient descent by AdamW.
 
 const MOMENTUM: f32 = 0.9;
-const MEMORY: f32 = 0.995;
-/// How fast a term shrinks, in relation to the size of its steps.
-const DECAY: f32 = 0.03;
 /// Keeps the moments of unused terms from fading into the slow denormal numbers.
 const TINY: f32 = 1e-12;
 
@@ -14,10 +11,14 @@ pub struct Gait {
     /// A term whose slope is usually below this takes smaller steps, and so does not fit the noise
     /// in a few samples.
     pub evidence: f32,
+    /// How much of the usual size of a term's slope is kept from step to step.
+    pub memory: f32,
+    /// How fast a term shrinks, in relation to the size of its steps.
+    pub decay: f32,
 }
 
-/// Terms that learn alike.
-pub struct Terms {
+/// Terms that learn alike, and the way that they have come.
+pub struct Descent {
     pub values: Vec<f32>,
     pub slopes: Vec<f32>,
     means: Vec<f32>,
@@ -25,24 +26,25 @@ pub struct Terms {
     gait: Gait,
 }
 
-impl Terms {
+impl Descent {
     pub fn new(values: Vec<f32>, gait: Gait) -> Self {
         let zeros = || vec![0.0; values.len()];
         Self { slopes: zeros(), means: zeros(), squares: zeros(), values, gait }
     }
 
     /// Takes the step numbered `steps`, from 1, and leaves the slopes at zero.
-    pub fn descend(&mut self, pace: f32, steps: i32) {
-        let (rate, evidence) = (self.gait.rate * pace, self.gait.evidence);
-        let stride = rate * (1.0 - MEMORY.powi(steps)).sqrt() / (1.0 - MOMENTUM.powi(steps));
+    pub fn step(&mut self, pace: f32, steps: i32) {
+        let Gait { rate, evidence, memory, decay } = self.gait;
+        let rate = rate * pace;
+        let stride = rate * (1.0 - memory.powi(steps)).sqrt() / (1.0 - MOMENTUM.powi(steps));
         let moments = self.means.iter_mut().zip(&mut self.squares);
         for ((value, slope), (mean, square)) in
             self.values.iter_mut().zip(&mut self.slopes).zip(moments)
         {
             let slope = std::mem::take(slope) + TINY;
             *mean += (1.0 - MOMENTUM) * (slope - *mean);
-            *square += (1.0 - MEMORY) * (slope * slope - *square);
-            *value -= stride * *mean / (square.sqrt() + evidence) + rate * DECAY * *value;
+            *square += (1.0 - memory) * (slope * slope - *square);
+            *value -= stride * *mean / (square.sqrt() + evidence) + rate * decay * *value;
         }
     }
 }
