@@ -121,10 +121,12 @@ impl<'a> Picker<'a> {
 
         let policies = &mut move_stack[self.start..];
         let (best, mut kept) = (policies.iter().copied().max().unwrap_or(0), 0);
-        // Without a branch, since it would be unpredictable.
-        for index in 0..listed.len() {
-            (listed[kept], policies[kept]) = (listed[index], policies[index]);
-            kept += usize::from(shortfalls.contains(&(best - policies[index])));
+        // Without a branch, which would be unpredictable, or a load that must wait for a store.
+        let cells = &mut listed[..policies.len()];
+        for index in 0..cells.len() {
+            let (cell, policy) = (cells[index], policies[index]);
+            (cells[kept], policies[kept]) = (cell, policy);
+            kept += usize::from(shortfalls.contains(&(best - policy)));
         }
         move_stack.truncate(self.start + kept);
         evaluator.refine(board, &listed[..kept], &mut move_stack[self.start..]);

@@ -99,10 +99,12 @@ fn training_names_what_it_cannot_use() {
     let folder = Folder::new();
     folder.run(&["selfplay", "few", "--games=2", "--nodes=50"], "");
     folder.run(&["selfplay", "four", "--games=2", "--nodes=50", "--game=6 6 4"], "");
+    fs::copy("tests/formats/network-1.bin", folder.path().join("start")).unwrap();
     for (arguments, cause) in [
         (&["few", "--out=net"][..], "2 games are too few"),
         (&["four", "--out=net"], "a network is for k = 5"),
         (&["few", "--out=net", "--from=few"], "--from: few: this is not a"),
+        (&["few", "--out=start", "--from=./start"], "--out needs another file"),
         (&["few", "--out=nowhere/net"], "nowhere/net: "),
     ] {
         let (status, message) = folder.run(&[&["train", "--network"], arguments].concat(), "");

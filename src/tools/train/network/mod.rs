@@ -44,7 +44,7 @@ impl Run {
         }
         let start = match &self.from {
             Some(path) => {
-                read(path).with_context(|| format!("--from: {}", path.display()))?.parameters
+                self.start_from(path).with_context(|| format!("--from: {}", path.display()))?
             }
             None => fit::random_start(),
         };
@@ -92,6 +92,15 @@ impl Run {
         }
         bar.finish_and_clear();
         Ok(())
+    }
+
+    fn start_from(&self, path: &Path) -> Result<Box<Parameters<i16>>> {
+        let start = read(path)?.parameters;
+        ensure!(
+            path.canonicalize().ok() != self.out.canonicalize().ok(),
+            "--out needs another file, so that a run that is killed can go on"
+        );
+        Ok(start)
     }
 
     /// Tells this run's files from those of any other.
