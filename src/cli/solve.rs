@@ -7,21 +7,24 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::batch::game;
 use super::options::Options;
-use crate::game::{Game, notation};
-use crate::protocol::native;
+use crate::game::Game;
+use crate::game::notation::{self, MoveStringError};
+use crate::protocol::native::{self, Code};
+use crate::protocol::words;
 use crate::search::Limits;
 use crate::solve::{Scope, Task};
 
+const USAGE: &str = "inarow solve [OPTIONS] ROWS COLS K [RULE]";
+
 #[derive(Args)]
 #[command(
-    override_usage = "inarow solve [OPTIONS] ROWS COLS K [RULE]",
+    override_usage = USAGE,
     mut_arg("game", |arg| arg.hide(true).conflicts_with("rules")),
     mut_arg("level", |arg| arg.hide(true)),
     mut_arg("seed", |arg| arg.hide(true)),
@@ -69,12 +72,15 @@ impl Solve {
         let (mut engine, style) = self.options.engine()?;
         let rules = match engine.game().map(Game::rules) {
             Ok(rules) => rules,
-            Err(_) => game(&self.rules.join(" ")).map_err(|message| {
-                anyhow!(message.replace("usage: newgame", "usage: inarow solve"))
-            })?,
+            Err(_) => match native::parse_rules(&self.rules.join(" ")) {
+                Ok(rules) => rules,
+                Err(error) if error.code == Code::Syntax => bail!("usage: {USAGE}"),
+                Err(error) => bail!(error.message),
+            },
         };
-        let moves: String = self.moves.split([' ', ',', '\t']).collect();
-        engine.set_game(notation::parse_game(rules, &moves).context("--moves")?);
+        let moves = words::run_together(&self.moves).ok_or(MoveStringError::Syntax);
+        let game = moves.and_then(|moves| notation::parse_game(rules, &moves));
+        engine.set_game(game.context("--moves")?);
         let scope = match (self.fours, self.threats) {
             (true, _) => Scope::Fours,
             (_, true) => Scope::Threats,

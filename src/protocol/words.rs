@@ -5,6 +5,7 @@ use nom::bytes::complete::{take_till1, take_while, take_while1};
 use nom::character::complete::{digit1, one_of, satisfy};
 use nom::combinator::{all_consuming, not, opt, verify};
 use nom::error::Error;
+use nom::multi::many0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
@@ -82,6 +83,11 @@ pub fn whole<'a, T>(
 ) -> Option<T> {
     let parsed = all_consuming(terminated(parser, separators)).parse(input);
     parsed.ok().map(|(_, value)| value)
+}
+
+/// The words of `text` run together, as in a move string; `None` if it holds anything else.
+pub fn run_together(text: &str) -> Option<String> {
+    whole(many0(word), text).map(|words| words.concat())
 }
 
 pub fn is_blank(text: &str) -> bool {

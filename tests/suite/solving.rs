@@ -184,6 +184,16 @@ fn a_long_run_reports_its_nodes() {
 }
 
 #[test]
+fn the_command_takes_moves_as_typed_and_gives_its_own_usage() {
+    let folder = Folder::new();
+    let solve = |moves| folder.run(&["solve", "tictactoe", "--moves", moves], "");
+    assert!(solve("b2b1").1.starts_with("value black wins\n"));
+    assert_eq!(solve(" B2,\u{a0}ｂ１\r\n"), solve("b2b1"));
+    let (status, message) = folder.run(&["solve", "3", "3"], "");
+    assert!(status == 2 && message.contains("usage: inarow solve"), "{message}");
+}
+
+#[test]
 fn short_runs_add_up_through_a_checkpoint() {
     let folder = Folder::new();
     let args = ["solve", "7", "7", "5", "--nodes", "100000", "--checkpoint", "work"];

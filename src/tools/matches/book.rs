@@ -75,8 +75,8 @@ impl Book {
 }
 
 fn opening(line: &str, rules: Rules) -> Result<Option<Game>> {
-    let names = words::whole(nom::multi::many0(words::word), words::without_comment(line));
-    let game = match names.ok_or(notation::MoveStringError::Syntax)?.concat().as_str() {
+    let names = words::run_together(words::without_comment(line));
+    let game = match names.ok_or(notation::MoveStringError::Syntax)?.as_str() {
         "" => return Ok(None),
         "-" => Game::new(rules),
         moves => notation::parse_game(rules, moves)?,
