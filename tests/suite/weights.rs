@@ -95,13 +95,25 @@ fn a_network_learns_and_a_killed_run_goes_on_to_the_same_file() {
 }
 
 #[test]
+fn drawn_games_teach_the_network_nothing() {
+    let folder = with_games();
+    let (_, totals) =
+        folder.run(&["selfplay", "draws", "--games=8", "--nodes=200", "--game=6 6 5"], "");
+    assert!(totals.contains("drawn 8"), "{totals}");
+    folder.run(&["train", "--network", "games", "--epochs=1", "--out=without"], "");
+    folder.run(&["train", "--network", "games", "draws", "--epochs=1", "--out=with"], "");
+    let read = |name| fs::read(folder.path().join(name)).unwrap();
+    assert_eq!(read("with"), read("without"));
+}
+
+#[test]
 fn training_names_what_it_cannot_use() {
     let folder = Folder::new();
-    folder.run(&["selfplay", "few", "--games=2", "--nodes=50"], "");
+    folder.run(&["selfplay", "few", "--games=1", "--nodes=50"], "");
     folder.run(&["selfplay", "four", "--games=2", "--nodes=50", "--game=6 6 4"], "");
     fs::copy("tests/formats/network-1.bin", folder.path().join("start")).unwrap();
     for (arguments, cause) in [
-        (&["few", "--out=net"][..], "2 games are too few"),
+        (&["few", "--out=net"][..], "too few games"),
         (&["four", "--out=net"], "a network is for k = 5"),
         (&["few", "--out=net", "--from=few"], "--from: few: this is not a"),
         (&["few", "--out=start", "--from=./start"], "--out needs another file"),

@@ -44,11 +44,13 @@ impl Epoch {
         let mut games = games.to_vec();
         games.shuffle(&mut random);
         let (mut fit, mut learners) = (Fit::new(start), learners(self.threads));
+        // An epoch of very few steps would be lost when the parameters are rounded.
+        let batch = BATCH.min(games.len());
         for (pool, done) in games.chunks(POOL).zip((0..).step_by(POOL)) {
             share_out(&mut learners, pool);
             learners.iter_mut().for_each(|learner| learner.samples.shuffle(&mut random));
             let count: usize = learners.iter().map(|learner| learner.samples.len()).sum();
-            let steps = count.div_ceil(BATCH);
+            let steps = count.div_ceil(batch);
             for step in 0..steps {
                 let model = fit.model();
                 together(&mut learners, |_, Learner { samples, gradient, losses }| {

@@ -19,6 +19,7 @@ use crate::eval::NETWORK_K;
 use crate::eval::network::{NetworkFile, Parameters, Progress};
 use crate::eval::tables::Tables;
 use crate::files;
+use crate::game::Outcome;
 use crate::tools::jobs;
 use crate::tools::selfplay::PlayedGame;
 
@@ -37,11 +38,13 @@ pub struct Run {
 impl Run {
     /// Writes the network after each epoch, and its losses to `report`.
     pub fn train(&self, report: &mut impl Write) -> Result<()> {
-        let games = read_games(&self.games)?;
+        let mut games = read_games(&self.games)?;
         let other_k = games.iter().find(|game| game.origin.rules.k() != NETWORK_K);
         if let Some(game) = other_k {
             bail!("a network is for k = {NETWORK_K}, but there are games of {}", game.origin.rules);
         }
+        // A draw's long run of level scores teaches the network to dismiss threats.
+        games.retain(|game| game.outcome != Outcome::Draw);
         let start = match &self.from {
             Some(path) => {
                 self.start_from(path).with_context(|| format!("--from: {}", path.display()))?
@@ -62,7 +65,7 @@ impl Run {
         let before = judge(&file.parameters);
         ensure!(
             before.is_whole() && !training.is_empty(),
-            "{} games are too few to train on",
+            "too few games to train on: {}, not counting draws",
             games.len()
         );
         writeln!(
