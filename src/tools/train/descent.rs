@@ -24,19 +24,27 @@ pub struct Descent {
     means: Vec<f32>,
     squares: Vec<f32>,
     gait: Gait,
+    steps: i32,
 }
 
 impl Descent {
     pub fn new(values: Vec<f32>, gait: Gait) -> Self {
         let zeros = || vec![0.0; values.len()];
-        Self { slopes: zeros(), means: zeros(), squares: zeros(), values, gait }
+        Self { slopes: zeros(), means: zeros(), squares: zeros(), values, gait, steps: 0 }
     }
 
-    /// Takes the step numbered `steps`, from 1, and leaves the slopes at zero.
-    pub fn step(&mut self, pace: f32, steps: i32) {
+    /// How many steps it has taken.
+    pub fn steps(&self) -> i32 {
+        self.steps
+    }
+
+    /// Takes a step, and leaves the slopes at zero.
+    pub fn step(&mut self, pace: f32) {
+        self.steps += 1;
         let Gait { rate, evidence, memory, decay } = self.gait;
         let rate = rate * pace;
-        let stride = rate * (1.0 - memory.powi(steps)).sqrt() / (1.0 - MOMENTUM.powi(steps));
+        let stride =
+            rate * (1.0 - memory.powi(self.steps)).sqrt() / (1.0 - MOMENTUM.powi(self.steps));
         let moments = self.means.iter_mut().zip(&mut self.squares);
         for ((value, slope), (mean, square)) in
             self.values.iter_mut().zip(&mut self.slopes).zip(moments)

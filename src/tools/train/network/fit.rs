@@ -53,7 +53,6 @@ pub struct Fit {
     /// The usual inputs of a head, which its terms take as their zero. The sums of the channels are
     /// all positive, so without this each step would swing the hidden units far, and many would die.
     centre: [f32; INPUTS],
-    steps: i32,
     model: Model,
 }
 
@@ -70,7 +69,6 @@ impl Fit {
             heads: Descent::new(real(heads, scale::WEIGHT), OWN_HEAD),
             common_head: Descent::new(vec![0.0; HEAD_LEN], COMMON_HEAD),
             centre: [0.0; INPUTS],
-            steps: 0,
             model: Model::zero(),
         };
         fit.add_up();
@@ -102,10 +100,9 @@ impl Fit {
             .chunks(HEAD_LEN)
             .for_each(|slopes| add(&mut self.common_head.slopes, slopes));
 
-        self.steps += 1;
-        let pace = pace * (self.steps as f32 / WARM_UP).min(1.0);
+        let pace = pace * ((self.views.steps() + 1) as f32 / WARM_UP).min(1.0);
         for terms in [&mut self.views, &mut self.shapes, &mut self.heads, &mut self.common_head] {
-            terms.step(pace, self.steps);
+            terms.step(pace);
         }
         self.add_up();
     }
@@ -137,7 +134,7 @@ impl Fit {
 
     /// Follows a batch whose inputs had these `means`, and turns its slopes into the terms'.
     fn recentre(&mut self, means: [f32; INPUTS]) {
-        if self.steps == 0 {
+        if self.views.steps() == 0 {
             // The heads must go on meaning the same.
             self.centre = means;
             shift_biases(&mut self.heads.values, &means, 1.0);

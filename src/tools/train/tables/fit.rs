@@ -18,7 +18,6 @@ pub trait Sample {
 pub struct Fit<'a, S> {
     terms: &'a Terms,
     descent: Descent,
-    steps: i32,
     sample_count: usize,
     samples: PhantomData<S>,
 }
@@ -27,7 +26,7 @@ impl<'a, S: Sample> Fit<'a, S> {
     pub fn new(terms: &'a Terms, sample_count: usize) -> Self {
         let gait = Gait { rate: S::RATE, evidence: 0.001, memory: 0.999, decay: 0.0 };
         let descent = Descent::new(vec![0.0; terms.count()], gait);
-        Self { terms, descent, steps: 0, sample_count, samples: PhantomData }
+        Self { terms, descent, sample_count, samples: PhantomData }
     }
 
     pub fn weights(&self) -> Vec<f32> {
@@ -45,8 +44,7 @@ impl<'a, S: Sample> Fit<'a, S> {
         let prior = S::PRIOR * batch.len() as f32 / self.sample_count as f32;
         let slopes = self.terms.share_out(&gradient).into_iter().zip(&self.descent.values);
         self.descent.slopes = slopes.map(|(slope, value)| slope + prior * value).collect();
-        self.steps += 1;
-        self.descent.step(pace, self.steps);
+        self.descent.step(pace);
         loss
     }
 
