@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -15,16 +15,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::options::Options;
 use crate::game::Game;
 use crate::game::notation::{self, MoveStringError};
-use crate::protocol::native::{self, Code};
+use crate::protocol::native;
 use crate::protocol::words;
 use crate::search::Limits;
 use crate::solve::{Scope, Task};
 
-const USAGE: &str = "inarow solve [OPTIONS] ROWS COLS K [RULE]";
-
 #[derive(Args)]
 #[command(
-    override_usage = USAGE,
+    override_usage = "inarow solve [OPTIONS] ROWS COLS K [RULE]",
     mut_arg("game", |arg| arg.hide(true).conflicts_with("rules")),
     mut_arg("level", |arg| arg.hide(true)),
     mut_arg("seed", |arg| arg.hide(true)),
@@ -72,11 +70,8 @@ impl Solve {
         let (mut engine, style) = self.options.engine()?;
         let rules = match engine.game().map(Game::rules) {
             Ok(rules) => rules,
-            Err(_) => match native::parse_rules(&self.rules.join(" ")) {
-                Ok(rules) => rules,
-                Err(error) if error.code == Code::Syntax => bail!("usage: {USAGE}"),
-                Err(error) => bail!(error.message),
-            },
+            Err(_) => native::parse_rules(&self.rules.join(" "))
+                .map_err(|error| anyhow!(error.message))?,
         };
         let moves = words::run_together(&self.moves).ok_or(MoveStringError::Syntax);
         let game = moves.and_then(|moves| notation::parse_game(rules, &moves));

@@ -184,13 +184,13 @@ fn a_long_run_reports_its_nodes() {
 }
 
 #[test]
-fn the_command_takes_moves_as_typed_and_gives_its_own_usage() {
+fn the_command_takes_moves_as_typed_and_says_what_a_game_is() {
     let folder = Folder::new();
     let solve = |moves| folder.run(&["solve", "tictactoe", "--moves", moves], "");
     assert!(solve("b2b1").1.starts_with("value black wins\n"));
     assert_eq!(solve(" B2,\u{a0}ｂ１\r\n"), solve("b2b1"));
     let (status, message) = folder.run(&["solve", "3", "3"], "");
-    assert!(status == 2 && message.contains("usage: inarow solve"), "{message}");
+    assert!(status == 2 && message.contains("a game is ROWS COLS K"), "{message}");
 }
 
 #[test]

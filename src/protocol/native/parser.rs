@@ -40,7 +40,8 @@ pub fn is_stop(text: &str) -> bool {
 
 /// The game that the words after `newgame` name.
 pub fn parse_rules(text: &str) -> Result<Rules, Error> {
-    whole(rules, text).unwrap_or_else(|| Err(Topic::find("newgame")?.misuse()))
+    const EXPECTED: &str = "a game is ROWS COLS K [RULE], tictactoe, gomoku or a rule";
+    whole(rules, text).unwrap_or_else(|| Err(Code::Syntax.because(EXPECTED)))
 }
 
 fn command(text: &str) -> Result<Command, Error> {
@@ -61,7 +62,7 @@ fn command(text: &str) -> Result<Command, Error> {
 fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
     let bare = |command| whole(success(Ok(command)), rest);
     match name {
-        "newgame" => Some(parse_rules(rest).map(Command::NewGame)),
+        "newgame" => whole(rules, rest).map(|rules| rules.map(Command::NewGame)),
         "move" => whole(coords::cell, rest).map(|cell| Ok(Command::Moves(vec![cell]))),
         "moves" => whole(cell_list, rest).map(|cells| Ok(Command::Moves(cells))),
         "go" => whole(SearchOrder::parse, rest)
