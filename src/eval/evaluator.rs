@@ -68,8 +68,11 @@ impl<'a> Evaluator<'a> {
 
     /// Lets the network correct the tables' `policies` of `cells`.
     pub fn refine(&mut self, board: &Board, cells: &[Cell], policies: &mut [i32]) {
-        let table_value = self.has_network().then(|| self.table_value(board));
-        if let Some((network, table_value)) = self.network_at(board).zip(table_value) {
+        if !self.has_network() {
+            return;
+        }
+        let table_value = self.table_value(board);
+        if let Some(network) = self.network_at(board) {
             network.refine(table_value, cells, policies);
         }
     }
