@@ -4,6 +4,8 @@
 //! and no heuristic cut-off returns a win or a loss. All arithmetic is on integers, so that one
 //! thread gives the same result on every machine.
 
+mod agenda;
+mod claims;
 mod clock;
 mod events;
 mod fours;
@@ -17,6 +19,7 @@ mod root;
 mod score;
 mod searcher;
 mod selection;
+mod slot;
 mod table;
 mod threads;
 mod worker;

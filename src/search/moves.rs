@@ -2,9 +2,11 @@
 
 use arrayvec::ArrayVec;
 
+use super::agenda::Agenda;
+use super::claims::Job;
 use super::node::{Node, Query, Searched};
 use super::params::{self, Depth, PLY};
-use super::picker::{Pick, Picker};
+use super::picker::Pick;
 use super::score::{self, HOPELESS, INFINITY, Value};
 use super::table::Bound;
 use super::worker::{Stopped, Worker};
@@ -19,32 +21,18 @@ impl Worker<'_> {
         excluded: Option<Cell>,
     ) -> Result<(Value, Option<Cell>), Stopped> {
         let stack_height = self.move_stack.len();
-        let mut picker = Picker::new(self, node, query.depth);
+        let mut agenda = Agenda::new(self, node, query.depth, excluded);
         let loss_by_threat =
             node.defences.as_ref().map(|(plies, _)| score::loss_at(self.board.ply() + plies));
         let (mut best_value, mut best) = (loss_by_threat.unwrap_or(-INFINITY), None);
         let mut failed = ArrayVec::<Cell, 24>::new();
-        let (move_limit, mut count) = (node.move_limit(query.depth), 0);
 
-        loop {
-            let losing = score::is_loss(best_value);
-            if best_value >= query.beta || !losing && count >= move_limit {
-                break;
-            }
-            let Some(pick) = picker.next(self, losing) else { break };
-            if Some(pick.cell) == excluded {
-                continue;
-            }
-            if !losing && node.is_too_unlikely(pick, query.depth) {
-                break;
-            }
-            // A proof would take every remaining move, and is left until the window asks for one.
-            if query.alpha >= HOPELESS && count >= move_limit + params::moves_if_losing() as usize {
-                best_value = HOPELESS;
-                break;
-            }
-            count += 1;
-            let value = self.try_move::<PV>(query, node, pick, count)?;
+        while best_value < query.beta
+            && let Some((pick, count)) = agenda.next(self, query, score::is_loss(best_value))
+        {
+            // What another thread found may rest on a slightly shallower search.
+            let job = self.job(pick.cell, query.depth).filter(|_| !node.exact);
+            let value = Job::share(job, query, || self.try_move::<PV>(query, node, pick, count))?;
 
             best_value = best_value.max(value);
             if value >= query.beta {
@@ -63,7 +51,7 @@ impl Worker<'_> {
             let _ = failed.try_push(pick.cell);
         }
         self.move_stack.truncate(stack_height);
-        Ok((best_value, best))
+        Ok((if agenda.gave_up { best_value.max(HOPELESS) } else { best_value }, best))
     }
 
     /// Searches the position after a move just made: with a narrow window and `reduction` first,
@@ -138,7 +126,7 @@ impl Worker<'_> {
     }
 
     /// Remembers a refutation, unless it is a four: those work by force, wherever they are played.
-    fn reward(&mut self, cell: Cell, failed: &[Cell], depth: Depth) {
+    fn reward(&self, cell: Cell, failed: &[Cell], depth: Depth) {
         if !self.board.makes_four(cell, self.board.turn()) {
             self.history.reward(self.board.turn(), self.last_move(), cell, failed, depth);
         }

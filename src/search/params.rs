@@ -12,6 +12,11 @@ pub const EXACT_CELLS: usize = 16;
 pub const SHORTLIST: i32 = 224;
 pub const SHORTLIST_PER_PLY: i32 = 12;
 
+/// Threads divide the moves of positions with this much depth left.
+pub const SHARED_DEPTH: Depth = 2 * PLY;
+/// How much shallower another thread's search of a move may have been, and still count.
+pub const SHARED_SLACK: Depth = 3 * PLY / 4;
+
 /// Defines each `name = value, step;` as a function. It is a constant, unless the feature `tune`
 /// lets the environment variable `INAROW_name` replace it. The step is one that should matter.
 macro_rules! tunable {

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
+use super::claims::Job;
 use super::fours::Scope;
-use super::node::Query;
+use super::node::{Query, Searched};
 use super::params::{self, Depth, EXACT_CELLS, PLY};
 use super::score::{self, INFINITY, MAX_ESTIMATE, Value};
 use super::selection::late_move_reduction;
@@ -31,9 +32,26 @@ impl RootMove {
     pub fn cell(&self) -> Cell {
         self.pv[0]
     }
+
+    /// Its value as the `count`th move.
+    fn search(&self, worker: &mut Worker, query: Query, count: usize) -> Searched {
+        let is_exact = worker.board.empty_count() <= EXACT_CELLS + 1;
+        let depth = query.depth - PLY;
+        worker.make(self.cell())?;
+        let value = if count == 1 {
+            -worker.search::<true>(query.reversed(depth, false))?
+        } else {
+            let reduction =
+                late_move_reduction(query.depth, count, self.surprise) - params::relief_at_root();
+            worker.search_later_move::<true>(query, depth, if is_exact { 0 } else { reduction })?
+        };
+        worker.undo();
+        Ok(value)
+    }
 }
 
 /// The moves to choose among: wins first, then the open ones, best first, then losses.
+#[derive(Clone)]
 pub struct Root {
     moves: Vec<RootMove>,
     /// How many of them get exact values.
@@ -101,11 +119,7 @@ impl Root {
         let connected = [2, 5, 12].map(|fours| Scope::connected(worker, fours, nodes / 4));
         for mut scope in connected.into_iter().chain([Scope::complete(worker, nodes)]) {
             for &cell in &fours {
-                let index = self
-                    .moves
-                    .iter()
-                    .position(|it| it.cell() == cell)
-                    .expect("it was listed from there");
+                let index = self.index_of(cell);
                 if self.is_decided() || score::is_decided(self.moves[index].value) {
                     continue;
                 }
@@ -168,50 +182,54 @@ impl Root {
         rank: usize,
         mut query: Query,
     ) -> Result<Value, Stopped> {
-        let is_exact = worker.board.empty_count() <= EXACT_CELLS + 1;
-        let (depth, plies) = (query.depth - PLY, (query.depth / PLY) as u32);
-        let mut best = -INFINITY;
+        let ends_it = move |value| value >= query.beta || score::is_win(value);
+        let (mut best, mut put_off) = (-INFINITY, Vec::new());
         for index in rank..self.moves.len() {
-            let RootMove { value, is_remote, surprise, .. } = self.moves[index];
-            if score::is_loss(value) || is_remote && !score::is_loss(best) {
+            let RootMove { value, is_remote, .. } = self.moves[index];
+            if ends_it(best) || score::is_loss(value) || is_remote && !score::is_loss(best) {
                 break;
             }
             let cell = self.moves[index].cell();
-            worker.make(cell)?;
-            let value = if index == rank {
-                -worker.search::<true>(query.reversed(depth, false))?
+            if index > rank && worker.is_taken(cell, query.depth) {
+                put_off.push(cell);
             } else {
-                let reduction = if is_exact {
-                    0
-                } else {
-                    late_move_reduction(query.depth, index - rank + 1, surprise)
-                        - params::relief_at_root()
-                };
-                worker.search_later_move::<true>(query, depth, reduction)?
-            };
-            worker.undo();
-
-            best = best.max(value);
-            if value > query.alpha {
-                worker.extend_pv(cell);
-                self.moves[index] = RootMove {
-                    pv: worker.frame().pv.clone(),
-                    value,
-                    depth: plies,
-                    is_remote: false,
-                    surprise: 0,
-                };
-                self.moves[rank..=index].rotate_right(1);
-                query.alpha = value;
-            } else if score::is_loss(value) {
-                self.moves[index] =
-                    RootMove { pv: vec![cell], value, depth: plies, is_remote, surprise };
+                best = best.max(self.try_move(worker, rank, index, &mut query)?);
             }
-            if value >= query.beta || score::is_win(value) {
-                break;
+        }
+        for cell in put_off {
+            if !ends_it(best) {
+                best = best.max(self.try_move(worker, rank, self.index_of(cell), &mut query)?);
             }
         }
         Ok(best)
+    }
+
+    /// The value of the move at `index`. If it beats `alpha` it raises that, and goes to `rank`.
+    fn try_move(
+        &mut self,
+        worker: &mut Worker,
+        rank: usize,
+        index: usize,
+        query: &mut Query,
+    ) -> Searched {
+        let line = &mut self.moves[index];
+        let (cell, depth) = (line.cell(), (query.depth / PLY) as u32);
+        let job = worker.job(cell, query.depth);
+        let value = Job::share(job, *query, || line.search(worker, *query, index - rank + 1))?;
+        if value > query.alpha {
+            worker.extend_pv(cell);
+            let pv = worker.frame().pv.clone();
+            *line = RootMove { pv, value, depth, is_remote: false, surprise: 0 };
+            self.moves[rank..=index].rotate_right(1);
+            query.alpha = value;
+        } else if score::is_loss(value) {
+            *line = RootMove { pv: vec![cell], value, depth, ..*line };
+        }
+        Ok(value)
+    }
+
+    fn index_of(&self, cell: Cell) -> usize {
+        self.moves.iter().position(|it| it.cell() == cell).expect("it is one of the root's moves")
     }
 
     /// Restores the order of wins, open moves and losses; the open ones keep theirs.

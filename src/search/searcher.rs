@@ -1,7 +1,9 @@
 //! What the search keeps from move to move, and the ways to call on it.
 
-use std::io;
 use std::time::Instant;
+use std::{io, iter};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::history::History;
 use super::table::Table;
@@ -45,8 +47,9 @@ pub struct Glance {
 pub struct Searcher {
     table: Table,
     knowledge: Knowledge,
-    /// One for each thread.
-    histories: Vec<History>,
+    history: History,
+    /// The threads besides the caller's. They are kept, as a new one can wait milliseconds for a core.
+    helpers: Option<ThreadPool>,
 }
 
 impl Searcher {
@@ -57,7 +60,8 @@ impl Searcher {
         Ok(Self {
             table: Table::new(table_bytes)?,
             knowledge: Knowledge::default(),
-            histories: vec![History::new()],
+            history: History::new(),
+            helpers: None,
         })
     }
 
@@ -66,8 +70,15 @@ impl Searcher {
         Ok(())
     }
 
+    /// If the system has not so many to give, it takes half as many helpers, and so on.
     pub fn set_threads(&mut self, count: usize) {
-        self.histories.resize(count.max(1), History::new());
+        let wanted = count.saturating_sub(1);
+        if wanted != self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads) {
+            self.helpers = None;
+            self.helpers = iter::successors(Some(wanted), |count| Some(count / 2))
+                .take_while(|&count| count > 0)
+                .find_map(|count| ThreadPoolBuilder::new().num_threads(count).build().ok());
+        }
     }
 
     pub fn set_weights(&mut self, source: WeightSource) {
@@ -78,7 +89,7 @@ impl Searcher {
     /// Forgets all that earlier searches learned.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.histories.fill(History::new());
+        self.history = History::new();
     }
 
     /// The best line found.
@@ -87,8 +98,8 @@ impl Searcher {
         self.table.begin_search();
         let (patterns, weights) = self.knowledge.of(request.game.rules());
         let board = Board::new(patterns, request.game.position());
-        Team::new(request, board, weights, &self.table).search(
-            &mut self.histories,
+        Team::new(request, board, weights, &self.table, &self.history).search(
+            self.helpers.as_ref(),
             observer,
             started,
         )

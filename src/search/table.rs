@@ -1,12 +1,12 @@
 //! The hash table of searched positions, shared by all threads without locks.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use memmap2::{MmapMut, MmapRaw};
 
 use super::params::{Depth, PLY};
 use super::score::{self, Value};
+use super::slot::Slot;
 use crate::game::Cell;
 
 /// How a stored value relates to the true one.
@@ -77,13 +77,6 @@ impl Packed {
     }
 }
 
-/// The data, and the key xor the data: a slot that two threads wrote at once matches neither key.
-#[repr(C)]
-struct Slot {
-    check: AtomicU64,
-    data: AtomicU64,
-}
-
 /// One cache line.
 type Bucket = [Slot; 4];
 
@@ -111,8 +104,8 @@ impl Table {
         self.search = 0;
         self.epoch = self.epoch.checked_add(1).unwrap_or_else(|| {
             // Only what was written is zeroed, so that untouched pages stay unmapped.
-            let words = self.buckets().as_flattened().iter().map(|slot| &slot.data);
-            words.filter(|data| data.load(Relaxed) != 0).for_each(|data| data.store(0, Relaxed));
+            let slots = self.buckets().as_flattened().iter();
+            slots.filter(|slot| slot.peek() != 0).for_each(|slot| slot.write(0, 0));
             1
         });
     }
@@ -143,13 +136,10 @@ impl Table {
             entry.best = entry.best.or(old.best);
             slot
         } else {
-            let least =
-                bucket.iter().min_by_key(|slot| self.worth(Packed(slot.data.load(Relaxed))));
+            let least = bucket.iter().min_by_key(|slot| self.worth(Packed(slot.peek())));
             least.expect("a bucket has slots")
         };
-        let data = Packed::new(entry, self.epoch, self.search).0;
-        slot.data.store(data, Relaxed);
-        slot.check.store(key ^ data, Relaxed);
+        slot.write(key, Packed::new(entry, self.epoch, self.search).0);
     }
 
     /// Starts to load the memory that a probe for `key` will need.
@@ -165,9 +155,7 @@ impl Table {
     }
 
     fn read(&self, slot: &Slot, key: u64) -> Option<Packed> {
-        let packed = Packed(slot.data.load(Relaxed));
-        (slot.check.load(Relaxed) ^ packed.0 == key && packed.epoch() == self.epoch)
-            .then_some(packed)
+        slot.read(key).map(Packed).filter(|packed| packed.epoch() == self.epoch)
     }
 
     fn worth(&self, packed: Packed) -> Depth {

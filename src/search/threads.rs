@@ -1,10 +1,13 @@
-//! Iterative deepening on one thread, with helpers that share its hash table (lazy SMP).
+//! Iterative deepening, by a leader that reports and keeps the time, and any number of helpers.
 
 use std::cell::RefCell;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread;
 use std::time::{Duration, Instant};
 
+use rayon::ThreadPool;
+
+use super::claims::{Claims, Member};
 use super::clock::Allowance;
 use super::history::History;
 use super::limits::exact_depth;
@@ -24,6 +27,9 @@ pub struct Team<'a> {
     board: Board<'a>,
     weights: &'a Weights,
     table: &'a Table,
+    history: &'a History,
+    /// The root as the first thread to finish the latest depth left it.
+    deepest: Mutex<Option<Root>>,
     helper_nodes: AtomicU64,
     finished: AtomicBool,
 }
@@ -34,37 +40,48 @@ impl<'a> Team<'a> {
         board: Board<'a>,
         weights: &'a Weights,
         table: &'a Table,
+        history: &'a History,
     ) -> Self {
         Self {
             request,
             board,
             weights,
             table,
+            history,
+            deepest: Mutex::new(None),
             helper_nodes: AtomicU64::new(0),
             finished: AtomicBool::new(false),
         }
     }
 
-    /// Searches with one thread for each history, and returns the best line.
+    /// Searches on this thread and on each of `helpers`, and returns the best line.
     pub fn search(
         &self,
-        histories: &mut [History],
+        helpers: Option<&ThreadPool>,
         observer: &mut dyn Observer,
         started: Instant,
     ) -> Info {
-        let (own, others) = histories.split_first_mut().expect("there is always one thread");
-        thread::scope(|scope| {
-            for (history, number) in others.iter_mut().zip(1..) {
-                // If the system has no thread to give, the search goes on with fewer.
-                let _ =
-                    thread::Builder::new().spawn_scoped(scope, move || self.help(history, number));
-            }
-            self.lead(own, observer, started)
+        let Some(helpers) = helpers else { return self.lead(observer, started, |_| None) };
+        let claims = &Claims::new();
+        helpers.in_place_scope(|scope| {
+            self.lead(observer, started, |root| {
+                let root = root.clone();
+                scope.spawn_broadcast(move |_, thread| {
+                    self.help(Member { claims, number: thread.index() as u16 + 1 }, root.clone());
+                });
+                Some(Member { claims, number: 0 })
+            })
         })
     }
 
-    fn lead(&self, history: &mut History, observer: &mut dyn Observer, started: Instant) -> Info {
-        let Request { limits, purpose, .. } = self.request;
+    /// `call_helpers` is given the root once its wins by fours are known.
+    fn lead<'c>(
+        &self,
+        observer: &mut dyn Observer,
+        started: Instant,
+        call_helpers: impl FnOnce(&Root) -> Option<Member<'c>>,
+    ) -> Info {
+        let Request { moves, limits, purpose, .. } = self.request;
         let _dismissal = Dismissal(&self.finished);
         let observer = RefCell::new(observer);
         let allowance = Allowance::new(limits, self.board.empty_count());
@@ -76,7 +93,8 @@ impl<'a> Team<'a> {
             deadline: allowance.deadline,
             node_limit,
         };
-        let (mut worker, mut root) = self.prepare(history, &mut leader);
+        let mut worker = self.worker(&mut leader);
+        let mut root = Root::new(&mut worker, moves, limits.multipv.unwrap_or(1).max(1));
 
         let info = |line: &RootMove, rank, own_nodes| Info {
             depth: line.depth,
@@ -97,12 +115,13 @@ impl<'a> Team<'a> {
         let fours_nodes = allowance.deadline.map_or(u64::MAX, |time| time.as_micros() as u64);
         let fours_nodes = fours_nodes.min(node_limit / 4).min(ROOT_FOURS_NODES);
 
-        let mut deepen = || {
+        let deepen = || {
             root.search_fours(&mut worker, fours_nodes)?;
-            let mut stable_depths = 0;
-            for depth in 1..=self.last_depth() {
+            worker.member = call_helpers(&root);
+            let (mut depth, mut stable_depths) = (0, 0);
+            while depth < self.last_depth() {
                 let previous = root.lines()[0].cell();
-                root.deepen(&mut worker, depth)?;
+                depth = self.deepen(&mut worker, &mut root, depth + 1)?;
                 report(&root, worker.nodes);
                 stable_depths =
                     if root.lines()[0].cell() == previous { stable_depths + 1 } else { 0 };
@@ -121,32 +140,53 @@ impl<'a> Team<'a> {
         info(&root.lines()[0], 1, worker.nodes)
     }
 
-    /// Fills the table for the leader. Every other helper keeps a depth ahead, to spread the work.
-    fn help(&self, history: &mut History, number: u32) -> Result<(), Stopped> {
+    fn help(&self, member: Member, mut root: Root) {
         let mut helper = Helper { team: self, counted: 0 };
-        let (mut worker, mut root) = self.prepare(history, &mut helper);
-        for depth in 1 + number % 2..=self.last_depth() {
-            root.deepen(&mut worker, depth)?;
+        let mut worker = self.worker(&mut helper);
+        worker.member = Some(member);
+        let mut depth = 0;
+        while depth < self.last_depth()
+            && !root.is_decided()
+            && let Ok(reached) = self.deepen(&mut worker, &mut root, depth + 1)
+        {
+            depth = reached;
         }
-        Ok(())
     }
 
-    fn prepare<'w>(
-        &'w self,
-        history: &'w mut History,
-        supervisor: &'w mut dyn Supervisor,
-    ) -> (Worker<'w>, Root) {
-        let Request { game, moves, limits, .. } = self.request;
-        let mut worker = Worker::new(
+    /// Searches `root` to `depth`, unless another thread gets as far first: then it takes that
+    /// thread's root. Returns the depth reached.
+    fn deepen(&self, worker: &mut Worker, root: &mut Root, depth: u32) -> Result<u32, Stopped> {
+        let searched = root.deepen(worker, depth);
+        let Some(Member { claims, .. }) = worker.member else {
+            return searched.map(|()| depth);
+        };
+        let mut deepest = self.deepest.lock().expect("no thread panics with the lock");
+        let depth_done = claims.depth_done.load(Relaxed);
+        if root.is_decided() || searched.is_ok() && depth > depth_done {
+            // No deeper search can improve on a proof.
+            let depth = if root.is_decided() { self.last_depth() } else { depth };
+            *deepest = Some(root.clone());
+            claims.depth_done.store(depth, Relaxed);
+            Ok(depth)
+        } else if let Some(deepest) = deepest.as_ref().filter(|_| depth_done >= depth) {
+            root.clone_from(deepest);
+            worker.return_to_root();
+            Ok(depth_done)
+        } else {
+            Err(Stopped)
+        }
+    }
+
+    fn worker<'w>(&'w self, supervisor: &'w mut dyn Supervisor) -> Worker<'w> {
+        let recent_moves = self.request.game.recent_moves();
+        Worker::new(
             self.board.clone(),
-            game.recent_moves(),
+            recent_moves,
             self.weights,
             self.table,
-            history,
+            self.history,
             supervisor,
-        );
-        let root = Root::new(&mut worker, moves, limits.multipv.unwrap_or(1).max(1));
-        (worker, root)
+        )
     }
 
     fn last_depth(&self) -> u32 {
@@ -178,7 +218,12 @@ impl Supervisor for Leader<'_, '_> {
         // The first few nodes are too quick to be worth saving, and avoid the worst blunders.
         let may_interrupt = nodes > 0;
         let is_late = || self.deadline.is_some_and(|deadline| self.started.elapsed() >= deadline);
-        if left == 0 || may_interrupt && (is_late() || self.observer.borrow_mut().should_stop()) {
+        if self.team.finished.load(Relaxed)
+            || left == 0
+            || may_interrupt && (is_late() || self.observer.borrow_mut().should_stop())
+        {
+            // So that the leader stops again if it goes on from a helper's result.
+            self.team.finished.store(true, Relaxed);
             return Err(Stopped);
         }
         Ok(nodes + left.min(Searcher::CHECK_INTERVAL))

@@ -1,5 +1,6 @@
 //! What one thread searches with.
 
+use super::claims::Member;
 use super::history::History;
 use super::params;
 use super::score::{MAX_ESTIMATE, Value};
@@ -34,7 +35,9 @@ pub struct Worker<'a> {
     pub board: Board<'a>,
     pub evaluator: Evaluator<'a>,
     pub table: &'a Table,
-    pub history: &'a mut History,
+    pub history: &'a History,
+    /// `None` if no other thread searches.
+    pub member: Option<Member<'a>>,
     pub frames: Vec<Frame>,
     /// The move lists of all nodes on the current line, end to end.
     pub move_stack: Vec<i32>,
@@ -55,7 +58,7 @@ impl<'a> Worker<'a> {
         before_root: [Option<Cell>; 2],
         weights: &'a Weights,
         table: &'a Table,
-        history: &'a mut History,
+        history: &'a History,
         supervisor: &'a mut dyn Supervisor,
     ) -> Self {
         Self {
@@ -63,6 +66,7 @@ impl<'a> Worker<'a> {
             board,
             table,
             history,
+            member: None,
             frames: vec![Frame::default(); MAX_PLY + 4],
             move_stack: Vec::new(),
             listed: Vec::new(),
@@ -89,6 +93,12 @@ impl<'a> Worker<'a> {
     pub fn undo(&mut self) {
         self.board.undo();
         self.evaluator.undone(&self.board);
+    }
+
+    /// Takes back whatever a stopped search left on the board.
+    pub fn return_to_root(&mut self) {
+        (0..self.board.ply()).for_each(|_| self.undo());
+        self.move_stack.clear();
     }
 
     /// The value without a search.

@@ -1,5 +1,6 @@
 //! What holds of every search, however strong.
 
+use std::mem::discriminant;
 use std::time::Duration;
 
 use inarow::{Cell, Clock, Engine, Game, Info, Level, Limits, Outcome, Rule, Rules, Score, Seed};
@@ -94,6 +95,38 @@ fn several_threads_play_soundly() {
             .analyze(&nodes(100_000), &mut |info: &Info| assert_playable(&game, &info.pv))
             .unwrap();
         assert!(best.depth > 0);
+        play_out(&mut engine, &nodes(20_000));
+    }
+}
+
+#[test]
+fn several_threads_reach_the_depth_in_every_line() {
+    let mut limits = Limits::default();
+    (limits.depth, limits.multipv) = (Some(7), Some(3));
+    for seed in 0..10 {
+        let (mut engine, mut infos) = (opened(Rules::gomoku(Rule::Standard), seed, 2), Vec::new());
+        engine.set_threads(4).unwrap();
+        engine.analyze(&limits, &mut |info: &Info| infos.push(info.clone())).unwrap();
+        let last = &infos[infos.len() - 3..];
+        assert!(
+            last.iter().map(|info| (info.rank, info.depth)).eq([(1, 7), (2, 7), (3, 7)]),
+            "{last:?}"
+        );
+    }
+}
+
+#[test]
+fn several_threads_find_the_exact_result_of_a_small_board() {
+    let mut limits = Limits::default();
+    limits.depth = Some(16);
+    let games = [(4, 4, 3), (4, 4, 4), (3, 5, 3), (2, 8, 3)];
+    for ((rows, cols, k), seed) in games.into_iter().cycle().zip(0..60) {
+        let results = [1, 3].map(|threads| {
+            let mut engine = opened(Rules::new(rows, cols, k, Rule::Freestyle).unwrap(), seed, 3);
+            engine.set_threads(threads).unwrap();
+            discriminant(&engine.analyze(&limits, &mut ()).unwrap().score)
+        });
+        assert_eq!(results[0], results[1], "{rows} {cols} {k}, seed {seed}");
     }
 }
 
