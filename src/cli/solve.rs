@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Error, Result};
 use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::batch;
 use super::options::Options;
 use crate::game::Game;
 use crate::game::notation::{self, MoveStringError};
@@ -70,8 +71,7 @@ impl Solve {
         let (mut engine, style) = self.options.engine()?;
         let rules = match engine.game().map(Game::rules) {
             Ok(rules) => rules,
-            Err(_) => native::parse_rules(&self.rules.join(" "))
-                .map_err(|error| anyhow!(error.message))?,
+            Err(_) => batch::game(&self.rules.join(" ")).map_err(Error::msg)?,
         };
         let moves = words::run_together(&self.moves).ok_or(MoveStringError::Syntax);
         let game = moves.and_then(|moves| notation::parse_game(rules, &moves));

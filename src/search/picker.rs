@@ -29,7 +29,9 @@ enum Stage {
     /// The forced replies if there are any, else the cells near stones that make the shortlist.
     Likely,
     /// The other cells near stones. From here on, only while every move so far loses.
-    Unlikely,
+    Unlikely {
+        shortlist: i32,
+    },
     Remote,
     Done,
 }
@@ -80,14 +82,18 @@ impl<'a> Picker<'a> {
                     if let Some(cells) = self.forced {
                         self.list(worker, cells, ALL, Stage::Done);
                     } else if let Some(shortlist) = self.shortlist {
-                        self.list(worker, &near(worker), 0..shortlist, Stage::Unlikely);
+                        self.list(
+                            worker,
+                            &near(worker),
+                            0..shortlist,
+                            Stage::Unlikely { shortlist },
+                        );
                     } else {
                         self.list(worker, &near(worker), ALL, Stage::Remote);
                     }
                     None
                 }
-                Stage::Unlikely if losing => {
-                    let shortlist = self.shortlist.unwrap_or(ALL.end);
+                Stage::Unlikely { shortlist } if losing => {
                     self.list(worker, &near(worker), shortlist..ALL.end, Stage::Remote);
                     None
                 }
@@ -96,7 +102,7 @@ impl<'a> Picker<'a> {
                     self.list(worker, &cells, ALL, Stage::Done);
                     None
                 }
-                Stage::Unlikely | Stage::Remote | Stage::Done => return None,
+                Stage::Unlikely { .. } | Stage::Remote | Stage::Done => return None,
             };
             if pick.is_some_and(|pick| worker.board.allows(pick.cell)) {
                 return pick;

@@ -74,7 +74,7 @@ impl<'a> Team<'a> {
         })
     }
 
-    /// `call_helpers` is given the root once its wins by fours are known.
+    /// `call_helpers` is given the root, if its wins by fours leave it open.
     fn lead<'c>(
         &self,
         observer: &mut dyn Observer,
@@ -117,7 +117,9 @@ impl<'a> Team<'a> {
 
         let deepen = || {
             root.search_fours(&mut worker, fours_nodes)?;
-            worker.member = call_helpers(&root);
+            if !root.is_decided() {
+                worker.member = call_helpers(&root);
+            }
             let (mut depth, mut stable_depths) = (0, 0);
             while depth < self.last_depth() {
                 let previous = root.lines()[0].cell();

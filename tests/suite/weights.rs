@@ -113,7 +113,7 @@ fn training_names_what_it_cannot_use() {
     folder.run(&["selfplay", "four", "--games=2", "--nodes=50", "--game=6 6 4"], "");
     fs::copy("tests/formats/network-1.bin", folder.path().join("start")).unwrap();
     for (arguments, cause) in [
-        (&["few", "--out=net"][..], "too few games"),
+        (&["few", "--out=net"][..], "too few games to train on: 1,"),
         (&["four", "--out=net"], "a network is for k = 5"),
         (&["few", "--out=net", "--from=few"], "--from: few: this is not a"),
         (&["few", "--out=start", "--from=./start"], "--out needs another file"),
