@@ -16,6 +16,7 @@ pub enum Series {
     Questions,
     Lines,
     Written,
+    Notes,
 }
 
 impl Series {

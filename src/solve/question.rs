@@ -12,6 +12,8 @@ use crate::game::{Color, Position, Rule};
 
 /// A shorter round is over before the playing search has been set up.
 const LEAST_GUIDED_ROUND: u64 = 4000;
+/// With more moves than this, proof numbers take several times as long for a node as the rest.
+const WIDE_CELLS: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Method {
@@ -92,6 +94,7 @@ impl Question {
     /// the quickest way to a draw until it has failed.
     fn share(&self, method: Method, outlook: Outlook) -> u64 {
         let is_open = |defence| self.methods.contains(&Method::Lines(defence));
+        let is_wide = self.position.empty_cells().count() > WIDE_CELLS;
         match (outlook, method) {
             _ if self.methods.len() == 1 => 256,
             (Outlook::Drawn, Method::Lines(Defence::Blocks)) => 256,
@@ -101,7 +104,7 @@ impl Question {
             (Outlook::Drawn, _) => 96,
             (_, Method::Guided) => 256,
             (Outlook::Unclear, _) => 24,
-            (Outlook::Open, Method::Numbers) => 4,
+            (Outlook::Open, Method::Numbers) if !is_wide => 4,
             (Outlook::Open, _) => 1,
         }
     }

@@ -50,9 +50,8 @@ impl Line {
         Self::at(cell, self.straight.0).is_part_of(self)
     }
 
-    pub fn without(self, cell: Cell) -> Self {
-        let taken = if self.holds(cell) { Self::at(cell, self.straight.0).places } else { 0 };
-        Self { places: self.places ^ taken, ..self }
+    pub fn is_filled(self) -> bool {
+        self.places == 0
     }
 
     /// The cells of both, where those are more than one.
@@ -66,7 +65,7 @@ impl Line {
     }
 }
 
-/// All that `color` has, with those of one straight side by side.
+/// All that `color` has, in the order of their straights.
 pub fn open_lines(position: &Position, color: Color) -> Vec<Line> {
     let starts = position.rules().cells().flat_map(|cell| (0..4).map(move |it| (cell, it)));
     let mut lines: Vec<Line> = starts
@@ -94,8 +93,18 @@ fn open_line(position: &Position, color: Color, start: Cell, direction: u8) -> O
     rules.rule().wins(k, color, length, ends == [Some(!color); 2]).then_some(line)
 }
 
+/// Takes `cell` out of `lines`, which are in the order of their straights.
+pub fn fill(lines: &mut Vec<Line>, cell: Cell) {
+    for stone in (0..4).map(|direction| Line::at(cell, direction)) {
+        let start = lines.partition_point(|line| line.straight < stone.straight);
+        let end = lines.partition_point(|line| line.straight <= stone.straight);
+        lines[start..end].iter_mut().for_each(|line| line.places &= !stone.places);
+        lines.splice(start..end, without_redundant(&lines[start..end]));
+    }
+}
+
 /// Leaves out each line that holds all of another, which would be filled no later.
-pub fn without_redundant(lines: &[Line]) -> Vec<Line> {
+fn without_redundant(lines: &[Line]) -> Vec<Line> {
     let mut kept = Vec::with_capacity(lines.len());
     for straight in lines.chunk_by(|a, b| a.straight == b.straight) {
         for (index, &line) in straight.iter().enumerate() {

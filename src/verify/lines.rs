@@ -5,13 +5,13 @@
 //! who only blocks, since every win still fills one.
 
 use super::flaw::Flaw;
-use super::line::{Line, open_lines, without_redundant};
+use super::line::{Line, fill, open_lines};
 use super::stones::SHORT_FOURS;
 use crate::game::{Cell, CellSet, Color, MAX_SIDE, Position};
 
 #[derive(Clone)]
 pub struct Lines {
-    /// Each side's, with those of one straight side by side.
+    /// Each side's, in the order of their straights.
     lines: [Vec<Line>; 2],
     empty: CellSet,
     turn: Color,
@@ -49,9 +49,8 @@ impl Lines {
         let mover = self.turn;
         self.turn = !mover;
         self.lines[!mover].retain(|line| !line.holds(cell));
-        self.lines[mover].iter_mut().for_each(|line| *line = line.without(cell));
-        self.lines[mover] = without_redundant(&self.lines[mover]);
-        Ok(self.lines[mover].iter().any(|line| line.len() == 0))
+        fill(&mut self.lines[mover], cell);
+        Ok(self.lines[mover].iter().any(|line| line.is_filled()))
     }
 
     /// A move outside `listed` that neither loses shortly nor is dominated by one of them.

@@ -7,7 +7,7 @@ use std::io::{Read, Write};
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
-use inarow::{Color, Engine, Game, Level, Limits, Position, Rule, Rules, Seed};
+use inarow::{Cell, Color, Engine, Game, Level, Limits, Position, Rule, Rules, Seed};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -116,6 +116,20 @@ fn certificates_of_open_positions_verify() {
             };
             assert_eq!((0..200).filter(&mut is_proven).take(4).count(), 4, "{rules} {words}");
         }
+    }
+}
+
+#[test]
+fn certificates_of_wins_that_need_quiet_moves_verify() {
+    let mut bench = Bench::new();
+    for (rule, threads) in [(Rule::Freestyle, 1), (Rule::Freestyle, 2), (Rule::Renju, 1)] {
+        let mut game = Game::new(Rules::new(11, 11, 5, rule).unwrap());
+        for (row, col) in [(5, 5), (0, 0), (4, 4), (0, 10)] {
+            game.play(Cell::new(row, col).unwrap()).unwrap();
+        }
+        assert_eq!(ask(&mut bench.engine, &game, "solve threats")[1], "reason exhausted");
+        bench.engine.ask(&format!("set threads {threads}"));
+        assert!(bench.round_trip(&game, "nodes 4000000"), "{rule}");
     }
 }
 

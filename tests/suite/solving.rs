@@ -173,6 +173,12 @@ fn a_small_table_and_several_threads_give_the_same_values() {
 }
 
 #[test]
+fn gomoku_is_won_against_a_reply_in_the_corner() {
+    let output = replies(&["--game", "gomoku"], "moves h8a1\nsolve nodes 4500000\n");
+    assert!(output.starts_with("ok\nvalue black wins\n"), "{output}");
+}
+
+#[test]
 fn a_long_run_reports_its_nodes() {
     let mut engine = Live::start(&["--game", "9 9 5"]);
     engine.send("solve");

@@ -33,6 +33,11 @@ impl Keys {
         (0..self.count).map(|_| 0).collect()
     }
 
+    /// That of one stone, in the first of the images.
+    pub fn stone(&self, cell: Cell, color: Color) -> Key {
+        self.stones[cell.index()][color][0]
+    }
+
     /// Adds a stone, or takes it away.
     pub fn toggle(&self, images: &mut Images, cell: Cell, color: Color) {
         let stone = &self.stones[cell.index()][color];

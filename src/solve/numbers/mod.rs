@@ -4,6 +4,7 @@ mod effort;
 mod guided;
 mod keys;
 mod moves;
+mod notes;
 mod proof;
 mod search;
 mod state;

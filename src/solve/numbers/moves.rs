@@ -51,6 +51,10 @@ pub fn look(board: &Board, attacker: Color, scope: Scope, plies: usize) -> Sight
         None if attacks && scope == Scope::Fours => *board.threats(attacker).cells(),
         None => board.empty_cells(),
     };
+    let may_foul = board.threats(board.turn()).possible_fouls() > 0;
+    if !may_foul && (!attacks || scope == Scope::All) {
+        return Sight::Moves(cells);
+    }
     let is_in_scope = |cell| match scope {
         _ if !attacks => true,
         Scope::Fours => board.makes_four(cell, attacker),

@@ -20,7 +20,9 @@ impl Search<'_, '_> {
             Sight::Abandoned => unreachable!("a failure within a scope proves nothing"),
         };
         let Some(paragraph) = pen.begin(self.key(), self.worker)? else { return Ok(()) };
-        match self.settle()?.1 {
+        // That a win leaves the defender no move needs no search.
+        let is_lost = pen.goal.wins && !self.attacks();
+        match if is_lost { Reason::NoMove } else { self.settle()?.1 } {
             Reason::Move(cell) => {
                 pen.step(Step::Move(cell))?;
                 self.after(cell, |search| search.write(pen))?;

@@ -1,10 +1,13 @@
 //! Where a search stands: its board, and that board's entry in the table.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
 use super::effort::{Child, Effort};
 use super::keys::{Images, Keys};
 use super::moves::{self, Scope, Sight};
 use crate::eval::tables::Tables;
-use crate::game::{Cell, Color, Position};
+use crate::game::{Cell, CellSet, Color, Position};
 use crate::solve::key::{Key, Series};
 use crate::solve::lines::{Defence, Siege};
 use crate::solve::table::Entry;
@@ -38,6 +41,7 @@ pub struct Search<'a, 'w> {
     pub(super) scope: Scope,
     /// What each scope adds to the keys.
     salts: [Key; 3],
+    note_salt: Key,
     /// Those of every position on the way from the root.
     pub(super) children: Vec<Child>,
     pub(super) kit: &'a mut Kit,
@@ -63,6 +67,7 @@ impl<'a, 'w> Search<'a, 'w> {
             attacker,
             scope,
             salts: std::array::from_fn(salt),
+            note_salt: Series::Notes.key(0),
             children: Vec::new(),
             kit,
             worker,
@@ -95,9 +100,25 @@ impl<'a, 'w> Search<'a, 'w> {
         Keys::key(&self.images) ^ self.salts[self.scope as usize]
     }
 
+    /// The key of a note on this position. Notes name cells, so mirror images have their own.
+    pub(super) fn note_key(&self) -> Key {
+        self.images[0] ^ self.salts[self.scope as usize] ^ self.note_salt
+    }
+
     pub(super) fn key_after(&self, cell: Cell) -> Key {
         self.tools.keys.key_after(&self.images, cell, self.board.turn())
             ^ self.salts[self.scope as usize]
+    }
+
+    /// The moves on `cells` by their policy, but only one of any that mirror each other.
+    pub(super) fn best_first(&self, cells: &CellSet) -> Vec<Cell> {
+        let (mut moves, policy): (Vec<Cell>, _) = (cells.iter().collect(), self.policy());
+        moves.sort_by_cached_key(|&cell| Reverse(policy(cell)));
+        if self.images[1..].contains(&self.images[0]) {
+            let mut seen = HashSet::new();
+            moves.retain(|&cell| seen.insert(self.key_after(cell)));
+        }
+        moves
     }
 
     pub(super) fn attacks(&self) -> bool {
