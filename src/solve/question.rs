@@ -94,7 +94,7 @@ impl Question {
     /// the quickest way to a draw until it has failed.
     fn share(&self, method: Method, outlook: Outlook) -> u64 {
         let is_open = |defence| self.methods.contains(&Method::Lines(defence));
-        let is_wide = self.position.empty_cells().count() > WIDE_CELLS;
+        let is_wide = || self.position.empty_cells().count() > WIDE_CELLS;
         match (outlook, method) {
             _ if self.methods.len() == 1 => 256,
             (Outlook::Drawn, Method::Lines(Defence::Blocks)) => 256,
@@ -104,7 +104,7 @@ impl Question {
             (Outlook::Drawn, _) => 96,
             (_, Method::Guided) => 256,
             (Outlook::Unclear, _) => 24,
-            (Outlook::Open, Method::Numbers) if !is_wide => 4,
+            (Outlook::Open, Method::Numbers) if !is_wide() => 4,
             (Outlook::Open, _) => 1,
         }
     }

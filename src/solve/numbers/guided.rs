@@ -57,9 +57,9 @@ impl Search<'_, '_> {
     fn wins_quickly(&mut self, cells: &CellSet, trail: Trail) -> Result<bool, Paused> {
         let keys = &self.tools.keys;
         let moves = self.precedents(trail).into_iter().filter(|&cell| cells.contains(cell));
-        let outer = self.worker.restrict(PRECEDENT_NODES);
-        let found = self.any_wins(moves, |cell| trail.after_attack(keys, cell), Patience::NONE);
-        self.worker.release(outer);
+        let found = self.within(PRECEDENT_NODES, |search| {
+            search.any_wins(moves, |cell| trail.after_attack(keys, cell), Patience::NONE)
+        });
         // Fails if it was a limit from further out that ended them.
         self.worker.tick()?;
         Ok(found.unwrap_or(false) || self.wins_by_fours())
@@ -79,7 +79,8 @@ impl Search<'_, '_> {
             let patience = attempt.patience;
             if let Some(cell) = attempt.cell.filter(|&cell| cells.contains(cell)) {
                 let onward = trail.after_attack(&self.tools.keys, cell);
-                if self.any_wins([cell], |_| onward, most.min(patience.for_later_moves()))? {
+                let later = most.min(patience.for_later_moves());
+                if self.after(cell, |search| search.follow(onward, later))? {
                     self.set_precedent(trail, cell, self.worker.nodes() - started);
                     return Ok(true);
                 }

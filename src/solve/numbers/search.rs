@@ -68,9 +68,9 @@ impl Search<'_, '_> {
         if self.board.threats(self.attacker).cells().is_empty() {
             return false;
         }
-        let outer = self.worker.restrict(FOURS_NODES);
-        let found = self.in_scope(Scope::Fours, |search| search.visit(Effort::UNLIMITED));
-        self.worker.release(outer);
+        let found = self.within(FOURS_NODES, |search| {
+            search.in_scope(Scope::Fours, |search| search.visit(Effort::UNLIMITED))
+        });
         found.is_ok_and(|effort| effort.succeeds() == Some(true))
     }
 
@@ -116,9 +116,9 @@ impl Search<'_, '_> {
         if !is_free || self.board.empty_count() > CROWDED_CELLS {
             return None;
         }
-        let outer = self.worker.restrict(LINES_NODES);
-        let wins = self.kit.lines.wins(siege(&self.board, self.attacker), self.worker);
-        self.worker.release(outer);
+        let wins = self.within(LINES_NODES, |search| {
+            search.kit.lines.wins(siege(&search.board, search.attacker), search.worker)
+        });
         Some((Effort::settled(wins.ok()??), Reason::Lines))
     }
 

@@ -83,6 +83,14 @@ impl<'a, 'w> Search<'a, 'w> {
         result
     }
 
+    /// Does `work` with at most so many more `nodes`.
+    pub(super) fn within<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.worker.restrict(nodes);
+        let result = work(self);
+        self.worker.release(outer);
+        result
+    }
+
     pub(super) fn after<T>(&mut self, cell: Cell, work: impl FnOnce(&mut Self) -> T) -> T {
         self.make(cell);
         let result = work(self);
