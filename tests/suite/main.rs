@@ -2,6 +2,8 @@
 //! faster than many.
 
 mod any_input;
+mod api_0_1;
+mod bench;
 mod certificates;
 mod checking;
 mod conversation;
