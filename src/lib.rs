@@ -10,10 +10,28 @@
 //! assert_eq!((reply.row(), reply.col()), (1, 1));
 //! # Ok::<(), inarow::Error>(())
 //! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | referee a game | [`Game`], [`Rules`], [`Position`] |
+//! | play or analyse | [`Engine`] |
+//! | prove a value, and check the proof | [`Engine::solve`], [`verify()`] |
+//! | read and write `.psq`, SGF and move strings | [`Record`] |
+//! | find a game's mistakes | [`Engine::review`] |
+//! | speak the protocols over any reader and writer | [`serve`] |
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `cli`, the default | the programs, with their terminal and tools; a library does not need it |
+//! | `serde` | `Serialize` and `Deserialize` for positions, games, limits and results |
+
+// The core has a few items that only the tools use, such as those for training.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module imports only from those above it.
-mod files;
-mod stack;
+mod platform;
+
+mod text;
 
 mod game;
 
@@ -35,18 +53,33 @@ mod engine;
 
 mod review;
 
+mod storage;
+
 mod protocol;
 
+#[cfg(feature = "cli")]
 mod tools;
 
+#[cfg(feature = "cli")]
 mod cli;
 
+pub use certificate::{CertificateError, Claim};
 pub use engine::{Engine, Error, Grade, Level, Seed};
 pub use game::{
-    Cell, Color, Foul, Game, MoveError, Outcome, Position, Rule, Rules, RulesError, SetupError,
+    Cell, Color, DiagramError, Foul, Game, MoveError, NotationError, Outcome, Position, Rule,
+    Rules, RulesError, SetupError,
 };
+pub use protocol::{Dialect, ServeError, SessionOptions, serve};
+pub use record::{FormatLimit, Record, RecordError, RecordErrorKind, RecordFormat, Selection};
+pub use review::{Mark, MoveReview, ReviewObserver, ScoredMove};
 pub use search::{Clock, FirstMoves, Info, Limits, Observer, Score};
+pub use solve::{
+    CheckpointError, CheckpointStore, GameValue, Solution, SolveError, SolveScope, SolveTask,
+    Unsolved,
+};
+pub use verify::{Flaw, Rejection, verify};
 
 /// The whole program, for this crate's binaries; not part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main as cli_main;
+pub use cli::{Allocator as CliAllocator, main as cli_main};

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use flate2::write::DeflateEncoder;
 use flate2::{Compression, CrcWriter};
 
-use super::{Claim, MAGIC, STONES, Step, VALUES, VERSION, tag};
+use super::format::{Claim, MAGIC, STONES, Step, VALUES, VERSION, tag};
 use crate::game::{Cell, Color, Rule, Rules};
 
 pub struct Writer<'a> {
@@ -47,7 +47,7 @@ impl<'a> Writer<'a> {
         [tag.into()].into_iter().chain(count).chain(cells).try_for_each(|it| self.number(it))
     }
 
-    /// Seals the file with its checksum.
+    /// Ends the file with its checksum.
     pub fn finish(self) -> io::Result<()> {
         let mut file = self.body.into_inner()?.finish()?;
         file.write_all(&file.crc().sum().to_le_bytes())

@@ -2,22 +2,15 @@
 
 use clap::{Args, value_parser};
 
-use crate::game::Rules;
-use crate::protocol::native::parse_rules;
 use crate::tools::jobs::Shard;
 
 /// Where the games are played.
 #[derive(Args)]
-pub struct Spread {
+pub struct Parallelism {
     /// How many games are played at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     pub concurrency: u16,
     /// Play only part I, from 1, of N
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     pub shard: Shard,
-}
-
-/// Reads the value of `--game`.
-pub fn game(text: &str) -> Result<Rules, String> {
-    parse_rules(text).map_err(|error| error.message)
 }

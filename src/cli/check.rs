@@ -10,6 +10,7 @@ use clap::Args;
 
 use crate::tools::check::Checker;
 use crate::tools::child::split_command;
+use crate::tools::output::styled_stdout;
 
 #[derive(Args)]
 pub struct Check {
@@ -34,7 +35,7 @@ impl Check {
             None => Command::new(env::current_exe()?),
         };
         let checker = Checker { engine, timeout: self.timeout, bless: self.bless };
-        let is_well = checker.run(&self.paths, &mut anstream::stdout())?;
+        let is_well = checker.run(&self.paths, &mut styled_stdout())?;
         Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

@@ -1,29 +1,28 @@
 //! The flags of `match`.
 
-use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
-use super::batch::{Spread, game};
-use super::complain;
+use super::batch::Parallelism;
 use crate::game::Rules;
-use crate::tools::matches::{self, Book, Control, Entrant, Match, Settings, Sprt};
+use crate::tools::matches::{self, Book, EngineConfig, Match, Settings, Sprt, TimeControl};
+use crate::tools::output::{stdout, warn};
 
 /// A year.
-const MOST_SECONDS: f64 = 31_536_000.0;
+const MAX_SECONDS: f64 = 31_536_000.0;
 const DEFAULT_CLOCK: (u64, u64) = (5000, 50);
 
 #[derive(Args)]
 pub struct Matches {
     /// The first engine's command. It may start with native:, gomocup: or ugi:; without that, a
     /// program named pbrain-* speaks Gomocup and any other the native protocol
-    #[arg(required_unless_present = "totals", value_parser = Entrant::parse)]
-    first: Option<Entrant>,
+    #[arg(required_unless_present = "totals", value_parser = EngineConfig::parse)]
+    first: Option<EngineConfig>,
     /// The second engine's command
-    #[arg(required_unless_present = "totals", value_parser = Entrant::parse)]
-    second: Option<Entrant>,
+    #[arg(required_unless_present = "totals", value_parser = EngineConfig::parse)]
+    second: Option<EngineConfig>,
     /// What to call the two engines [default: their programs' names]
     #[arg(long, num_args = 2, value_names = ["FIRST", "SECOND"])]
     names: Vec<String>,
@@ -34,7 +33,7 @@ pub struct Matches {
     #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
     set_second: Vec<(String, String)>,
     /// The game, as after `newgame`
-    #[arg(long, default_value = "gomoku", value_parser = game)]
+    #[arg(long, default_value = "gomoku")]
     game: Rules,
     /// How many games; even, since each opening is played with both colours
     #[arg(long, default_value_t = 100, value_parser = value_parser!(u64).range(2..=10_000_000))]
@@ -54,7 +53,7 @@ pub struct Matches {
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
     #[command(flatten)]
-    spread: Spread,
+    parallelism: Parallelism,
     /// Play nothing, but report on the games in these results files
     #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with_all = ["first", "second", "results"])]
     totals: Vec<PathBuf>,
@@ -88,15 +87,15 @@ struct LimitFlags {
 impl Matches {
     pub fn run(self) -> Result<()> {
         let (Some(first), Some(second)) = (self.first, self.second) else {
-            return matches::totals(&self.totals, self.sprt, &mut io::stdout());
+            return matches::totals(&self.totals, self.sprt, &mut stdout());
         };
         ensure!(
             self.games.is_multiple_of(2),
             "--games must be even, since each opening is played with both colours"
         );
         let mut engines = [
-            Entrant { options: self.set_first, ..first },
-            Entrant { options: self.set_second, ..second },
+            EngineConfig { options: self.set_first, ..first },
+            EngineConfig { options: self.set_second, ..second },
         ];
         engines.iter_mut().zip(self.names).for_each(|(engine, name)| engine.name = name);
         if engines[0].name == engines[1].name {
@@ -109,10 +108,10 @@ impl Matches {
             Some(path) => Book::read(path, self.game)?,
             None => Book::Generated { rules: self.game, seed: self.seed },
         };
-        if let Book::Listed(openings) = &book
+        if let Book::Listed { openings, .. } = &book
             && (openings.len() as u64) < self.games / 2
         {
-            complain(format_args!(
+            warn(format_args!(
                 "{} openings serve {} pairs; games that repeat make the error look too small",
                 openings.len(),
                 self.games / 2
@@ -126,16 +125,16 @@ impl Matches {
         };
         let plan =
             Match { settings, book, games: self.games, sprt: self.sprt, results: self.results };
-        plan.run(self.spread.shard, self.spread.concurrency.into(), &mut io::stdout())
+        plan.run(self.parallelism.shard, self.parallelism.concurrency.into(), &mut stdout())
     }
 }
 
 impl LimitFlags {
-    fn control(&self) -> Control {
+    fn control(&self) -> TimeControl {
         let Self { clock, movetime, nodes, depth, draw_after, grace, timeout } = *self;
         let has_other_limit = movetime.is_some() || nodes.is_some() || depth.is_some();
         let (clock, increment) = clock.or((!has_other_limit).then_some(DEFAULT_CLOCK)).unzip();
-        Control {
+        TimeControl {
             clock,
             increment: increment.unwrap_or(0),
             movetime,
@@ -164,8 +163,8 @@ fn clock(text: &str) -> Result<(u64, u64)> {
 /// Reads seconds.
 fn milliseconds(text: &str) -> Result<u64> {
     let seconds =
-        text.trim().parse::<f64>().ok().filter(|seconds| (0.0..=MOST_SECONDS).contains(seconds));
+        text.trim().parse::<f64>().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
     Ok((1000.0
-        * seconds.with_context(|| format!("expected 0 to {MOST_SECONDS} seconds, such as 0.05"))?)
+        * seconds.with_context(|| format!("expected 0 to {MAX_SECONDS} seconds, such as 0.05"))?)
     .round() as u64)
 }

@@ -3,6 +3,7 @@
 mod batch;
 mod check;
 mod matches;
+mod memory;
 mod openings;
 mod options;
 mod play;
@@ -21,9 +22,12 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+pub use self::memory::Allocator;
 use self::serve::Serve;
+use crate::text::escaped;
 use crate::tools::bench;
 use crate::tools::editor::Editor;
+use crate::tools::output::{stdout, styled_stdout, warn};
 
 /// An engine for k-in-a-row games. With no subcommand it reads commands on stdin and replies on
 /// stdout; send `help` for a list.
@@ -66,16 +70,30 @@ enum Tool {
 
 /// Runs the program. The status is 1 if it did its work and that failed, and 2 if it could not start.
 pub fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(|error| {
+    memory::fit_address_space_limit();
+    Cli::try_parse().map_or_else(|error| print_usage(&error), run).unwrap_or_else(|error| {
         let reader_has_gone = error
             .downcast_ref::<io::Error>()
             .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
         if reader_has_gone {
             return ExitCode::SUCCESS;
         }
-        complain(format_args!("{error:#}"));
+        warn(format_args!("{error:#}"));
         ExitCode::from(2)
     })
+}
+
+/// Prints the help, the version or what is wrong with the flags.
+fn print_usage(error: &clap::Error) -> Result<ExitCode> {
+    if !error.use_stderr() {
+        write!(styled_stdout(), "{}", error.render().ansi())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    // Without colours, which could not be told from escape sequences in the arguments quoted.
+    let lines: Vec<String> = error.render().to_string().lines().map(escaped).collect();
+    // With stderr closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
+    Ok(ExitCode::from(2))
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
@@ -92,12 +110,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Some(Tool::Match(matches)) => matches.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Bench { kernels }) => {
             let run = if kernels { bench::kernels::run } else { bench::run };
-            run(&mut io::stdout()).map(|()| ExitCode::SUCCESS)
+            run(&mut stdout()).map(|()| ExitCode::SUCCESS)
         }
     }
-}
-
-fn complain(message: impl std::fmt::Display) {
-    // With stderr closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "inarow: {message}");
 }

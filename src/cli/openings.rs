@@ -1,18 +1,16 @@
 //! The flags of `openings`.
 
-use std::io;
-
 use anyhow::Result;
 use clap::{Args, value_parser};
 
-use super::batch::game;
 use crate::game::Rules;
 use crate::tools::openings::{self, Balance};
+use crate::tools::output::stdout;
 
 #[derive(Args)]
 pub struct Openings {
     /// The game, as after `newgame`
-    #[arg(long, default_value = "gomoku", value_parser = game)]
+    #[arg(long, default_value = "gomoku")]
     game: Rules,
     /// How many openings to print
     #[arg(long, default_value_t = 100)]
@@ -31,6 +29,6 @@ pub struct Openings {
 impl Openings {
     pub fn run(self) -> Result<()> {
         let balance = Balance { nodes: self.nodes, margin: self.margin };
-        openings::write(&mut io::stdout(), self.game, self.count, balance, self.seed)
+        openings::write(&mut stdout(), self.game, self.count, balance, self.seed)
     }
 }

@@ -1,11 +1,13 @@
 //! The flags that set up an engine.
 
-use anyhow::{Result, anyhow};
+use std::path::Path;
+
+use anyhow::{Context, Result};
 use clap::Args;
 
 use super::weights::WeightsFlag;
 use crate::engine::Engine;
-use crate::protocol::native::{self, Setting, Style};
+use crate::protocol::{Setting, Style};
 
 /// The options of `set`, and the first game.
 #[derive(Args)]
@@ -39,6 +41,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// The files that these flags read.
+    pub fn inputs(&self) -> Vec<&Path> {
+        Vec::from_iter(self.weights.path())
+    }
+
     /// An engine set up as the flags say.
     pub fn engine(&self) -> Result<(Engine, Style)> {
         let (mut engine, mut style) = (Engine::new(), Style::default());
@@ -56,13 +63,11 @@ impl Options {
             if let Some(value) = value {
                 let applied = Setting::parse(name, value)
                     .and_then(|setting| setting.apply(&mut engine, &mut style));
-                applied.map_err(|error| anyhow!("--{name}: {}", error.message))?;
+                applied.with_context(|| format!("--{name}"))?;
             }
         }
         if let Some(game) = &self.game {
-            engine.new_game(
-                native::parse_rules(game).map_err(|error| anyhow!("--game: {}", error.message))?,
-            );
+            engine.new_game(game.parse().context("--game")?);
         }
         Ok((engine, style))
     }

@@ -1,6 +1,5 @@
 //! The arguments of `inarow review`.
 
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -9,13 +8,13 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 
-use super::complain;
 use super::options::Options;
-use crate::files;
 use crate::game::{CELL_COUNT, Game, Rule};
-use crate::protocol::words::escaped;
-use crate::record::{self, Format, Selection};
+use crate::platform::AtomicFile;
+use crate::record::Selection;
 use crate::search::Limits;
+use crate::storage::{self, FileKind};
+use crate::tools::output::{stdout, warn};
 use crate::tools::review;
 
 #[derive(Args)]
@@ -59,33 +58,40 @@ impl Review {
     /// A file that cannot be read fails the run, but only after the others have been reviewed.
     pub fn run(self) -> Result<ExitCode> {
         // As in `--html *.sgf`, where the page's name was forgotten.
-        let would_replace_a_game = self.html.as_deref().and_then(Format::of_path).is_some();
+        let would_replace_a_game = self.html.as_deref().and_then(storage::record_format).is_some();
         ensure!(!would_replace_a_game, "--html needs the name of a page, such as review.html");
+        if let Some(page) = &self.html {
+            let mut inputs = self.options.inputs();
+            inputs.extend(self.files.iter().map(PathBuf::as_path));
+            storage::check_outputs(&inputs, &[(page, FileKind::ReviewPage)])?;
+        }
         let (mut engine, style) = self.options.engine()?;
-        let rules = engine.game().ok().map(Game::rules);
-        let selection = Selection { rule: self.rule, game: self.number, moves: self.moves };
+        let default_rules = engine.game().ok().map(Game::rules);
+        let selection =
+            Selection { rule: self.rule, game: self.number, moves: self.moves, default_rules };
         let movetime = self.movetime.map(|time| Duration::from_millis(time.into()));
         let limits = Limits { nodes: self.nodes, depth: self.depth, movetime, ..Limits::default() };
 
-        let mut reports = Vec::new();
+        let (mut reports, mut printed) = (Vec::new(), Ok(()));
         for path in &self.files {
-            match record::load(path, selection, rules) {
+            match storage::load_record(path, selection) {
                 Ok(record) => {
                     let report = review::Report::new(path, record, &mut engine, &limits)?;
-                    let printed = report.print(style.coords, &mut io::stdout());
-                    // The page is wanted even if nobody reads the rest.
-                    if self.html.is_none() {
-                        printed?;
-                    }
+                    printed = printed.and_then(|()| report.print(style.coords, &mut stdout()));
                     reports.push(report);
+                    // The page is wanted even if the text cannot be printed.
+                    if printed.is_err() && self.html.is_none() {
+                        break;
+                    }
                 }
-                Err(error) => complain(escaped(&error.to_string())),
+                Err(error) => warn(error),
             }
         }
         if let Some(path) = self.html.filter(|_| !reports.is_empty()) {
-            files::write(&path, review::page(&reports).as_bytes())
+            AtomicFile::replace(&path, review::page(&reports).as_bytes())
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
+        printed?;
         Ok(if reports.len() == self.files.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

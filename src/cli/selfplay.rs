@@ -1,14 +1,15 @@
 //! The flags of `selfplay`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
 
-use super::batch::{Spread, game};
+use super::batch::Parallelism;
 use super::weights::WeightsFlag;
 use crate::game::Rules;
+use crate::tools::output::stdout;
 use crate::tools::selfplay::{Run, Totals};
 
 #[derive(Args)]
@@ -17,7 +18,7 @@ pub struct Selfplay {
     #[arg(required_unless_present = "totals")]
     file: Option<PathBuf>,
     /// The game, as after `newgame`; give several to play them in rotation
-    #[arg(long, default_value = "gomoku", value_parser = game)]
+    #[arg(long, default_value = "gomoku")]
     game: Vec<Rules>,
     /// How many games the whole run has
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..=100_000_000))]
@@ -29,7 +30,7 @@ pub struct Selfplay {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    spread: Spread,
+    parallelism: Parallelism,
     #[command(flatten)]
     weights: WeightsFlag,
     /// Play nothing, but count the games in these files, each game once
@@ -47,9 +48,9 @@ impl Selfplay {
                 seed: self.seed,
                 weights: self.weights.load()?,
             };
-            run.extend(&file, self.spread.shard, self.spread.concurrency.into())?;
+            run.extend(&file, self.parallelism.shard, self.parallelism.concurrency.into())?;
             self.totals.push(file);
         }
-        Ok(writeln!(io::stdout(), "{}", Totals::of(&self.totals)?)?)
+        Ok(writeln!(stdout(), "{}", Totals::of(&self.totals)?)?)
     }
 }

@@ -1,16 +1,18 @@
 //! The program without a subcommand: an engine on stdin and stdout.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use same_file::Handle;
 
-use super::complain;
 use super::options::Options;
-use crate::protocol::native::Session;
-use crate::protocol::{self, Dialect, Log, Manner, Outbox};
+use crate::protocol::{self, Dialect, Log, ServeError, SessionOptions};
+use crate::storage::{FileKind, check_outputs};
+use crate::tools::output::{stdout, warn};
 
 /// Stands in for `--log` under front ends that cannot pass flags.
 const LOG_VARIABLE: &str = "INAROW_LOG";
@@ -23,7 +25,7 @@ pub struct Serve {
     #[arg(long)]
     strict: bool,
     /// The dialect to speak [default: the one that the first command belongs to]
-    #[arg(long, value_name = "NAME", ignore_case = true)]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = dialect())]
     protocol: Option<Dialect>,
     /// Add all input and output to this file, with times [default: $INAROW_LOG]
     #[arg(long, value_name = "FILE")]
@@ -38,35 +40,45 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> Result<ExitCode> {
-        let (engine, style) = self.options.engine()?;
-        let log = self.open_log()?;
-        let outbox = || Outbox::new(io::stdout()).logged(log.clone());
-        let (mut native, switched) = protocol::listen(io::stdin(), self.protocol, log.clone());
-
-        let mut unused = Some(engine);
-        native.wait();
-        if let Some(engine) = unused.take_if(|_| !native.is_exhausted())
-            && let Err(failure) = Session::new(engine, style, native, outbox()).run(self.strict)
-        {
-            complain(failure);
-            return Ok(ExitCode::FAILURE);
-        }
-        let Ok((dialect, inbox)) = switched.try_recv() else { return Ok(ExitCode::SUCCESS) };
-        let engine = match unused {
-            Some(engine) => engine,
-            None => self.options.engine()?.0,
-        };
-        let manner =
-            Manner { info: style.info, strict: self.strict, gogui_square: self.gogui_square };
-        let went_well = dialect.converse(engine, manner, inbox, outbox());
-        Ok(if went_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-    }
-
-    fn open_log(&self) -> Result<Log> {
+        let (mut engine, style) = self.options.engine()?;
         let variable = || env::var_os(LOG_VARIABLE).filter(|path| !path.is_empty());
-        let Some(path) = self.log.clone().or_else(|| variable().map(PathBuf::from)) else {
-            return Ok(Log::default());
+        let log_path = self.log.clone().or_else(|| variable().map(PathBuf::from));
+        let log =
+            log_path.as_deref().map(|path| self.open_log(path)).transpose()?.unwrap_or_default();
+        let Self { protocol: dialect, strict, gogui_square, .. } = self;
+        let options = SessionOptions { dialect, strict, gogui_square, style, log };
+        let status = match protocol::serve(&mut engine, &options, io::stdin(), stdout()) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(ServeError::Io(error)) => return Err(error.into()),
+            Err(refusal @ ServeError::Refused { dialect, .. }) => {
+                // Front ends may read stderr as replies.
+                if dialect == Dialect::Native {
+                    warn(refusal);
+                }
+                ExitCode::FAILURE
+            }
         };
-        Log::open(&path).with_context(|| format!("cannot write the log {}", path.display()))
+        if let Some((path, failure)) = log_path.zip(options.log.failure()) {
+            bail!("cannot write the log {}: {failure}", path.display());
+        }
+        Ok(status)
     }
+
+    fn open_log(&self, path: &Path) -> Result<Log> {
+        check_outputs(&self.options.inputs(), &[(path, FileKind::Log)])?;
+        let is_stdin = || io::Result::Ok(Handle::from_path(path)? == Handle::stdin()?);
+        ensure!(
+            !(path.is_file() && is_stdin().unwrap_or(false)),
+            "{}: this is the input, so it cannot be the log; name another file",
+            path.display()
+        );
+        Log::open(path).with_context(|| format!("cannot write the log {}", path.display()))
+    }
+}
+
+fn dialect() -> impl TypedValueParser<Value = Dialect> {
+    PossibleValuesParser::new(Dialect::NAMED.map(|(name, _)| name)).try_map(|given| {
+        let named = Dialect::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+        named.map(|(_, dialect)| dialect).ok_or("there is no such dialect")
+    })
 }

@@ -1,25 +1,27 @@
 //! The arguments of `inarow solve`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::batch;
 use super::options::Options;
 use crate::game::Game;
 use crate::game::notation::{self, MoveStringError};
 use crate::protocol::native;
-use crate::protocol::words;
 use crate::search::Limits;
-use crate::solve::{Scope, Task};
+use crate::solve::SolveScope;
+use crate::storage::SolveRequest;
+use crate::text::words;
+use crate::tools::output::{stdout, warn};
 
 #[derive(Args)]
 #[command(
@@ -66,23 +68,27 @@ pub struct Solve {
 }
 
 impl Solve {
-    /// Fails if the value stays unknown.
+    /// Fails if the value stays unknown, or its certificate unwritten.
     pub fn run(self) -> Result<ExitCode> {
         let (mut engine, style) = self.options.engine()?;
         let rules = match engine.game().map(Game::rules) {
             Ok(rules) => rules,
-            Err(_) => batch::game(&self.rules.join(" ")).map_err(Error::msg)?,
+            Err(_) => self.rules.join(" ").parse()?,
         };
         let moves = words::run_together(&self.moves).ok_or(MoveStringError::Syntax);
         let game = moves.and_then(|moves| notation::parse_game(rules, &moves));
         engine.set_game(game.context("--moves")?);
         let scope = match (self.fours, self.threats) {
-            (true, _) => Scope::Fours,
-            (_, true) => Scope::Threats,
-            _ => Scope::All,
+            (true, _) => SolveScope::Fours,
+            (_, true) => SolveScope::Threats,
+            _ => SolveScope::All,
         };
-        let task =
-            Task { scope, every_move: self.all, proof: self.proof, checkpoint: self.checkpoint };
+        let request = SolveRequest {
+            scope,
+            every_move: self.all,
+            proof: self.proof,
+            checkpoint: self.checkpoint,
+        };
         let movetime = self.movetime.map(Duration::from_millis);
         let limits = Limits { nodes: self.nodes, depth: self.depth, movetime, ..Limits::default() };
 
@@ -92,14 +98,24 @@ impl Solve {
         ctrlc::set_handler(move || flag.store(true, Relaxed))?;
         let look = ProgressStyle::with_template("{elapsed_precise} {human_pos} nodes")?;
         let progress = ProgressBar::no_length().with_style(look);
-        let answer = engine.solve(&task, &limits, |nodes| {
+        let solution = request.run(&mut engine, &limits, &mut |nodes| {
             progress.set_position(nodes);
             !interrupted.load(Relaxed)
         });
         progress.finish_and_clear();
 
-        let answer = answer?;
-        writeln!(io::stdout(), "{}", native::answer(&answer, style.coords).join("\n"))?;
-        Ok(if answer.value.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        let solution = solution?;
+        writeln!(stdout(), "{}", native::solution(&solution, style.coords).join("\n"))?;
+        if let Some((path, _)) = request.proof.zip(solution.unwritten) {
+            warn(format_args!(
+                "{}: the value is known, but no certificate was written",
+                path.display()
+            ));
+        }
+        Ok(if solution.value.is_ok() && solution.unwritten.is_none() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }

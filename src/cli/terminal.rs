@@ -10,7 +10,7 @@ use std::{env, thread};
 
 use anyhow::Result;
 
-use crate::protocol::words::{keyword, whole, without_comment};
+use crate::text::words::{keyword, whole, without_comment};
 use crate::tools::editor::{Editor, Typed};
 
 const HINT: &str = "Type help to list the commands, or quit. For a game, run: inarow play";

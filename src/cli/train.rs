@@ -1,12 +1,13 @@
 //! The flags of `train`.
 
-use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
-use crate::files;
+use crate::platform::AtomicFile;
+use crate::storage::{FileKind, check_outputs};
+use crate::tools::output::stdout;
 use crate::tools::train::{network, tables};
 
 #[derive(Args)]
@@ -34,12 +35,15 @@ pub struct Train {
 impl Train {
     pub fn run(self) -> Result<()> {
         let Self { games, out, epochs, from, .. } = self;
+        let inputs: Vec<_> = games.iter().chain(&from).map(PathBuf::as_path).collect();
+        let kind = if self.network { FileKind::Network } else { FileKind::Tables };
+        check_outputs(&inputs, &[(&out, kind)])?;
         if self.network {
             let threads = self.concurrency.into();
             return network::Run { games, out, from, epochs: epochs.into(), threads }
-                .train(&mut io::stdout());
+                .train(&mut stdout());
         }
-        let weights = tables::run(&games, epochs.into(), &mut io::stdout())?;
-        files::write(&out, &weights).with_context(|| out.display().to_string())
+        let weights = tables::run(&games, epochs.into(), &mut stdout())?;
+        AtomicFile::replace(&out, &weights).with_context(|| out.display().to_string())
     }
 }

@@ -1,17 +1,16 @@
 //! The arguments of `inarow verify`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::complain;
 use crate::certificate::Claim;
-use crate::files;
 use crate::game::notation;
-use crate::protocol::words::escaped;
+use crate::platform::files;
+use crate::tools::output::{stdout, warn};
 use crate::verify::verify;
 
 #[derive(Args)]
@@ -26,13 +25,13 @@ impl Verify {
         let Claim { position, value } = match self.check() {
             Ok(claim) => claim,
             Err(cause) => {
-                complain(escaped(&format!("{}: {cause}", self.file.display())));
+                warn(format_args!("{}: {cause}", self.file.display()));
                 return Ok(ExitCode::FAILURE);
             }
         };
         let (game, board) = (position.rules().arguments(), notation::diagram(&position));
         let turn = position.turn();
-        writeln!(io::stdout(), "game {game}\nboard {board}\nturn {turn}\nvalue {value}")?;
+        writeln!(stdout(), "game {game}\nboard {board}\nturn {turn}\nvalue {value}")?;
         Ok(ExitCode::SUCCESS)
     }
 

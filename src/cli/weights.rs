@@ -1,12 +1,12 @@
 //! The flag `--weights`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
 
 use crate::eval::WeightSource;
-use crate::files;
+use crate::platform::files;
 
 #[derive(Args)]
 pub struct WeightsFlag {
@@ -16,9 +16,13 @@ pub struct WeightsFlag {
 }
 
 impl WeightsFlag {
+    pub fn path(&self) -> Option<&Path> {
+        self.weights.as_deref()
+    }
+
     pub fn load(&self) -> Result<WeightSource> {
         let Some(path) = &self.weights else { return Ok(WeightSource::BuiltIn) };
-        let load = || anyhow::Ok(WeightSource::decode(&files::read_bytes(path)?)?);
+        let load = || anyhow::Ok(WeightSource::decode(&files::read(path)?)?);
         load().with_context(|| format!("--weights: {}", path.display()))
     }
 }

@@ -1,8 +1,9 @@
-//! Moves that leave the game even, instead of won.
+//! Balancing moves, which bring the score near a target.
 
 use std::collections::BTreeMap;
 
-use super::{Engine, Error, candidates};
+use super::error::Error;
+use super::state::{Engine, candidates};
 use crate::game::{Cell, Color, Rules};
 use crate::search::{Clock, FirstMoves, Info, Limits, Observer, Score};
 
@@ -10,9 +11,9 @@ use crate::search::{Clock, FirstMoves, Info, Limits, Observer, Score};
 const REACH: usize = 3;
 /// How many moves are left after each round; fewer moves are searched more deeply.
 const SURVIVORS: [usize; 3] = [16, 4, 1];
-/// The budget however long the time is, in searches without limits: the first round must leave
-/// the others their turn.
-const MOST_BUDGETS: u64 = 10;
+/// The node limit under any time control, in default budgets, so that the first round leaves time
+/// for the others.
+const MAX_BUDGETS: u64 = 10;
 
 impl Engine {
     /// Plays `count` moves, or fewer if the game ends, after which the score of the side that is
@@ -27,9 +28,9 @@ impl Engine {
         let rules = self.game()?.rules();
         let mut limits = limits.clone();
         if !limits.is_unset() {
-            limits.nodes.get_or_insert(MOST_BUDGETS * Limits::default_nodes(rules));
+            limits.nodes.get_or_insert(MAX_BUDGETS * Limits::default_nodes(rules));
         }
-        let limits = share(&limits, count * SURVIVORS.len() as u32, rules);
+        let limits = divide(&limits, count * SURVIVORS.len() as u32, rules);
         let moment = Limits::default_nodes(rules) / 30;
         let hurried = Limits { nodes: limits.nodes.min(Some(moment)), ..limits.clone() };
         let mut played = Vec::new();
@@ -63,12 +64,12 @@ impl Engine {
         if moves.iter().any(is_near) {
             moves.retain(is_near);
         }
-        let mut tally = Tally { scores: BTreeMap::new(), observer };
+        let mut collector = ScoreCollector { scores: BTreeMap::new(), observer };
         for survivors in SURVIVORS {
             let first_moves = FirstMoves::Only(moves.clone());
             let round = Limits { multipv: Some(moves.len()), first_moves, ..limits.clone() };
-            self.analyze(&round, &mut tally)?;
-            moves.sort_by_key(|cell| match tally.scores.get(cell) {
+            self.analyze(&round, &mut collector)?;
+            moves.sort_by_key(|cell| match collector.scores.get(cell) {
                 Some(&(_, Score::Cp(score))) => (0, score.abs_diff(target)),
                 None => (1, 0),
                 Some((_, Score::Win(_))) => (2, 0),
@@ -80,8 +81,8 @@ impl Engine {
     }
 }
 
-/// Limits under which `parts` searches together keep to `limits`.
-pub(super) fn share(limits: &Limits, parts: u32, rules: Rules) -> Limits {
+/// The limits for each of `parts` searches that together must keep to `limits`.
+pub(super) fn divide(limits: &Limits, parts: u32, rules: Rules) -> Limits {
     let nodes = if limits.is_unset() { Some(Limits::default_nodes(rules)) } else { limits.nodes };
     let divided = |clock: Clock| Clock {
         remaining: clock.remaining / parts,
@@ -96,12 +97,12 @@ pub(super) fn share(limits: &Limits, parts: u32, rules: Rules) -> Limits {
 }
 
 /// Keeps each move's deepest score, with the depth.
-struct Tally<'a> {
+struct ScoreCollector<'a> {
     scores: BTreeMap<Cell, (u32, Score)>,
     observer: &'a mut dyn Observer,
 }
 
-impl Observer for Tally<'_> {
+impl Observer for ScoreCollector<'_> {
     fn report(&mut self, info: &Info) {
         let known = self.scores.entry(info.pv[0]).or_insert((0, info.score));
         if info.depth >= known.0 || !matches!(info.score, Score::Cp(_)) {

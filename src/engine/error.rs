@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::game::{MoveError, Outcome};
+use crate::platform::memory::OutOfMemory;
 
 /// Why the [`Engine`](super::Engine) refused a call.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,4 +46,10 @@ pub enum Error {
         /// How much was asked for.
         megabytes: usize,
     },
+}
+
+impl From<OutOfMemory> for Error {
+    fn from(OutOfMemory { bytes }: OutOfMemory) -> Self {
+        Self::OutOfMemory { megabytes: bytes.div_ceil(1 << 20) }
+    }
 }

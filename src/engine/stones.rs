@@ -1,8 +1,11 @@
 //! Games that front ends describe stone by stone, in any order and whatever the rules allow.
 
-use super::{Engine, Error, Variant};
-use crate::game::{Cell, CellSet, Color, Game, Outcome, Position, Rule, Rules};
-use crate::game::{RulesError, SetupError};
+use super::error::Error;
+use super::state::Engine;
+use super::variant::Variant;
+use crate::game::{
+    Cell, CellSet, Color, Game, Outcome, Position, Rule, Rules, RulesError, SetupError,
+};
 
 type Stone = (Cell, Color);
 
@@ -64,8 +67,8 @@ impl Engine {
         game.position().stone(cell).ok_or(StonesError::NoStone)?;
         let mut stones = stones_of(game);
         stones.retain(|&(other, _)| other != cell);
-        let blacks = stones.iter().filter(|&&(_, color)| color == Color::Black).count();
-        let turn = if 2 * blacks <= stones.len() { Color::Black } else { Color::White };
+        let count = |color| stones.iter().filter(|&&(_, owner)| owner == color).count();
+        let turn = Color::by_stone_count(Color::BOTH.map(count));
         self.rebuild(game.rules(), &stones, turn)
     }
 
@@ -77,8 +80,8 @@ impl Engine {
         self.rebuild(game.rules(), &stones, !turn).ok().map(|()| cell)
     }
 
-    /// The stones that end the list in alternate colours become moves if they can, because the
-    /// search makes use of the last ones.
+    /// Replaces the game. The longest tail of `stones` that alternates in colour is replayed as
+    /// moves if it is legal, since the policy uses the last two moves.
     fn rebuild(&mut self, rules: Rules, stones: &[Stone], turn: Color) -> Result<(), StonesError> {
         let mut seen = CellSet::default();
         for (&(cell, _), number) in stones.iter().zip(1..) {
@@ -108,7 +111,7 @@ fn set_up(rules: Rules, stones: &[Stone], turn: Color) -> Result<Game, SetupErro
     Game::from_position(position)
 }
 
-/// Those that the game started with, then its moves.
+/// The stones that the game started with, then its moves.
 fn stones_of(game: &Game) -> Vec<Stone> {
     let at_start = game.rules().cells().filter(|&cell| game.start().stone(cell).is_some());
     let cells = at_start.chain(game.moves().iter().copied());

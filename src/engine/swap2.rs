@@ -1,7 +1,8 @@
 //! The Swap2 opening: one player puts down the first stones, and the other picks a colour.
 
-use super::balance::share;
-use super::{Engine, Error, candidates};
+use super::balance::divide;
+use super::error::Error;
+use super::state::{Engine, candidates};
 use crate::game::Cell;
 use crate::search::{Limits, Observer, Score};
 
@@ -14,7 +15,7 @@ impl Engine {
     ) -> Result<Vec<Cell>, Error> {
         let (game, mut moves) = candidates(self.game.as_ref(), limits)?;
         moves.sort_by_key(|cell| cell.distance(game.rules().centre()));
-        let first = self.dice.pick(&moves[..moves.len().div_ceil(3)]);
+        let first = self.rng.pick(&moves[..moves.len().div_ceil(3)]);
         self.play(&[first])?;
         Ok([vec![first], self.balance(2, 0, limits, observer)?].concat())
     }
@@ -25,7 +26,7 @@ impl Engine {
         limits: &Limits,
         observer: &mut dyn Observer,
     ) -> Result<Option<Cell>, Error> {
-        let limits = share(limits, 2, self.game()?.rules());
+        let limits = divide(limits, 2, self.game()?.rules());
         match self.analyze(&limits, observer)?.score {
             Score::Cp(..0) | Score::Loss(_) => Ok(None),
             Score::Cp(_) | Score::Win(_) => self.go(&limits, observer).map(Some),

@@ -1,9 +1,10 @@
-//! Making the most of what a tournament allows: its memory, and the opponent's time.
+//! Tournament conditions: a limit on memory, and pondering.
 
-use super::{Engine, Level, MEGABYTE};
+use super::level::Level;
+use super::state::{Engine, MEGABYTE};
 use crate::search::{Limits, Observer};
 
-/// The megabytes that the process needs beside its hash table and one for each thread.
+/// The megabytes that the process needs besides its hash table and one for each thread.
 const OVERHEAD: usize = 16;
 
 /// What the engine has been asked to use.
@@ -18,7 +19,7 @@ pub struct Resources {
 
 impl Engine {
     /// Comes as near to `wanted` as the limit on memory, the options' ranges and the system allow.
-    pub(crate) fn allot(&mut self, wanted: Resources) {
+    pub(crate) fn set_resources(&mut self, wanted: Resources) {
         let room =
             wanted.memory.map_or(usize::MAX, |bytes| (bytes / MEGABYTE).saturating_sub(OVERHEAD));
         let threads = wanted.threads.min(room / 2).clamp(1, *Self::THREADS.end());
@@ -45,15 +46,19 @@ mod tests {
 
     #[test]
     fn the_table_and_the_threads_fit_the_memory() {
-        let allotted = |threads, hash, megabytes: Option<usize>| {
+        let granted = |threads, hash, megabytes: Option<usize>| {
             let mut engine = Engine::new();
-            engine.allot(Resources { threads, hash, memory: megabytes.map(|it| it * MEGABYTE) });
+            engine.set_resources(Resources {
+                threads,
+                hash,
+                memory: megabytes.map(|it| it * MEGABYTE),
+            });
             (engine.threads(), engine.hash())
         };
-        assert_eq!(allotted(2, 64, None), (2, 64));
-        assert_eq!(allotted(2, 64, Some(350)), (2, 64));
-        assert_eq!(allotted(2, 64, Some(OVERHEAD + 20)), (2, 18));
-        assert_eq!(allotted(999, 64, Some(OVERHEAD + 20)), (10, 10));
-        assert_eq!(allotted(0, 0, Some(1)), (1, 1));
+        assert_eq!(granted(2, 64, None), (2, 64));
+        assert_eq!(granted(2, 64, Some(350)), (2, 64));
+        assert_eq!(granted(2, 64, Some(OVERHEAD + 20)), (2, 18));
+        assert_eq!(granted(999, 64, Some(OVERHEAD + 20)), (10, 10));
+        assert_eq!(granted(0, 0, Some(1)), (1, 1));
     }
 }

@@ -1,16 +1,14 @@
-//! Judging positions and moves without a search: by tables over the codes of the empty cells and,
-//! for k = 5, by a network that corrects them.
+//! Static evaluation and move policy: linear pattern tables over the shape codes of the empty cells
+//! and, for k = 5, an efficiently updatable neural network (NNUE) that corrects them.
 
-mod envelope;
+mod container;
 mod evaluator;
+mod fouls;
+mod model;
 pub mod network;
+mod scale;
 pub mod tables;
-mod weights;
 
 pub use evaluator::Evaluator;
-pub use weights::{NETWORK_K, WeightSource, Weights};
-
-/// A value of this much multiplies the odds of winning by e.
-pub const VALUE_SCALE: i32 = 200;
-/// A move whose policy is higher by this much is twice as likely to be the best.
-pub const POLICY_DOUBLING: i32 = 32;
+pub use model::{Model, ModelCache, NETWORK_K, WeightSource, Weights};
+pub use scale::{POLICY_DOUBLING, VALUE_SCALE};

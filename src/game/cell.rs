@@ -8,12 +8,19 @@ pub const MAX_SIDE: usize = 32;
 /// The length of an array indexed by [`Cell::index`].
 pub const CELL_COUNT: usize = MAX_SIDE * MAX_SIDE;
 
-/// One step in rows and columns.
-pub type Step = (i32, i32);
+/// One step along a line, in rows and columns.
+pub type Direction = (i32, i32);
 /// The four lines through a cell: row, column, diagonal and anti-diagonal.
-pub const DIRECTIONS: [Step; 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+pub const DIRECTIONS: [Direction; 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 /// A place on the board, counted from 0 at the top left. Cells sort in row-major order.
+///
+/// ```
+/// let cell: inarow::Cell = "d3".parse()?;
+/// assert_eq!((cell.row(), cell.col()), (2, 3));
+/// assert_eq!(cell.to_string(), "d3");
+/// # Ok::<(), inarow::NotationError>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(u16);
 
@@ -41,13 +48,13 @@ impl Cell {
         Self((index % CELL_COUNT) as u16)
     }
 
-    /// The cell's place in a 32x32 array, whatever the size of the board.
+    /// The cell's index in a 32x32 array, whatever the size of the board.
     pub(crate) const fn index(self) -> usize {
         // The remainder changes nothing, but lets the compiler drop bounds checks.
         self.0 as usize % CELL_COUNT
     }
 
-    /// The number of king's moves between two cells.
+    /// The Chebyshev distance between two cells.
     pub(crate) fn distance(self, other: Self) -> usize {
         let rows = self.row().abs_diff(other.row());
         rows.max(self.col().abs_diff(other.col()))
@@ -77,6 +84,11 @@ pub enum Color {
 
 impl Color {
     pub(crate) const BOTH: [Self; 2] = [Self::Black, Self::White];
+
+    /// The side to move where only the numbers of stones are known: the one with fewer, or black.
+    pub(crate) fn by_stone_count([black, white]: [usize; 2]) -> Self {
+        if black > white { Self::White } else { Self::Black }
+    }
 }
 
 impl Not for Color {

@@ -1,6 +1,6 @@
-//! A set of cells as one word a row.
+//! A bitboard: a set of cells as one word a row.
 
-use super::{Cell, MAX_SIDE};
+use super::cell::{Cell, MAX_SIDE};
 
 /// A set of cells, which it yields in row-major order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

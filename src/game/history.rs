@@ -2,10 +2,16 @@
 
 use std::fmt;
 
-use super::{Cell, CellSet, Color, Foul, Position, Rules};
+use super::cell::{Cell, Color};
+use super::cell_set::CellSet;
+use super::position::Position;
+use super::renju::Foul;
+use super::rules::Rules;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum Outcome {
     /// This side made a winning line.
     Win(Color),
@@ -109,7 +115,7 @@ impl Game {
         &self.moves
     }
 
-    /// The last two moves, the later first.
+    /// The last two moves, the latest first.
     pub(crate) fn recent_moves(&self) -> [Option<Cell>; 2] {
         let mut earlier = self.moves.iter().rev().copied();
         [earlier.next(), earlier.next()]

@@ -1,5 +1,5 @@
-//! The rules of the games, written to be plain and obviously right. The faster layers above are
-//! tested against this one.
+//! The reference implementation of the rules, written to be plain and obviously right. The faster
+//! layers above are tested against it.
 
 mod cell;
 mod cell_set;
@@ -15,8 +15,10 @@ pub(crate) use cell::{CELL_COUNT, DIRECTIONS, MAX_SIDE};
 pub use cell::{Cell, Color};
 pub(crate) use cell_set::CellSet;
 pub use history::{Game, MoveError, Outcome, SetupError};
+pub use notation::{DiagramError, NotationError};
 pub(crate) use perft::perft;
 pub use position::Position;
 pub use renju::Foul;
+pub(crate) use rules::DEFAULT_K;
 pub use rules::{Rule, Rules, RulesError};
 pub(crate) use symmetry::Symmetry;

@@ -1,11 +1,13 @@
-//! Counting move sequences, to check a move generator against ours.
+//! Perft: counting move sequences, to check a move generator against ours.
 
 use std::ops::ControlFlow;
 
-use super::{Cell, Game, Position};
+use super::cell::Cell;
+use super::history::Game;
+use super::position::Position;
 
-/// The number of legal move sequences of exactly `depth` moves, or `None` if `on_move` broke off.
-/// That is called after each move made, with the number made so far.
+/// The number of legal move sequences of exactly `depth` moves, or `None` if `on_move` stops the
+/// count. It is called after each move, with the number of moves made so far.
 pub fn perft(
     game: &Game,
     depth: usize,
@@ -18,19 +20,19 @@ pub fn perft(
     if game.outcome().is_some() || depth > empty.len() {
         return Some(0);
     }
-    let mut walk = Walk { position: game.position().clone(), empty, moves_made: 0, on_move };
+    let mut walk = Perft { position: game.position().clone(), empty, moves_made: 0, on_move };
     walk.count(0, depth).continue_value()
 }
 
-struct Walk<F> {
+struct Perft<F> {
     position: Position,
-    /// The cells that were empty at the start, those played since then in front.
+    /// The cells that were empty at the start. Those played since then are swapped to the front.
     empty: Vec<Cell>,
     moves_made: u64,
     on_move: F,
 }
 
-impl<F: FnMut(u64) -> ControlFlow<()>> Walk<F> {
+impl<F: FnMut(u64) -> ControlFlow<()>> Perft<F> {
     fn count(&mut self, played: usize, depth: usize) -> ControlFlow<(), u64> {
         let mut sequences = 0;
         for index in played..self.empty.len() {

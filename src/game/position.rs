@@ -1,9 +1,19 @@
 //! Stones on a board, and whose turn it is.
 
-use super::cell::Step;
-use super::{Cell, CellSet, Color, DIRECTIONS, Foul, Rules, renju};
+use super::cell::{Cell, Color, DIRECTIONS, Direction};
+use super::cell_set::CellSet;
+use super::rules::Rules;
 
-/// Stones on a board and the side to move, with no memory of how they came there.
+/// Stones on a board and the side to move, without the moves that led there.
+///
+/// ```
+/// use inarow::{Color, Position};
+///
+/// let position: Position = "tictactoe x../.o./..x".parse()?;
+/// assert_eq!(position.stone("b2".parse()?), Some(Color::White));
+/// assert_eq!(position.to_string(), "3 3 3 freestyle x../.o./..x white");
+/// # Ok::<(), inarow::NotationError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     rules: Rules,
@@ -11,7 +21,7 @@ pub struct Position {
     turn: Color,
 }
 
-/// An unbroken line of one colour, as the steps to its two ends from a cell within it.
+/// An unbroken line of one colour, as the offsets of its two ends from a cell within it.
 #[derive(Clone, Copy)]
 pub(super) struct Run {
     pub first: i32,
@@ -62,14 +72,12 @@ impl Position {
         }
     }
 
-    /// Why the side to move may not play on the empty `cell`, if it may not.
-    pub fn foul(&self, cell: Cell) -> Option<Foul> {
-        let applies = self.rules.rule().restricts(self.turn) && self.is_empty(cell);
-        applies.then(|| renju::foul(self, cell)).flatten()
-    }
-
     pub(crate) fn stones(&self, color: Color) -> &CellSet {
         &self.stones[color]
+    }
+
+    pub(crate) fn turn_by_count(&self) -> Color {
+        Color::by_stone_count(self.stones.each_ref().map(CellSet::len))
     }
 
     pub(crate) fn is_empty(&self, cell: Cell) -> bool {
@@ -78,11 +86,6 @@ impl Position {
 
     pub(crate) fn empty_cells(&self) -> impl Iterator<Item = Cell> {
         self.rules.cells().filter(|&cell| self.stone(cell).is_none())
-    }
-
-    /// The cells open to the side to move, if nobody has won.
-    pub(crate) fn playable_cells(&self) -> impl Iterator<Item = Cell> {
-        self.empty_cells().filter(|&cell| self.foul(cell).is_none())
     }
 
     /// Plays a move that is known to be legal.
@@ -97,7 +100,7 @@ impl Position {
         self.stones[self.turn].set(cell, false);
     }
 
-    /// Whether a stone of `color` on `cell`, placed or imagined, is part of a winning line.
+    /// Whether a stone of `color` on `cell`, real or hypothetical, is part of a winning line.
     pub(crate) fn wins_at(&self, cell: Cell, color: Color) -> bool {
         let mut steps = DIRECTIONS.into_iter();
         steps.any(|step| self.winning_run(cell, color, step).is_some())
@@ -112,8 +115,8 @@ impl Position {
         })
     }
 
-    /// The run of `color` that a stone on `cell`, placed or imagined, is part of.
-    pub(super) fn run(&self, cell: Cell, color: Color, step: Step) -> Run {
+    /// The run of `color` through `cell`, counting `cell` as one of its stones.
+    pub(super) fn run(&self, cell: Cell, color: Color, step: Direction) -> Run {
         let reach = |sign: i32| {
             let held = |&count: &i32| self.holds(color, cell, step, sign * count);
             sign * (1..).take_while(held).count() as i32
@@ -121,15 +124,15 @@ impl Position {
         Run { first: reach(-1), last: reach(1) }
     }
 
-    fn winning_run(&self, cell: Cell, color: Color, step: Step) -> Option<Run> {
+    fn winning_run(&self, cell: Cell, color: Color, step: Direction) -> Option<Run> {
         let run = self.run(cell, color, step);
         let ends = [run.first - 1, run.last + 1];
-        let shut = ends.iter().all(|&end| self.holds(!color, cell, step, end));
+        let blocked = ends.iter().all(|&end| self.holds(!color, cell, step, end));
         let (rule, k) = (self.rules.rule(), self.rules.k());
-        rule.wins(k, color, run.length(), shut).then_some(run)
+        rule.wins(k, color, run.length(), blocked).then_some(run)
     }
 
-    fn holds(&self, color: Color, from: Cell, step: Step, count: i32) -> bool {
+    fn holds(&self, color: Color, from: Cell, step: Direction, count: i32) -> bool {
         let cell = self.rules.step(from, step, count);
         cell.is_some_and(|cell| self.stones[color].contains(cell))
     }

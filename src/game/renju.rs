@@ -3,12 +3,13 @@
 use std::fmt;
 
 use super::Color::Black;
-use super::cell::Step;
-use super::position::Run;
-use super::{Cell, DIRECTIONS, Position};
+use super::cell::{Cell, DIRECTIONS, Direction};
+use super::position::{Position, Run};
 
 /// Why renju forbids a move to black. A move that makes exactly five is never a foul.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum Foul {
     /// Six or more in a row.
     Overline,
@@ -28,8 +29,21 @@ impl fmt::Display for Foul {
     }
 }
 
+impl Position {
+    /// Why the side to move may not play on the empty `cell`, if it may not.
+    pub fn foul(&self, cell: Cell) -> Option<Foul> {
+        let applies = self.rules().rule().restricts(self.turn()) && self.is_empty(cell);
+        applies.then(|| foul(self, cell)).flatten()
+    }
+
+    /// The cells open to the side to move, if nobody has won.
+    pub(crate) fn playable_cells(&self) -> impl Iterator<Item = Cell> {
+        self.empty_cells().filter(|&cell| self.foul(cell).is_none())
+    }
+}
+
 /// The foul that a black stone on the empty `cell` would commit, whoever is to move.
-pub(super) fn foul(position: &Position, cell: Cell) -> Option<Foul> {
+fn foul(position: &Position, cell: Cell) -> Option<Foul> {
     let lengths = DIRECTIONS.map(|step| position.run(cell, Black, step).length());
     if lengths.contains(&5) {
         return None;
@@ -58,7 +72,7 @@ pub(super) fn foul(position: &Position, cell: Cell) -> Option<Foul> {
 struct LineThrough<'a> {
     position: &'a Position,
     cell: Cell,
-    step: Step,
+    step: Direction,
 }
 
 impl LineThrough<'_> {

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::cell::Step;
-use super::{Cell, Color, MAX_SIDE};
+use super::cell::{Cell, Color, Direction, MAX_SIDE};
+
+pub const DEFAULT_K: usize = 5;
 
 /// What counts as a winning line, and which moves are forbidden.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,9 +18,9 @@ pub enum Rule {
     Standard,
     /// Black needs exactly five and may not commit a [`Foul`](super::Foul); white needs five or more.
     Renju,
-    /// More than k, or k that the opponent has not shut at both ends.
+    /// More than k, or k that the opponent has not blocked at both ends.
     Caro,
-    /// Exactly k that the opponent has not shut at both ends.
+    /// Exactly k that the opponent has not blocked at both ends.
     CaroExact,
 }
 
@@ -28,14 +29,14 @@ impl Rule {
     pub const ALL: &[Self] =
         &[Self::Freestyle, Self::Standard, Self::Renju, Self::Caro, Self::CaroExact];
 
-    /// The single test of a win, from which all else is derived: whether an unbroken run of
-    /// `length` stones wins, `shut` saying that the opponent holds the cells at both its ends.
-    pub(crate) fn wins(self, k: usize, color: Color, length: usize, shut: bool) -> bool {
+    /// Whether an unbroken run of `length` stones wins. Every pattern table is derived from this
+    /// one test. `blocked` says that the opponent holds the cells at both its ends.
+    pub(crate) fn wins(self, k: usize, color: Color, length: usize, blocked: bool) -> bool {
         match (self, color) {
             (Self::Freestyle, _) | (Self::Renju, Color::White) => length >= k,
             (Self::Standard, _) | (Self::Renju, Color::Black) => length == k,
-            (Self::Caro, _) => length > k || length == k && !shut,
-            (Self::CaroExact, _) => length == k && !shut,
+            (Self::Caro, _) => length > k || length == k && !blocked,
+            (Self::CaroExact, _) => length == k && !blocked,
         }
     }
 
@@ -88,9 +89,21 @@ pub enum RulesError {
     /// No rule has this name.
     #[error("'{0}' is not a rule; use freestyle, standard, renju, caro or caro-exact")]
     UnknownRule(String),
+    /// The text does not name a game.
+    #[error("a game is ROWS COLS K [RULE], tictactoe, gomoku or a rule")]
+    Syntax,
 }
 
 /// A playable combination of board size, k and [`Rule`].
+///
+/// ```
+/// use inarow::{Rule, Rules};
+///
+/// let rules: Rules = "9 12 5 caro".parse()?;
+/// assert_eq!(rules, Rules::new(9, 12, 5, Rule::Caro)?);
+/// assert_eq!(rules.to_string(), "9x12, 5 in a row, caro");
+/// # Ok::<(), inarow::RulesError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     rows: u8,
@@ -122,6 +135,11 @@ impl Rules {
             let [rows, cols, k] = [rows, cols, k].map(|number| number as u8);
             Ok(Self { rows, cols, k, rule })
         }
+    }
+
+    /// The k of a board whose game names none: five, or the longer side if that is less.
+    pub(crate) fn default_k(rows: usize, cols: usize) -> usize {
+        DEFAULT_K.min(rows.max(cols))
     }
 
     /// The board's height.
@@ -162,7 +180,7 @@ impl Rules {
     }
 
     /// The cell `count` steps from `from`, if that is on the board.
-    pub(crate) fn step(self, from: Cell, (down, right): Step, count: i32) -> Option<Cell> {
+    pub(crate) fn step(self, from: Cell, (down, right): Direction, count: i32) -> Option<Cell> {
         let row = from.row() as i32 + down * count;
         let col = from.col() as i32 + right * count;
         self.cell(row.into(), col.into())

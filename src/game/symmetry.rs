@@ -1,6 +1,8 @@
-//! The ways to turn or mirror a board. No rule tells them apart.
+//! The rotations and reflections of a board. Every rule is invariant under them.
 
-use super::{Cell, Color, MAX_SIDE, Position, Rules};
+use super::cell::{Cell, Color, MAX_SIDE};
+use super::position::Position;
+use super::rules::Rules;
 
 /// A mapping of a board onto itself that keeps lines straight.
 #[derive(Clone, Copy, Debug)]
@@ -12,12 +14,13 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    /// How many a square board has.
-    pub const MOST: usize = 8;
+    /// The number of symmetries of a square board.
+    pub const MAX_COUNT: usize = 8;
 
-    /// All of a board's, the one that changes nothing first.
+    /// All symmetries of the board, the identity first.
     pub fn all(rules: Rules) -> impl Iterator<Item = Self> {
-        let count = if rules.rows() == rules.cols() { Self::MOST } else { Self::MOST / 2 };
+        let count =
+            if rules.rows() == rules.cols() { Self::MAX_COUNT } else { Self::MAX_COUNT / 2 };
         (0..count).map(move |bits| Self {
             rules,
             flips_rows: bits & 1 != 0,
@@ -26,7 +29,7 @@ impl Symmetry {
         })
     }
 
-    /// Those that leave `position` as it is.
+    /// The symmetries that map `position` onto itself.
     pub fn of(position: &Position) -> impl Iterator<Item = Self> {
         Self::all(position.rules()).filter(|symmetry| {
             let keeps = |color| {

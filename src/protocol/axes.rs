@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 use nom::{IResult, Parser};
 
-use super::words::integer;
 use crate::game::notation::{self, Point};
 use crate::game::{Cell, Rules};
+use crate::text::words::integer;
 
 /// Two coordinates counted from 0 at the top left, in the order written.
 pub type Pair = (i128, i128);
@@ -39,7 +39,7 @@ impl Axes {
         })
     }
 
-    /// Goes between the order written and row first, either way.
+    /// Converts between the order written and row first; it is its own inverse.
     fn arrange<T>(self, one: T, other: T) -> (T, T) {
         if self == Self::RowFirst { (one, other) } else { (other, one) }
     }

@@ -1,6 +1,6 @@
 //! The board in ASCII.
 
-use super::coords::Coords;
+use crate::game::notation::coords::Coords;
 use crate::game::{Cell, Game, Position, Rules};
 
 /// The symbols of the stones.

@@ -1,16 +1,18 @@
-//! Input waiting its turn.
+//! The queue of input lines.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
-use std::time::{Duration, Instant};
+use std::sync::mpsc;
+use std::sync::mpsc::{Receiver, SyncSender, TryRecvError};
+use std::time::Duration;
 
-use super::Log;
-use super::lines::Line;
+use super::log::Log;
+use crate::platform::Instant;
+use crate::text::lines::Line;
 
-/// About how many bytes of lines are read ahead. Beyond that the sender waits.
+/// About how many bytes of lines are read ahead. Beyond that the reading thread blocks.
 const CAPACITY: usize = 2 << 20;
 /// Input that is still open this long after a line comes from a live client, and not from a script.
-const PATIENCE: Duration = Duration::from_millis(100);
+const LIVE_CLIENT_DELAY: Duration = Duration::from_millis(100);
 
 /// The lines that have arrived and not yet been taken. Another thread reads them, so that a search
 /// can look ahead for a stop without blocking.
@@ -25,7 +27,7 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    /// An inbox that logs each line as it is taken, and the way in. No batch may be empty.
+    /// An inbox that logs each line as it is taken, and its sender. No batch may be empty.
     pub(super) fn channel(log: Log) -> (SyncSender<Vec<Line>>, Self) {
         let (sender, arrivals) = mpsc::sync_channel(2);
         let waiting = VecDeque::new();
@@ -51,7 +53,10 @@ impl Inbox {
 
     /// Takes an urgent line ahead of its turn, if a live client is waiting on it.
     pub fn take_overdue(&mut self) -> Option<Line> {
-        if self.has_ended() || self.urgent.count == 0 || self.urgent.since.elapsed() < PATIENCE {
+        if self.has_ended()
+            || self.urgent.count == 0
+            || self.urgent.since.elapsed() < LIVE_CLIENT_DELAY
+        {
             return None;
         }
         self.remove(self.waiting.iter().position(|line| self.urgent.matches(line))?)
@@ -152,7 +157,7 @@ impl Watch {
     }
 }
 
-/// Its place in the queue, its text, and as much again as the first for the allocator's overhead.
+/// The memory that a line takes, with an estimate of the allocator's overhead.
 fn size_of_line(line: &Line) -> usize {
     2 * size_of::<Line>() + line.text.as_ref().map_or(0, String::len)
 }

@@ -1,21 +1,25 @@
 //! Reading input, and passing it to the dialect that it picks.
 
-use std::io::Read;
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
+use std::io::{self, Read};
+use std::sync::mpsc;
+use std::sync::mpsc::Receiver;
 
-use super::{Dialect, Inbox, Line, Log, lines};
+use super::dialect::Dialect;
+use super::inbox::Inbox;
+use super::log::Log;
+use crate::platform::threads;
+use crate::text::lines::{self, Line};
 
-/// Reads `source` on a thread. Lines go to the native inbox, the first result, unless one picks
-/// another dialect before any picks the native one. Then that inbox ends, and by that time the
-/// second result holds the dialect, with an inbox of the lines from there on.
+/// Reads `source` on a thread, and returns the native inbox and a channel. If a line picks another
+/// dialect before any picks the native one, the channel gets that dialect and an inbox of the
+/// remaining lines, and then the native inbox ends.
 pub fn listen(
     source: impl Read + Send + 'static,
     forced: Option<Dialect>,
     log: Log,
-) -> (Inbox, Receiver<(Dialect, Inbox)>) {
+) -> io::Result<(Inbox, Receiver<(Dialect, Inbox)>)> {
     // Native lines are logged in their turn, so that each stands before its reply.
-    let (mut post, native) = Inbox::channel(log.clone());
+    let (mut destination, native) = Inbox::channel(log.clone());
     let (switch, switched) = mpsc::channel();
     let mut picked = None;
     let deliver = move |mut batch: Vec<Line>| {
@@ -26,17 +30,19 @@ pub fn listen(
         {
             let earlier: Vec<Line> = batch.drain(..at).collect();
             let (sender, inbox) = Inbox::channel(Log::default());
-            if at > 0 && post.send(earlier).is_err() || switch.send((dialect, inbox)).is_err() {
+            if at > 0 && destination.send(earlier).is_err()
+                || switch.send((dialect, inbox)).is_err()
+            {
                 return false;
             }
-            post = sender;
+            destination = sender;
         }
         if picked.is_some_and(|dialect| dialect != Dialect::Native) {
             batch.iter().for_each(|line| log.input(line));
         }
-        post.send(batch).is_ok()
+        destination.send(batch).is_ok()
     };
     // Input that can no longer be read has ended, so the error needs no other handling.
-    thread::spawn(move || lines::read(source, deliver));
-    (native, switched)
+    threads::spawn(move || lines::read(source, deliver))?;
+    Ok((native, switched))
 }

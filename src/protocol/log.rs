@@ -4,22 +4,34 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use super::Line;
+use crate::text::lines::Line;
 
-/// Writes lines of `TIME PROCESS<tab>TEXT`, in which the texts make up a transcript. The default
-/// writes nothing.
-#[derive(Clone, Default)]
-pub struct Log(Option<Arc<File>>);
+/// Writes lines of `TIME PROCESS<tab>TEXT`, whose texts make up a transcript. The default writes
+/// nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Log(Option<Arc<LogFile>>);
+
+#[derive(Debug)]
+struct LogFile {
+    file: File,
+    first_failure: OnceLock<io::Error>,
+}
 
 impl Log {
-    /// Adds to the file, because front ends restart an engine, or run several at once.
+    /// Appends to the file, because front ends restart an engine, or run several at once.
     pub fn open(path: &Path) -> io::Result<Self> {
-        let log = Self(Some(Arc::new(File::options().create(true).append(true).open(path)?)));
+        let file = File::options().create(true).append(true).open(path)?;
+        let log = Self(Some(Arc::new(LogFile { file, first_failure: OnceLock::new() })));
         log.record("# ", concat!("inarow log 1, version ", env!("CARGO_PKG_VERSION")));
         Ok(log)
+    }
+
+    /// Why lines are missing from the file, if any are.
+    pub fn failure(&self) -> Option<&io::Error> {
+        self.0.as_ref()?.first_failure.get()
     }
 
     pub(super) fn input(&self, line: &Line) {
@@ -34,10 +46,12 @@ impl Log {
     }
 
     fn record(&self, mark: &str, text: &str) {
-        if let Some(mut file) = self.0.as_deref() {
+        if let Some(LogFile { file, first_failure }) = self.0.as_deref() {
             let entry = format!("{} {}\t{mark}{text}\n", time_of_day(), process::id());
-            // A full disk must not cost the game.
-            let _ = file.write_all(entry.as_bytes());
+            // A full disk must not cost the game, so the error waits for the end.
+            if let Err(error) = { file }.write_all(entry.as_bytes()) {
+                first_failure.get_or_init(|| error);
+            }
         }
     }
 }

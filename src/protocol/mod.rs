@@ -1,27 +1,26 @@
 //! The engine as text: parsers and formatters, and no game logic.
 
 mod axes;
-pub mod coords;
+mod connection;
 mod dialect;
 pub mod drawing;
+mod flavour;
 mod gomocup;
 mod gtp;
 mod inbox;
-mod lines;
-mod link;
 mod listen;
 mod log;
 pub mod native;
 mod options;
 mod outbox;
-mod timing;
+mod serve;
 mod ugi;
-pub mod words;
 mod yixin;
 
-pub use dialect::{Dialect, Manner};
+pub use dialect::Dialect;
 pub use inbox::Inbox;
-pub use lines::{Line, read as read_lines};
 pub use listen::listen;
 pub use log::Log;
-pub use outbox::Outbox;
+pub use options::{Setting, Style};
+
+pub use serve::{ServeError, SessionOptions, serve};

@@ -1,25 +1,22 @@
 //! Output, a whole line at a time.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 
-use super::Log;
+use super::log::Log;
 
-/// Sends each line in one write, at once, and notices when nobody reads any more.
-pub struct Outbox {
-    sink: Box<dyn Write + Send>,
+/// Sends each line in one write, at once, and closes itself when a write fails.
+pub struct Outbox<'w> {
+    sink: &'w mut (dyn Write + Send),
     log: Log,
     closed: bool,
-    has_refused: bool,
+    failure: Option<io::Error>,
+    last_refusal: Option<String>,
 }
 
-impl Outbox {
-    pub fn new(sink: impl Write + Send + 'static) -> Self {
-        Self { sink: Box::new(sink), log: Log::default(), closed: false, has_refused: false }
-    }
-
-    pub fn logged(self, log: Log) -> Self {
-        Self { log, ..self }
+impl<'w> Outbox<'w> {
+    pub fn new(sink: &'w mut (dyn Write + Send), log: Log) -> Self {
+        Self { sink, log, closed: false, failure: None, last_refusal: None }
     }
 
     pub fn send(&mut self, line: impl Display) {
@@ -27,19 +24,25 @@ impl Outbox {
             let text = format!("{line}\n");
             // Logged first, so that the log cannot show an answer to the line before the line.
             self.log.output(&text);
-            let sent = self.sink.write_all(text.as_bytes());
-            self.closed = sent.and_then(|()| self.sink.flush()).is_err();
+            let sent = self.sink.write_all(text.as_bytes()).and_then(|()| self.sink.flush());
+            self.closed = sent.is_err();
+            // A reader that has left wants no more, which is no failure.
+            self.failure = sent.err().filter(|error| error.kind() != ErrorKind::BrokenPipe);
         }
     }
 
     /// Sends a reply that reports an error.
     pub fn refuse(&mut self, line: impl Display) {
-        self.send(line);
-        self.has_refused = true;
+        self.send(&line);
+        self.last_refusal = Some(line.to_string());
     }
 
-    pub fn has_refused(&self) -> bool {
-        self.has_refused
+    pub fn take_refusal(&mut self) -> Option<String> {
+        self.last_refusal.take()
+    }
+
+    pub fn take_failure(&mut self) -> Option<io::Error> {
+        self.failure.take()
     }
 
     /// Sends nothing more.

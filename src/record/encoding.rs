@@ -7,8 +7,8 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, GBK, UTF_8, WINDOWS_1252};
 
-/// Editors label their files wrongly, so a label counts only if the bytes bear it out, and not at
-/// all if it is one that editors write by default.
+/// Editors label their files wrongly, so a label counts only if the bytes are valid in it, and
+/// never if it is Latin-1, which they write by default.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let declared = label(bytes).filter(|&encoding| encoding != WINDOWS_1252);
     let guesses = [Some(UTF_8), declared, looks_chinese(bytes).then_some(GBK)];

@@ -1,118 +1,129 @@
-//! Games in files: `.psq`, SGF and move strings.
+//! Games as the bytes of `.psq`, SGF and move string files.
 
-mod draft;
 mod encoding;
+mod error;
 mod move_string;
+mod parsed;
 mod psq;
 mod sgf;
 
-use std::fmt;
-use std::path::{Path, PathBuf};
-
 use nom::Offset;
 
-use crate::files;
+pub use self::error::{FormatLimit, RecordError, RecordErrorKind};
+pub use self::parsed::Names;
+use self::parsed::{ParseError, ParsedGame};
 use crate::game::{Game, Rule, Rules};
+use crate::text;
 
-/// Black's name, then white's, as far as they are known.
-pub type Names = [Option<String>; 2];
-
-/// A game that was read from a file.
+/// A game and its players, as a file holds them.
+///
+/// ```
+/// use inarow::{Record, RecordFormat, Selection};
+///
+/// let record = Record::from_bytes(b"(;SZ[15]PB[Ann];B[hh];W[ii])", Selection::default())?;
+/// assert_eq!(record.names[0].as_deref(), Some("Ann"));
+/// assert_eq!(record.to_bytes(RecordFormat::MoveString)?, b"h8i9\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Record {
+    /// The main line.
     pub game: Game,
-    pub names: Names,
-    /// Whether the file holds more games after this one.
+    /// Black's name, then white's, as far as they are known.
+    pub names: [Option<String>; 2],
+    /// Whether the file that it was read from holds more games after it.
     pub has_next: bool,
 }
 
-/// What to take from a file.
+/// What to take from a file. The default is all of its first game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Selection {
-    /// Overrides whatever the file says.
+    /// Overrides the rule that the file states.
     pub rule: Option<Rule>,
     /// Which of its games, from 1.
     pub game: Option<usize>,
-    /// How many of the moves; all if not given.
+    /// How many of the moves.
     pub moves: Option<usize>,
+    /// Supplies the size, k and rule where the file states none; freestyle gomoku if not given.
+    pub default_rules: Option<Rules>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub struct Error {
-    path: PathBuf,
-    line: Option<usize>,
-    cause: String,
-}
-
-impl Error {
-    fn new(path: &Path, cause: impl fmt::Display) -> Self {
-        Self { path: path.to_owned(), line: None, cause: cause.to_string() }
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = self.line.map(|line| format!("line {line}: ")).unwrap_or_default();
-        write!(f, "{}: {line}{}", self.path.display(), self.cause)
-    }
-}
-
+/// A format that a [`Record`] can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+#[non_exhaustive]
+pub enum RecordFormat {
+    /// The Smart Game Format, which holds every game.
     Sgf,
+    /// Piskvork's format.
     Psq,
+    /// The moves alone, as in `h8i9j10`.
     MoveString,
 }
 
-impl Format {
-    pub fn of_path(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "sgf" => Some(Self::Sgf),
-            "psq" => Some(Self::Psq),
-            "txt" => Some(Self::MoveString),
-            _ => None,
-        }
+impl Record {
+    /// A record of `game`, without names.
+    pub fn new(game: Game) -> Self {
+        Self { game, names: Names::default(), has_next: false }
+    }
+
+    /// Reads a file of any [`RecordFormat`], which is told from its contents.
+    pub fn from_bytes(bytes: &[u8], selection: Selection) -> Result<Self, RecordError> {
+        let bytes = text::without_bom(bytes);
+        let text = encoding::decode(&bytes);
+        let locate = |ParseError { place, kind, playable_moves }, has_joined_lines| {
+            let line = place.map(|place| line_number(&text, place));
+            RecordError { kind, line, playable_moves, has_joined_lines }
+        };
+        let parsed = parse(&text, selection.game).map_err(|error| locate(error, false))?;
+        let default = selection.default_rules.unwrap_or(Rules::gomoku(Rule::Freestyle));
+        let rules = parsed.rules(selection.rule, default);
+        let game = rules.and_then(|rules| parsed.replay(rules, selection.moves));
+        let game = game.map_err(|error| locate(error, parsed.has_joined_lines))?;
+        Ok(Self { game, names: parsed.names, has_next: parsed.has_next })
+    }
+
+    /// The bytes of a file in `format`.
+    pub fn to_bytes(&self, format: RecordFormat) -> Result<Vec<u8>, FormatLimit> {
+        let Self { game, names, .. } = self;
+        let is_set_up = game.start() != Game::new(game.rules()).start();
+        let text = match format {
+            RecordFormat::Sgf => sgf::write(game, names),
+            _ if is_set_up => return Err(FormatLimit::Setup),
+            RecordFormat::Psq if game.rules().k() != psq::K => return Err(FormatLimit::K),
+            RecordFormat::Psq => psq::write(game, names),
+            RecordFormat::MoveString => move_string::write(game),
+        };
+        Ok(text.into_bytes())
     }
 }
 
-/// Reads a file of any format. `current` supplies what the file does not say.
-pub fn load(path: &Path, selection: Selection, current: Option<Rules>) -> Result<Record, Error> {
-    let bytes = files::read(path).map_err(|cause| Error::new(path, cause))?;
-    if bytes.is_empty() {
-        return Err(Error::new(path, "the file is empty"));
-    }
-    let text = encoding::decode(&bytes);
-    read(&text, selection, current).map_err(|fault| {
-        let lines_up_to = |place| files::lines(&text.as_bytes()[..text.offset(place)]);
-        let is_ended = |line: &&[u8]| matches!(line.last(), Some(b'\n' | b'\r'));
-        let line = fault.place.map(|place| lines_up_to(place).filter(is_ended).count() + 1);
-        Error { line, ..Error::new(path, fault.cause) }
-    })
+/// Whether a file that starts with these bytes is a record, playable or not.
+pub fn is_record(start: &[u8]) -> bool {
+    let text = encoding::decode(start);
+    psq::is_psq(&text)
+        || text.trim_start().starts_with('(') && sgf::is_sgf(&text)
+        || parse(&text, None).is_ok_and(|parsed| !parsed.moves.is_empty())
 }
 
-fn read(text: &str, selection: Selection, current: Option<Rules>) -> draft::Result<'_, Record> {
-    let draft = if psq::is_psq(text) {
-        psq::read(text, selection.game.unwrap_or(1))
+fn parse(text: &str, number: Option<usize>) -> parsed::Result<'_, ParsedGame<'_>> {
+    if text.is_empty() {
+        Err(RecordErrorKind::Empty.into())
+    } else if number == Some(0) {
+        Err(RecordErrorKind::GameZero.into())
+    } else if psq::is_psq(text) {
+        psq::read(text, number.unwrap_or(1))
     } else if sgf::is_sgf(text) {
-        sgf::read(text, selection.game.unwrap_or(1))
+        sgf::read(text, number.unwrap_or(1))
     } else {
-        move_string::read(text, selection.game)
-    };
-    draft?.replay(selection, current)
+        move_string::read(text, number)
+    }
 }
 
-/// Writes the game in the format that the extension names.
-pub fn save(path: &Path, game: &Game, names: &Names) -> Result<(), Error> {
-    let is_set_up = game.start() != Game::new(game.rules()).start();
-    let refusal = |cause| Err(Error::new(path, cause));
-    let text = match Format::of_path(path) {
-        None => return refusal("the name must end in .sgf, .psq or .txt"),
-        Some(Format::Sgf) => sgf::write(game, names),
-        Some(_) if is_set_up => return refusal("this format cannot hold a set-up; use .sgf"),
-        Some(Format::Psq) if game.rules().k() != psq::K => {
-            return refusal("this format can only hold five in a row; use .sgf");
-        }
-        Some(Format::Psq) => psq::write(game, names),
-        Some(Format::MoveString) => move_string::write(game),
-    };
-    files::write(path, text.as_bytes()).map_err(|cause| Error::new(path, cause))
+/// The line of `text`, from 1, on which its slice `place` starts.
+fn line_number(text: &str, place: &str) -> usize {
+    let lines = text::split_lines(&text.as_bytes()[..text.offset(place)]);
+    lines.filter(|line| matches!(line.last(), Some(b'\n' | b'\r'))).count() + 1
 }

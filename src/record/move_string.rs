@@ -7,42 +7,45 @@ use nom::character::complete::{digit1, one_of};
 use nom::combinator::{consumed, recognize};
 use nom::multi::many0_count;
 
-use super::draft::{self, Draft, Fault, Result, Stone, excerpt};
+use super::error::RecordErrorKind;
+use super::parsed::{self, ParseError, ParsedGame, Result, Stone};
 use crate::game::{Game, notation};
 
 /// The whole text as one game, or one of its lines if there is a `number`.
-pub fn read(text: &str, number: Option<usize>) -> Result<'_, Draft<'_>> {
+pub fn read(text: &str, number: Option<usize>) -> Result<'_, ParsedGame<'_>> {
     if let Some(nul) = text.find('\0') {
-        let cause = "the file holds NUL bytes: it is not text, or is UTF-16 without its mark";
-        return Err(Fault::at(&text[nul..], cause));
+        return Err(ParseError::at(&text[nul..], RecordErrorKind::NotText));
     }
-    let uncommented = draft::lines(text).filter_map(|line| line.split('#').next());
+    let uncommented = parsed::lines(text).filter_map(|line| line.split('#').next());
     let mut lines = uncommented.filter(|line| !line.is_empty());
     let count = lines.clone().count();
-    let mut draft = Draft::default();
+    let mut parsed = ParsedGame::default();
     if let Some(number) = number {
-        read_line(lines.nth(number - 1).ok_or(Fault::no_such_game(number, count))?, &mut draft)?;
-        draft.has_next = number < count;
+        read_line(
+            lines.nth(number - 1).ok_or(ParseError::no_such_game(number, count))?,
+            &mut parsed,
+        )?;
+        parsed.has_next = number < count;
     } else {
-        lines.try_for_each(|line| read_line(line, &mut draft))?;
-        draft.advice = if count > 1 { ", and 'game N' one line alone" } else { "" };
+        lines.try_for_each(|line| read_line(line, &mut parsed))?;
+        parsed.has_joined_lines = count > 1;
     }
-    Ok(draft)
+    Ok(parsed)
 }
 
-fn read_line<'a>(mut rest: &'a str, draft: &mut Draft<'a>) -> Result<'a, ()> {
+fn read_line<'a>(mut rest: &'a str, parsed: &mut ParsedGame<'a>) -> Result<'a, ()> {
     loop {
         rest = after_filler(rest);
         let Ok((after, (text, point))) = consumed(notation::parse_name).parse(rest) else { break };
-        draft.add_move(|| Ok(Stone { text, point, color: None }));
+        parsed.add_move(|| Ok(Stone { text, point, color: None }));
         rest = after;
     }
-    let expected = match draft.moves.len() {
+    let expected = match parsed.moves.len() {
         _ if rest.is_empty() => return Ok(()),
         0 => "a .psq or SGF record, or moves such as h8i9j10",
         _ => "a move such as h8",
     };
-    Err(Fault::at(rest, format!("expected {expected}, not {}", excerpt(rest))))
+    Err(ParseError::expected(expected, rest))
 }
 
 /// Skips what people put between moves: spaces, punctuation, and numbers such as `12.`.

@@ -6,8 +6,8 @@ use nom::combinator::{all_consuming, opt, peek, rest};
 use nom::sequence::{delimited, preceded, separated_pair};
 use nom::{IResult, Parser};
 
-use super::Names;
-use super::draft::{self, Draft, Fault, Result, Stone, excerpt};
+use super::error::RecordErrorKind;
+use super::parsed::{self, Names, ParseError, ParsedGame, Result, Stone};
 use crate::game::notation::Point;
 use crate::game::{Color, Game, Outcome, Rule};
 
@@ -20,15 +20,16 @@ pub fn is_psq(text: &str) -> bool {
     text.trim_start().get(..MARK.len()).is_some_and(|start| start.eq_ignore_ascii_case(MARK))
 }
 
-pub fn read(text: &str, number: usize) -> Result<'_, Draft<'_>> {
+pub fn read(text: &str, number: usize) -> Result<'_, ParsedGame<'_>> {
     if number != 1 {
-        return Err(Fault::no_such_game(number, 1));
+        return Err(ParseError::no_such_game(number, 1));
     }
-    let mut lines = draft::lines(text);
+    let mut lines = parsed::lines(text);
     let header = lines.next().unwrap_or(text);
     let (_, (cols, rows)) =
-        size(header).map_err(|_| Fault::at(header, "expected a size, as in 'Piskvorky 15x15'"))?;
-    let mut draft = Draft { size: Some((rows, cols)), header: Some(header), ..Draft::default() };
+        size(header).map_err(|_| ParseError::at(header, RecordErrorKind::NoSize))?;
+    let mut parsed =
+        ParsedGame { size: Some((rows, cols)), header: Some(header), ..ParsedGame::default() };
 
     // Whatever comes before the last move is a move, or a damaged one.
     let is_like_move = |line: &str| {
@@ -39,18 +40,18 @@ pub fn read(text: &str, number: usize) -> Result<'_, Draft<'_>> {
     let body = lines.clone().take_while(|&line| line != END_OF_NAMES);
     let last_move = body.zip(1..).filter(|(line, _)| is_like_move(line)).last();
     for text in lines.by_ref().take(last_move.map_or(0, |(_, count)| count)) {
-        draft.add_move(|| match point(text) {
+        parsed.add_move(|| match point(text) {
             Ok((_, point)) => Ok(Stone { text, point, color: None }),
-            Err(_) => Err(Fault::at(text, format!("expected x,y,time, not {}", excerpt(text)))),
+            Err(_) => Err(ParseError::expected("x,y,time", text)),
         });
     }
 
     let names = lines.clone().take_while(|&line| line != END_OF_NAMES && league(line).is_err());
     if let [black, white] = names.take(3).collect::<Vec<_>>()[..] {
-        draft.names = [black, white].map(|name| draft::name(name.trim_end_matches(".zip")));
+        parsed.names = [black, white].map(|name| parsed::name(name.trim_end_matches(".zip")));
     }
-    draft.rule = lines.find_map(|line| league(line).ok()).and_then(|(_, title)| rule_of(title));
-    Ok(draft)
+    parsed.rule = lines.find_map(|line| league(line).ok()).and_then(|(_, title)| rule_of(title));
+    Ok(parsed)
 }
 
 fn size(header: &str) -> IResult<&str, (usize, usize)> {
@@ -75,7 +76,7 @@ fn rule_of(league: &str) -> Option<Rule> {
     let mut rules = Rule::ALL.iter().copied();
     let exact = rules.find(|&rule| league_of(rule) == league);
     exact
-        .or(draft::hinted_rule(league)
+        .or(parsed::hinted_rule(league)
             .map(|it| if it == Rule::Caro { Rule::CaroExact } else { it }))
 }
 

@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use super::Score;
+use super::score::Score;
 use crate::game::Cell;
 
-/// What is known of one of the best moves.
+/// A report on one of the best moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Info {
     /// The depth that the move was searched to; 0 if the search ended before that could be done.
     pub depth: u32,
-    /// The move's worth to the side to move.
+    /// The move's score for the side to move.
     pub score: Score,
     /// The moves made on the board so far, by all threads.
     pub nodes: u64,
@@ -19,7 +20,7 @@ pub struct Info {
     pub time: Duration,
     /// 1 for the first choice, 2 for the next best, and so on.
     pub rank: usize,
-    /// The move, and the play expected to follow. Never empty.
+    /// The principal variation, which starts with the move. Never empty.
     pub pv: Vec<Cell>,
 }
 
@@ -30,9 +31,10 @@ impl Info {
 }
 
 /// Watches a search, on the thread that asked for it. `()` ignores everything, and a closure that
-/// takes an [`Info`] hears the reports.
+/// takes an [`Info`] receives the reports.
 pub trait Observer {
-    /// Hears each best line after each depth, and again at the end if there is more to say.
+    /// Receives each principal variation after each iteration, and again if the search is stopped
+    /// within one.
     fn report(&mut self, _info: &Info) {}
 
     /// Is asked many times a second. After `true` the search returns the best move so far.

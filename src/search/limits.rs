@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::params::EXACT_CELLS;
 use crate::game::{Cell, Position, Rules};
-use crate::threat::Patterns;
+use crate::threat::ShapeTables;
 
 /// When a search must end, and what it should look at. It ends at the first limit that it meets, or
 /// earlier once the position is decided. With no limit it has a fixed budget of nodes.
@@ -15,6 +15,8 @@ use crate::threat::Patterns;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
 pub struct Limits {
     /// The most moves to make on the board.
     pub nodes: Option<u64>,
@@ -38,10 +40,10 @@ impl Limits {
 
     /// The budget of a search without limits: under a second's work.
     pub(crate) fn default_nodes(rules: Rules) -> u64 {
-        if Patterns::are_tabulated(rules) { 600_000 } else { 50_000 }
+        if ShapeTables::are_tabulated(rules) { 600_000 } else { 50_000 }
     }
 
-    /// The most nodes, if there is a most.
+    /// The node limit, which is the default budget if no limit is set.
     pub(crate) fn node_budget(&self, rules: Rules) -> Option<u64> {
         if self.is_unset() { Some(Self::default_nodes(rules)) } else { self.nodes }
     }
@@ -58,6 +60,7 @@ impl Limits {
 
 /// One player's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Clock {
     /// The time left for the rest of the game.
     pub remaining: Duration,
@@ -67,6 +70,8 @@ pub struct Clock {
 
 /// A restriction on the move to be chosen.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum FirstMoves {
     /// Any legal move.
     #[default]

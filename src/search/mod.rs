@@ -1,31 +1,34 @@
-//! One principal-variation search for every board, k and rule.
+//! One principal-variation search (PVS) for every board, k and rule.
 //!
-//! Decided scores are proofs: no reply is pruned before one that does not lose has been found,
-//! and no heuristic cut-off returns a win or a loss. All arithmetic is on integers, so that one
-//! thread gives the same result on every machine.
+//! Decisive scores are proofs: no move is pruned before one that does not lose has been found, and
+//! no heuristic cut-off returns a win or a loss. All arithmetic is on integers, so that one thread
+//! gives the same result on every machine.
 
-mod agenda;
-mod claims;
-mod clock;
+mod abdada;
 mod events;
-mod fours;
 mod history;
 mod limits;
-mod moves;
+mod move_loop;
+mod move_picker;
 mod node;
 mod params;
-mod picker;
+mod pvs;
+mod request;
 mod root;
 mod score;
 mod searcher;
-mod selection;
 mod slot;
-mod table;
 mod threads;
+pub(crate) mod time;
+mod transposition;
+mod vcf;
+mod window;
 mod worker;
 
 pub use events::{Info, Observer};
 pub(crate) use limits::exact_depth;
 pub use limits::{Clock, FirstMoves, Limits};
+pub(crate) use request::{Purpose, Request};
 pub use score::Score;
-pub(crate) use searcher::{Glance, Purpose, Request, Searcher};
+pub(crate) use searcher::Searcher;
+pub(crate) use worker::CHECK_INTERVAL;

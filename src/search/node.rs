@@ -1,44 +1,15 @@
-//! The search of one position below the root, up to the point where its moves are tried.
+//! What a node knows before its move loop, and the pruning and reductions that follow from it.
 
-use super::fours::Scope;
-use super::params::{self, Depth, EXACT_CELLS, PLY};
-use super::score::{self, DRAW, Value};
-use super::table::{Bound, Entry};
-use super::worker::{MAX_PLY, Stopped, Worker};
+use super::params::{self, Depth, PLY};
+use super::transposition::Entry;
+use super::window::Window;
 use crate::game::CellSet;
 use crate::threat::Threat;
 
-/// The most nodes that a leaf spends on fours.
-const LEAF_NODES: u64 = 200;
-
-pub type Searched = Result<Value, Stopped>;
-
-/// What is asked of a position.
-#[derive(Clone, Copy)]
-pub struct Query {
-    pub alpha: Value,
-    pub beta: Value,
-    pub depth: Depth,
-    /// Whether the first move is expected to reach `beta`.
-    pub expects_cut: bool,
-}
-
-impl Query {
-    /// The same window as the opponent sees it.
-    pub fn reversed(self, depth: Depth, expects_cut: bool) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha, depth, expects_cut }
-    }
-
-    /// Asks only whether the value is above `alpha`.
-    pub fn narrowed(self) -> Self {
-        Self { beta: self.alpha + 1, ..self }
-    }
-}
-
-/// What is known of a position before its moves are tried.
+/// An interior node.
 pub struct Node {
     pub entry: Option<Entry>,
-    /// Whether the estimate has risen since our last turn.
+    /// Whether the static evaluation is higher than two plies ago.
     pub improving: bool,
     /// Whether so few cells are left that nothing is pruned or reduced.
     pub exact: bool,
@@ -46,165 +17,77 @@ pub struct Node {
     pub defences: Option<(usize, CellSet)>,
 }
 
-impl Worker<'_> {
-    /// The value of the position, or a bound on it if that lies outside the window. `PV` nodes are
-    /// those with a wide window; they leave their best line in their frame.
-    pub(super) fn search<const PV: bool>(&mut self, query: Query) -> Searched {
-        let ply = self.board.ply();
-        if PV {
-            self.frame().pv.clear();
+impl Node {
+    /// Late-move pruning (LMP): how many moves are searched, once one of them does not lose.
+    pub fn move_limit(&self, depth: Depth) -> usize {
+        if self.exact {
+            return usize::MAX / 2;
         }
-        if let Some(value) = self.quick_win::<PV>() {
-            Ok(value)
-        } else if !self.board.has_legal_move() {
-            Ok(DRAW)
-        } else if ply >= MAX_PLY {
-            Ok(self.estimate())
-        } else if self.board.faces_four() {
-            self.answer_four::<PV>(query)
-        } else if query.depth <= 0 {
-            self.leaf::<PV>(query)
-        } else if query.alpha >= score::win_at(ply + 3) {
-            // Nothing here can beat a result already found nearer the root.
-            Ok(query.alpha)
-        } else if query.beta <= score::loss_at(ply + 4) {
-            Ok(query.beta)
+        let sixteenths = params::lmp_base()
+            + params::lmp_per_ply() * depth / PLY
+            + params::lmp_improving() * i32::from(self.improving)
+            + depth * depth / (8 * PLY);
+        (sixteenths / 16).max(1) as usize
+    }
+
+    /// How far below the best a move's table policy may be for the network to rate it in the first
+    /// stage.
+    pub fn policy_margin(&self, depth: Depth) -> Option<i32> {
+        (!self.exact).then(|| params::POLICY_MARGIN + params::POLICY_MARGIN_PER_PLY * depth / PLY)
+    }
+
+    /// Policy pruning: whether a move is too unlikely to try, once another does not lose.
+    pub fn is_policy_pruned(&self, neg_log_policy: i32, depth: Depth) -> bool {
+        !self.exact
+            && neg_log_policy
+                > params::policy_pruning_base() + params::policy_pruning_per_ply() * depth / PLY
+    }
+
+    /// The depth that a move making `threat` uses up. A four is extended by costing less than a
+    /// ply.
+    pub fn cost(&self, threat: Threat) -> Depth {
+        if self.exact {
+            PLY
+        } else if threat >= Threat::MaybeFoulFour {
+            params::four_cost()
+        } else if self.defences.is_some() {
+            params::defence_cost()
         } else {
-            self.branch::<PV>(query)
+            PLY
         }
     }
 
-    pub(super) fn quick_win<const PV: bool>(&mut self) -> Option<Value> {
-        let win = self.board.quick_win()?;
-        if PV {
-            self.frame().pv = vec![win.cell];
+    /// The late-move reduction (LMR) of the `count`th move.
+    pub fn reduction<const PV: bool>(
+        &self,
+        window: Window,
+        count: usize,
+        neg_log_policy: i32,
+        threat: Threat,
+    ) -> Depth {
+        if self.exact {
+            return 0;
         }
-        Some(score::win_at(self.board.ply() + win.plies))
+        late_move_reduction(window.depth, count, neg_log_policy)
+            + params::lmr_cut_node() * Depth::from(window.cut_node)
+            + params::lmr_bare_four() * Depth::from(threat == Threat::Four)
+            - params::lmr_pv_node() * Depth::from(PV)
+            - params::lmr_defending() * Depth::from(self.defences.is_some())
+            - params::lmr_improving() * Depth::from(self.improving)
     }
+}
 
-    /// The four extension: a forced block costs no depth.
-    fn answer_four<const PV: bool>(&mut self, mut query: Query) -> Searched {
-        let mut best = score::loss_at(self.board.ply() + 2);
-        let frame = self.frame();
-        (frame.value, frame.estimate) = (None, None);
-        for block in self.board.blocks() {
-            self.table.prefetch(self.board.key_after(block));
-            self.make(block)?;
-            let value =
-                -self.search::<PV>(query.reversed(query.depth, !PV && !query.expects_cut))?;
-            self.undo();
-            best = best.max(value);
-            if PV && value > query.alpha {
-                self.extend_pv(block);
-                query.alpha = value;
-            }
-            if value >= query.beta {
-                break;
-            }
-        }
-        Ok(best)
-    }
+/// The base LMR, which grows with the logarithms of the depth and the move count, and with the
+/// negative log policy.
+pub fn late_move_reduction(depth: Depth, count: usize, neg_log_policy: i32) -> Depth {
+    let plies = log2_sixteenths((depth + PLY) as u64) - log2_sixteenths(PLY as u64);
+    let lateness = log2_sixteenths(count as u64) * params::lmr_move_count()
+        + neg_log_policy * params::lmr_policy() / 4;
+    params::lmr_base() + plies * lateness / 4096
+}
 
-    /// The estimate, unless the side to move wins by fours.
-    fn leaf<const PV: bool>(&mut self, query: Query) -> Searched {
-        if PV
-            && let Some(entry) =
-                self.table.probe(self.board.key(), self.board.ply()).filter(Entry::is_proof)
-        {
-            return Ok(entry.value);
-        }
-        let estimate = self.estimate();
-        if estimate >= query.beta {
-            Ok(estimate)
-        } else {
-            Ok(self.win_by_fours::<PV>()?.unwrap_or(estimate))
-        }
-    }
-
-    fn win_by_fours<const PV: bool>(&mut self) -> Result<Option<Value>, Stopped> {
-        if !self.board.threats(self.board.turn()).has_at_least(Threat::SuspectFour) {
-            return Ok(None);
-        }
-        self.attack::<PV>(
-            &mut Scope::connected(self, params::leaf_fours() as usize, LEAF_NODES),
-            None,
-        )
-    }
-
-    /// A position with depth left and a choice of moves.
-    fn branch<const PV: bool>(&mut self, mut query: Query) -> Searched {
-        let (key, ply) = (self.board.key(), self.board.ply());
-        let exact = self.board.empty_count() <= EXACT_CELLS;
-        if exact {
-            query.depth = query.depth.min(self.board.empty_count() as Depth * PLY);
-        }
-        let entry = self.table.probe(key, ply);
-        let answers = |entry: &Entry| {
-            (entry.depth >= query.depth || entry.is_proof()) && entry.settles(query.beta)
-        };
-        if !PV && let Some(entry) = entry.filter(answers) {
-            return Ok(entry.value);
-        }
-
-        let estimate = self.estimate();
-        let earlier = ply.checked_sub(2).and_then(|ply| self.frames[ply].estimate);
-        let improving = earlier.is_none_or(|earlier| estimate > earlier);
-        if !PV && !exact {
-            let refines =
-                |entry: &Entry| !score::is_decided(entry.value) && entry.settles(estimate);
-            let guess = entry.filter(refines).map_or(estimate, |entry| entry.value);
-            if let Some(value) = self.prune(query, guess, improving)? {
-                return Ok(value);
-            }
-        }
-        // Without a move from the table a node is probably unimportant, and certainly ill-ordered.
-        if !exact && query.depth >= 3 * PLY && entry.is_none_or(|entry| entry.best.is_none()) {
-            query.depth -= params::cost_without_table_move();
-        }
-
-        let node = Node { entry, improving, exact, defences: self.board.forced_replies() };
-        let (value, best) = self.try_moves::<PV>(query, &node, None)?;
-        let bound = match best {
-            None => Bound::Upper,
-            Some(_) if value >= query.beta => Bound::Lower,
-            Some(_) => Bound::Exact,
-        };
-        let found = Entry { best, value, bound, depth: query.depth };
-        self.table.store(key, ply, found);
-        if !score::is_decided(value) && found.settles(estimate) {
-            self.history.correct(
-                self.board.turn(),
-                self.last_move(),
-                value - estimate,
-                query.depth,
-            );
-        }
-        Ok(value)
-    }
-
-    /// A value to return without trying any move, if `guess` is far outside the window.
-    fn prune(
-        &mut self,
-        query: Query,
-        guess: Value,
-        improving: bool,
-    ) -> Result<Option<Value>, Stopped> {
-        if score::is_decided(query.beta) {
-            return Ok(None);
-        }
-        let is_threatened = self.board.threats(!self.board.turn()).has_at_least(Threat::FourThree);
-        let futility = params::futility_base() + params::futility_per_ply() * query.depth / PLY
-            - params::futility_if_improving() * i32::from(improving)
-            + params::futility_if_threatened() * i32::from(is_threatened);
-        if guess - futility.max(0) >= query.beta {
-            return Ok(Some(guess));
-        }
-        // Razoring: only a win by fours can save the position.
-        let razor = params::razor_base()
-            + params::razor_per_ply() * query.depth * (query.depth + 4 * PLY) / (5 * PLY * PLY);
-        if guess + razor.max(0) <= query.alpha {
-            return Ok(Some(self.win_by_fours::<false>()?.unwrap_or(guess)));
-        }
-        Ok(None)
-    }
+/// 16 times the binary logarithm: exact at powers of two, and linear between them.
+pub fn log2_sixteenths(number: u64) -> i32 {
+    let whole = number.ilog2();
+    16 * whole as i32 + (number << (63 - whole) >> 59) as i32 - 16
 }

@@ -1,31 +1,31 @@
-//! The moves at the root, and the search of them to one depth.
+//! The root moves, and one iteration over them with aspiration windows and MultiPV.
 
 use std::cmp::Reverse;
 
-use super::claims::Job;
-use super::fours::Scope;
-use super::node::{Query, Searched};
+use super::abdada::SharedMove;
+use super::node::late_move_reduction;
 use super::params::{self, Depth, EXACT_CELLS, PLY};
-use super::score::{self, INFINITY, MAX_ESTIMATE, Value};
-use super::selection::late_move_reduction;
-use super::worker::{Stopped, Worker};
+use super::score::{self, INFINITY, MAX_EVAL, Value};
+use super::vcf::VcfLimits;
+use super::window::{SearchResult, Stopped, Window};
+use super::worker::Worker;
 use crate::game::Cell;
 use crate::threat::Threat;
 
-/// From this depth on, a search starts with a narrow window.
+/// Aspiration windows are used from this depth on.
 const ASPIRATION_DEPTH: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub struct RootMove {
-    /// The move, and the play expected to follow.
+    /// The principal variation, which starts with the move.
     pub pv: Vec<Cell>,
-    /// If decided it is a proof, and the move is not searched again.
+    /// A decisive value is a proof, and the move is not searched again.
     pub value: Value,
     pub depth: u32,
     /// Far from every stone, and so searched only if too few other moves are left.
     is_remote: bool,
     /// How far its policy is below the best; 0 once it has been the best move.
-    surprise: i32,
+    neg_log_policy: i32,
 }
 
 impl RootMove {
@@ -33,35 +33,35 @@ impl RootMove {
         self.pv[0]
     }
 
-    /// Its value as the `count`th move.
-    fn search(&self, worker: &mut Worker, query: Query, count: usize) -> Searched {
+    /// Searches the move as the `count`th at the root.
+    fn search(&self, worker: &mut Worker, window: Window, count: usize) -> SearchResult {
         let is_exact = worker.board.empty_count() <= EXACT_CELLS + 1;
-        let depth = query.depth - PLY;
+        let depth = window.depth - PLY;
         worker.make(self.cell())?;
         let value = if count == 1 {
-            -worker.search::<true>(query.reversed(depth, false))?
+            -worker.search::<true>(window.negated(depth, false))?
         } else {
             let reduction =
-                late_move_reduction(query.depth, count, self.surprise) - params::relief_at_root();
-            worker.search_later_move::<true>(query, depth, if is_exact { 0 } else { reduction })?
+                late_move_reduction(window.depth, count, self.neg_log_policy) - params::lmr_root();
+            worker.search_later_move::<true>(window, depth, if is_exact { 0 } else { reduction })?
         };
         worker.undo();
         Ok(value)
     }
 }
 
-/// The moves to choose among: wins first, then the open ones, best first, then losses.
+/// The root moves: proven wins first, then the undecided ones, best first, then proven losses.
 #[derive(Clone)]
 pub struct Root {
     moves: Vec<RootMove>,
-    /// How many of them get exact values.
+    /// The MultiPV count: how many moves get exact values.
     line_count: usize,
 }
 
 impl Root {
     /// Orders `cells`, and scores those that the threats on the board decide.
     pub fn new(worker: &mut Worker, cells: &[Cell], line_count: usize) -> Self {
-        let (estimate, recent) = (worker.estimate(), worker.recent_moves());
+        let (static_eval, recent) = (worker.static_eval(), worker.recent_moves());
         let board = &worker.board;
         let forced = board.forced_replies();
         let quick_win = board.quick_win();
@@ -69,7 +69,7 @@ impl Root {
             _ if board.threat(cell, board.turn()) == Threat::Five => score::win_at(1),
             (Some(win), _) if win.cell == cell => score::win_at(win.plies),
             (_, Some((plies, replies))) if !replies.contains(cell) => score::loss_at(*plies),
-            _ => estimate,
+            _ => static_eval,
         };
         let near = board.nearby_cells::<3, 4>();
         let centre = board.position().rules().centre();
@@ -84,13 +84,13 @@ impl Root {
             RootMove {
                 pv: vec![cell],
                 value,
-                depth: score::is_decided(value).into(),
+                depth: score::is_decisive(value).into(),
                 is_remote: !is_near(cell),
-                surprise: best_policy - policy,
+                neg_log_policy: best_policy - policy,
             }
         });
         let mut root = Self { moves: moves.collect(), line_count: line_count.min(cells.len()) };
-        root.regroup();
+        root.sort_moves();
         root
     }
 
@@ -100,8 +100,8 @@ impl Root {
     }
 
     /// Whether a deeper search can change none of the lines.
-    pub fn is_decided(&self) -> bool {
-        self.lines().iter().all(|line| score::is_decided(line.value))
+    pub fn is_decisive(&self) -> bool {
+        self.lines().iter().all(|line| score::is_decisive(line.value))
     }
 
     /// Whether all moves but one are lost.
@@ -109,25 +109,25 @@ impl Root {
         self.moves.get(1).is_none_or(|second| score::is_loss(second.value))
     }
 
-    /// Proves what wins by fours it can within `nodes`.
-    pub fn search_fours(&mut self, worker: &mut Worker, nodes: u64) -> Result<(), Stopped> {
+    /// Runs VCF searches from the root's fours, within about `nodes`.
+    pub fn search_vcf(&mut self, worker: &mut Worker, nodes: u64) -> Result<(), Stopped> {
         let fours =
             self.moves.iter().filter(|it| worker.board.makes_four(it.cell(), worker.board.turn()));
         let fours: Vec<Cell> =
-            fours.filter(|it| !score::is_decided(it.value)).map(RootMove::cell).collect();
+            fours.filter(|it| !score::is_decisive(it.value)).map(RootMove::cell).collect();
         // Short connected chains first: they are found at once, and end the game soonest.
-        let connected = [2, 5, 12].map(|fours| Scope::connected(worker, fours, nodes / 4));
-        for mut scope in connected.into_iter().chain([Scope::complete(worker, nodes)]) {
+        let connected = [2, 5, 12].map(|fours| VcfLimits::connected(worker, fours, nodes / 4));
+        for mut limits in connected.into_iter().chain([VcfLimits::complete(worker, nodes)]) {
             for &cell in &fours {
                 let index = self.index_of(cell);
-                if self.is_decided() || score::is_decided(self.moves[index].value) {
+                if self.is_decisive() || score::is_decisive(self.moves[index].value) {
                     continue;
                 }
-                if let Some(value) = worker.try_four::<true>(&mut scope, cell)? {
-                    let pv = worker.frame().pv.clone();
+                if let Some(value) = worker.vcf_try_four::<true>(&mut limits, cell)? {
+                    let pv = worker.stack_entry().pv.clone();
                     self.moves[index] =
-                        RootMove { pv, value, depth: 1, is_remote: false, surprise: 0 };
-                    self.regroup();
+                        RootMove { pv, value, depth: 1, is_remote: false, neg_log_policy: 0 };
+                    self.sort_moves();
                 }
             }
         }
@@ -139,19 +139,19 @@ impl Root {
         worker.root_depth = depth as usize;
         let mut done = Vec::new();
         let is_due = |line: &RootMove, done: &[Cell]| {
-            !score::is_decided(line.value) && !done.contains(&line.cell())
+            !score::is_decisive(line.value) && !done.contains(&line.cell())
         };
         while let Some(rank) = self.lines().iter().position(|line| is_due(line, &done)) {
             let searched = self.search_line(worker, rank, depth);
             done.push(self.moves[rank].cell());
-            self.regroup();
+            self.sort_moves();
             searched?;
         }
         self.moves[..self.line_count].sort_by_key(|line| Reverse(line.value));
         Ok(())
     }
 
-    /// Finds the best of the moves from `rank` on, starting with a window round its last value.
+    /// Finds the best of the moves from `rank` on, in an aspiration window round its last value.
     fn search_line(&mut self, worker: &mut Worker, rank: usize, depth: u32) -> Result<(), Stopped> {
         let mut width =
             if depth >= ASPIRATION_DEPTH { params::aspiration_window() } else { INFINITY };
@@ -159,69 +159,71 @@ impl Root {
             (self.moves[rank].value - width, self.moves[rank].value + width);
         loop {
             // Any loss fails low, and any win is searched with an open window.
-            alpha = alpha.max(-MAX_ESTIMATE - 1);
-            beta = if beta > MAX_ESTIMATE { INFINITY } else { beta };
-            let query = Query { alpha, beta, depth: depth as Depth * PLY, expects_cut: false };
-            let value = self.try_moves(worker, rank, query)?;
+            alpha = alpha.max(-MAX_EVAL - 1);
+            beta = if beta > MAX_EVAL { INFINITY } else { beta };
+            let window = Window { alpha, beta, depth: depth as Depth * PLY, cut_node: false };
+            let value = self.try_moves(worker, rank, window)?;
             width += width / 2;
-            if score::is_decided(value) || alpha < value && value < beta {
+            if score::is_decisive(value) || alpha < value && value < beta {
                 return Ok(());
             } else if value <= alpha {
                 alpha = value - width;
-                self.regroup();
+                self.sort_moves();
             } else {
                 beta = value + width;
             }
         }
     }
 
-    /// Moves the best of the open moves from `rank` on to that place, and returns its value.
+    /// Moves the best of the undecided moves from `rank` on to that place, and returns its value.
     fn try_moves(
         &mut self,
         worker: &mut Worker,
         rank: usize,
-        mut query: Query,
+        mut window: Window,
     ) -> Result<Value, Stopped> {
-        let ends_it = move |value| value >= query.beta || score::is_win(value);
-        let (mut best, mut put_off) = (-INFINITY, Vec::new());
+        let ends_it = move |value| value >= window.beta || score::is_win(value);
+        let (mut best, mut deferred) = (-INFINITY, Vec::new());
         for index in rank..self.moves.len() {
             let RootMove { value, is_remote, .. } = self.moves[index];
             if ends_it(best) || score::is_loss(value) || is_remote && !score::is_loss(best) {
                 break;
             }
             let cell = self.moves[index].cell();
-            if index > rank && worker.is_taken(cell, query.depth) {
-                put_off.push(cell);
+            if index > rank && worker.is_busy_elsewhere(cell, window.depth) {
+                deferred.push(cell);
             } else {
-                best = best.max(self.try_move(worker, rank, index, &mut query)?);
+                best = best.max(self.try_move(worker, rank, index, &mut window)?);
             }
         }
-        for cell in put_off {
+        for cell in deferred {
             if !ends_it(best) {
-                best = best.max(self.try_move(worker, rank, self.index_of(cell), &mut query)?);
+                best = best.max(self.try_move(worker, rank, self.index_of(cell), &mut window)?);
             }
         }
         Ok(best)
     }
 
-    /// The value of the move at `index`. If it beats `alpha` it raises that, and goes to `rank`.
+    /// Searches the move at `index`. If it beats `alpha`, it raises `alpha` and moves up to `rank`.
     fn try_move(
         &mut self,
         worker: &mut Worker,
         rank: usize,
         index: usize,
-        query: &mut Query,
-    ) -> Searched {
+        window: &mut Window,
+    ) -> SearchResult {
         let line = &mut self.moves[index];
-        let (cell, depth) = (line.cell(), (query.depth / PLY) as u32);
-        let job = worker.job(cell, query.depth);
-        let value = Job::share(job, *query, || line.search(worker, *query, index - rank + 1))?;
-        if value > query.alpha {
+        let (cell, depth) = (line.cell(), (window.depth / PLY) as u32);
+        let shared_move = worker.shared_move(cell, window.depth);
+        let value = SharedMove::share(shared_move, *window, || {
+            line.search(worker, *window, index - rank + 1)
+        })?;
+        if value > window.alpha {
             worker.extend_pv(cell);
-            let pv = worker.frame().pv.clone();
-            *line = RootMove { pv, value, depth, is_remote: false, surprise: 0 };
+            let pv = worker.stack_entry().pv.clone();
+            *line = RootMove { pv, value, depth, is_remote: false, neg_log_policy: 0 };
             self.moves[rank..=index].rotate_right(1);
-            query.alpha = value;
+            window.alpha = value;
         } else if score::is_loss(value) {
             *line = RootMove { pv: vec![cell], value, depth, ..*line };
         }
@@ -232,9 +234,9 @@ impl Root {
         self.moves.iter().position(|it| it.cell() == cell).expect("it is one of the root's moves")
     }
 
-    /// Restores the order of wins, open moves and losses; the open ones keep theirs.
-    fn regroup(&mut self) {
-        self.moves.sort_by_key(|it| match score::is_decided(it.value) {
+    /// Restores the order of wins, undecided moves and losses. The sort is stable.
+    fn sort_moves(&mut self) {
+        self.moves.sort_by_key(|it| match score::is_decisive(it.value) {
             true => (Reverse(it.value), false),
             false => (Reverse(0), it.is_remote),
         });

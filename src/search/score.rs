@@ -4,8 +4,10 @@ use std::fmt;
 
 /// What a position is worth to the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum Score {
-    /// An estimate; 0 is level, or drawn.
+    /// A heuristic evaluation; 0 is level, or drawn.
     Cp(i32),
     /// A forced win within this many plies, though there may be a shorter one.
     Win(u32),
@@ -16,7 +18,7 @@ pub enum Score {
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Cp(estimate) => write!(f, "cp {estimate}"),
+            Self::Cp(centipawns) => write!(f, "cp {centipawns}"),
             Self::Win(plies) => write!(f, "win {plies}"),
             Self::Loss(plies) => write!(f, "loss {plies}"),
         }
@@ -28,9 +30,9 @@ pub type Value = i32;
 
 pub const DRAW: Value = 0;
 /// The greatest value that is not a proof.
-pub const MAX_ESTIMATE: Value = 3_000;
+pub const MAX_EVAL: Value = 3_000;
 /// The value of a position in which every likely move loses.
-pub const HOPELESS: Value = -MAX_ESTIMATE;
+pub const UNPROVEN_LOSS: Value = -MAX_EVAL;
 pub const INFINITY: Value = 30_001;
 const WIN: Value = 30_000;
 
@@ -43,20 +45,20 @@ pub const fn loss_at(ply: usize) -> Value {
 }
 
 pub const fn is_win(value: Value) -> bool {
-    value > MAX_ESTIMATE
+    value > MAX_EVAL
 }
 
 pub const fn is_loss(value: Value) -> bool {
-    value < -MAX_ESTIMATE
+    value < -MAX_EVAL
 }
 
-pub const fn is_decided(value: Value) -> bool {
+pub const fn is_decisive(value: Value) -> bool {
     is_win(value) || is_loss(value)
 }
 
-/// The same result, `plies` further from where they are counted.
-pub const fn delayed(value: Value, plies: i32) -> Value {
-    if is_decided(value) { value - value.signum() * plies } else { value }
+/// Adds `plies` to the distance of a win or a loss.
+pub const fn shifted(value: Value, plies: i32) -> Value {
+    if is_decisive(value) { value - value.signum() * plies } else { value }
 }
 
 pub const fn to_score(value: Value) -> Score {

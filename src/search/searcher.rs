@@ -1,149 +1,71 @@
-//! What the search keeps from move to move, and the ways to call on it.
+//! What the search keeps from move to move.
 
-use std::time::Instant;
-use std::{io, iter};
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
+use super::events::{Info, Observer};
 use super::history::History;
-use super::table::Table;
-use super::threads::Team;
-use super::{Info, Limits, Observer};
-use crate::eval::{WeightSource, Weights};
-use crate::game::{Cell, CellSet, Game, Rules};
-use crate::threat::{Board, Patterns, QuickWin};
+use super::request::Request;
+use super::threads::SharedSearch;
+use super::transposition::TranspositionTable;
+use crate::platform::Instant;
+use crate::platform::memory::OutOfMemory;
+use crate::platform::threads::{self, ThreadPool};
+use crate::threat::Board;
 
-/// Why a search is run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// For the move: time is not spent on a forced one.
-    Play,
-    /// For the score too.
-    Analysis,
-}
-
-/// One search.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    pub game: &'a Game,
-    /// The legal moves to choose among; at least one.
-    pub moves: &'a [Cell],
-    pub limits: &'a Limits,
-    pub purpose: Purpose,
-}
-
-/// A position at first sight.
-pub struct Glance {
-    /// How promising each move looks to the tables.
-    pub policy: Vec<(Cell, i32)>,
-    /// The empty cells close to a stone.
-    pub nearby: CellSet,
-    pub quick_win: Option<QuickWin>,
-    /// See [`Board::forced_replies`].
-    pub forced_replies: Option<(usize, CellSet)>,
-}
-
-/// What lasts from one search to the next.
 pub struct Searcher {
-    table: Table,
-    knowledge: Knowledge,
+    /// Allocated by the first search, so that a size that is never used is never taken.
+    tt: Option<TranspositionTable>,
+    tt_bytes: usize,
     history: History,
     /// The threads besides the caller's. They are kept, as a new one can wait milliseconds for a core.
     helpers: Option<ThreadPool>,
 }
 
 impl Searcher {
-    /// The nodes between two looks at the clock and the observer.
-    pub const CHECK_INTERVAL: u64 = 128;
-
-    pub fn new(table_bytes: usize) -> io::Result<Self> {
-        Ok(Self {
-            table: Table::new(table_bytes)?,
-            knowledge: Knowledge::default(),
-            history: History::new(),
-            helpers: None,
-        })
+    pub fn new(tt_bytes: usize) -> Self {
+        Self { tt: None, tt_bytes, history: History::new(), helpers: None }
     }
 
-    pub fn resize_table(&mut self, bytes: usize) -> io::Result<()> {
-        self.table = Table::new(bytes)?;
+    /// Replaces the transposition table with an empty one.
+    pub fn resize_tt(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
+        self.tt = Some(TranspositionTable::new(bytes)?);
+        self.tt_bytes = bytes;
         Ok(())
     }
 
-    /// If the system has not so many to give, it takes half as many helpers, and so on.
+    /// Frees the transposition table until the next search.
+    pub fn release_tt(&mut self) {
+        self.tt = None;
+    }
+
+    /// Takes fewer threads if the system refuses that many.
     pub fn set_threads(&mut self, count: usize) {
         let wanted = count.saturating_sub(1);
         if wanted != self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads) {
             self.helpers = None;
-            self.helpers = iter::successors(Some(wanted), |count| Some(count / 2))
-                .take_while(|&count| count > 0)
-                .find_map(|count| ThreadPoolBuilder::new().num_threads(count).build().ok());
+            let unallocated = if self.tt.is_none() { self.tt_bytes } else { 0 };
+            self.helpers = threads::pool(wanted, unallocated);
         }
     }
 
-    pub fn set_weights(&mut self, source: WeightSource) {
-        self.knowledge = Knowledge { source, kept: Vec::new() };
-        self.clear();
-    }
-
-    /// Forgets all that earlier searches learned.
+    /// Clears the transposition table and the histories.
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.tt.iter_mut().for_each(TranspositionTable::clear);
         self.history = History::new();
     }
 
     /// The best line found.
-    pub fn run(&mut self, request: Request, observer: &mut dyn Observer) -> Info {
+    pub fn run(
+        &mut self,
+        request: Request,
+        observer: &mut dyn Observer,
+    ) -> Result<Info, OutOfMemory> {
         let started = Instant::now();
-        self.table.begin_search();
-        let (patterns, weights) = self.knowledge.of(request.game.rules());
-        let board = Board::new(patterns, request.game.position());
-        Team::new(request, board, weights, &self.table, &self.history).search(
-            self.helpers.as_ref(),
-            observer,
-            started,
-        )
-    }
-
-    /// The shapes and weights for `rules`.
-    pub fn knowledge(&mut self, rules: Rules) -> &(Patterns, Weights) {
-        self.knowledge.of(rules)
-    }
-
-    /// What can be seen of `moves` without a search.
-    pub fn glance(&mut self, game: &Game, moves: &[Cell]) -> Glance {
-        let (patterns, weights) = self.knowledge.of(game.rules());
-        let board = Board::new(patterns, game.position());
-        let policy = weights.tables.policy(&board, game.recent_moves());
-        Glance {
-            policy: moves.iter().map(|&cell| (cell, policy(cell))).collect(),
-            nearby: board.nearby_cells::<2, 3>(),
-            quick_win: board.quick_win(),
-            forced_replies: board.forced_replies(),
-        }
-    }
-}
-
-#[derive(Default)]
-struct Knowledge {
-    source: WeightSource,
-    /// Those of the last few games, the latest last.
-    kept: Vec<(Patterns, Weights)>,
-}
-
-impl Knowledge {
-    fn of(&mut self, rules: Rules) -> &(Patterns, Weights) {
-        const MOST: usize = 6;
-        let kept = &mut self.kept;
-        let known = kept.iter().position(|(patterns, _)| patterns.serves(rules));
-        let knowledge = known.map_or_else(
-            || (Patterns::new(rules), self.source.weights(rules)),
-            |index| kept.remove(index),
-        );
-        if kept.len() == MOST {
-            kept.remove(0);
-        }
-        kept.push(knowledge);
-        &kept[kept.len() - 1]
+        let tt = match &mut self.tt {
+            Some(tt) => tt,
+            None => self.tt.insert(TranspositionTable::new(self.tt_bytes)?),
+        };
+        tt.begin_search();
+        let board = Board::new(&request.model.shape_tables, request.game.position());
+        let search = SharedSearch::new(request, board, tt, &self.history);
+        Ok(search.search(self.helpers.as_ref(), observer, started))
     }
 }

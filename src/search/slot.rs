@@ -1,16 +1,20 @@
-//! A word under a key, which threads share without a lock.
+//! Lockless hashing, after Hyatt and Mann.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-/// The word, and the key xor the word: a slot that two threads wrote at once matches neither key.
+/// A data word, and the key XOR that word: a slot torn by two writers matches neither key.
 #[derive(Default)]
 #[repr(C)]
-pub struct Slot {
+pub struct LocklessSlot {
     check: AtomicU64,
     word: AtomicU64,
 }
 
-impl Slot {
+// SAFETY: it holds only atomic integers, for which zero is valid.
+unsafe impl bytemuck::Zeroable for LocklessSlot {}
+
+impl LocklessSlot {
     #[inline]
     pub fn read(&self, key: u64) -> Option<u64> {
         let word = self.peek();

@@ -1,52 +1,55 @@
-//! Iterative deepening, by a leader that reports and keeps the time, and any number of helpers.
+//! Iterative deepening, on a main thread that reports and manages the time, and any number of
+//! helpers.
 
 use std::cell::RefCell;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
 
-use rayon::ThreadPool;
-
-use super::claims::{Claims, Member};
-use super::clock::Allowance;
+use super::abdada::{BusyHandle, BusyTable};
+use super::events::{Info, Observer};
 use super::history::History;
-use super::limits::exact_depth;
+use super::limits::{Limits, exact_depth};
+use super::request::{Purpose, Request};
 use super::root::{Root, RootMove};
-use super::table::Table;
-use super::worker::{Stopped, Supervisor, Worker};
-use super::{Info, Limits, Observer, Purpose, Request, Searcher, score};
-use crate::eval::Weights;
+use super::score;
+use super::time::TimeManager;
+use super::transposition::TranspositionTable;
+use super::window::Stopped;
+use super::worker::{CHECK_INTERVAL, StopCheck, Worker};
+use crate::platform::Instant;
+use crate::platform::threads::ThreadPool;
 use crate::threat::Board;
 
-/// The most nodes spent at the root on wins by fours.
-const ROOT_FOURS_NODES: u64 = 100_000;
+/// The node limit of the VCF search at the root.
+const ROOT_VCF_NODES: u64 = 100_000;
 
 /// What the threads of one search share.
-pub struct Team<'a> {
+pub struct SharedSearch<'a> {
     request: Request<'a>,
     board: Board<'a>,
-    weights: &'a Weights,
-    table: &'a Table,
+
+    tt: &'a TranspositionTable,
     history: &'a History,
-    /// The root as the first thread to finish the latest depth left it.
+    /// The root moves of the deepest iteration that any thread has finished.
     deepest: Mutex<Option<Root>>,
     helper_nodes: AtomicU64,
     finished: AtomicBool,
 }
 
-impl<'a> Team<'a> {
+impl<'a> SharedSearch<'a> {
     pub fn new(
         request: Request<'a>,
         board: Board<'a>,
-        weights: &'a Weights,
-        table: &'a Table,
+
+        tt: &'a TranspositionTable,
         history: &'a History,
     ) -> Self {
         Self {
             request,
             board,
-            weights,
-            table,
+            tt,
             history,
             deepest: Mutex::new(None),
             helper_nodes: AtomicU64::new(0),
@@ -61,39 +64,42 @@ impl<'a> Team<'a> {
         observer: &mut dyn Observer,
         started: Instant,
     ) -> Info {
-        let Some(helpers) = helpers else { return self.lead(observer, started, |_| None) };
-        let claims = &Claims::new();
-        helpers.in_place_scope(|scope| {
-            self.lead(observer, started, |root| {
+        let Some(helpers) = helpers else { return self.run_main(observer, started, |_| None) };
+        let busy = &BusyTable::new();
+        helpers.in_place_scope(|limits| {
+            self.run_main(observer, started, |root| {
                 let root = root.clone();
-                scope.spawn_broadcast(move |_, thread| {
-                    self.help(Member { claims, number: thread.index() as u16 + 1 }, root.clone());
+                limits.spawn_broadcast(move |_, thread| {
+                    self.run_helper(
+                        BusyHandle { busy, number: thread.index() as u16 + 1 },
+                        root.clone(),
+                    );
                 });
-                Some(Member { claims, number: 0 })
+                Some(BusyHandle { busy, number: 0 })
             })
         })
     }
 
-    /// `call_helpers` is given the root, if its wins by fours leave it open.
-    fn lead<'c>(
+    /// `start_helpers` starts the helper threads, unless the VCF search has decided the root.
+    fn run_main<'c>(
         &self,
         observer: &mut dyn Observer,
         started: Instant,
-        call_helpers: impl FnOnce(&Root) -> Option<Member<'c>>,
+        start_helpers: impl FnOnce(&Root) -> Option<BusyHandle<'c>>,
     ) -> Info {
         let Request { moves, limits, purpose, .. } = self.request;
-        let _dismissal = Dismissal(&self.finished);
+        let _stop_helpers = StopOnDrop(&self.finished);
         let observer = RefCell::new(observer);
-        let allowance = Allowance::new(limits, self.board.empty_count());
+        let time_manager = TimeManager::new(limits, self.board.empty_count());
         let node_limit = limits.node_budget(self.board.position().rules()).unwrap_or(u64::MAX);
-        let mut leader = Leader {
-            team: self,
+        let mut main_thread = MainThread {
+            shared: self,
             observer: &observer,
             started,
-            deadline: allowance.deadline,
+            hard_limit: time_manager.hard_limit,
             node_limit,
         };
-        let mut worker = self.worker(&mut leader);
+        let mut worker = self.worker(&mut main_thread);
         let mut root = Root::new(&mut worker, moves, limits.multipv.unwrap_or(1).max(1));
 
         let info = |line: &RootMove, rank, own_nodes| Info {
@@ -110,15 +116,15 @@ impl<'a> Team<'a> {
                 observer.borrow_mut().report(&info(line, rank, own_nodes));
             }
         };
-        let hurries =
+        let stops_if_forced =
             limits.is_unset() || purpose == Purpose::Play && limits.is_timed() && !limits.infinite;
-        let fours_nodes = allowance.deadline.map_or(u64::MAX, |time| time.as_micros() as u64);
-        let fours_nodes = fours_nodes.min(node_limit / 4).min(ROOT_FOURS_NODES);
+        let vcf_nodes = time_manager.hard_limit.map_or(u64::MAX, |time| time.as_micros() as u64);
+        let vcf_nodes = vcf_nodes.min(node_limit / 4).min(ROOT_VCF_NODES);
 
         let deepen = || {
-            root.search_fours(&mut worker, fours_nodes)?;
-            if !root.is_decided() {
-                worker.member = call_helpers(&root);
+            root.search_vcf(&mut worker, vcf_nodes)?;
+            if !root.is_decisive() {
+                worker.handle = start_helpers(&root);
             }
             let (mut depth, mut stable_depths) = (0, 0);
             while depth < self.last_depth() {
@@ -127,9 +133,9 @@ impl<'a> Team<'a> {
                 report(&root, worker.nodes);
                 stable_depths =
                     if root.lines()[0].cell() == previous { stable_depths + 1 } else { 0 };
-                if root.is_decided()
-                    || hurries && root.is_forced()
-                    || allowance.is_spent(started.elapsed(), stable_depths)
+                if root.is_decisive()
+                    || stops_if_forced && root.is_forced()
+                    || time_manager.is_spent(started.elapsed(), stable_depths)
                 {
                     break;
                 }
@@ -142,33 +148,33 @@ impl<'a> Team<'a> {
         info(&root.lines()[0], 1, worker.nodes)
     }
 
-    fn help(&self, member: Member, mut root: Root) {
-        let mut helper = Helper { team: self, counted: 0 };
+    fn run_helper(&self, handle: BusyHandle, mut root: Root) {
+        let mut helper = HelperThread { shared: self, counted: 0 };
         let mut worker = self.worker(&mut helper);
-        worker.member = Some(member);
+        worker.handle = Some(handle);
         let mut depth = 0;
         while depth < self.last_depth()
-            && !root.is_decided()
+            && !root.is_decisive()
             && let Ok(reached) = self.deepen(&mut worker, &mut root, depth + 1)
         {
             depth = reached;
         }
     }
 
-    /// Searches `root` to `depth`, unless another thread gets as far first: then it takes that
-    /// thread's root. Returns the depth reached.
+    /// Searches `root` to `depth`, or adopts the result of a thread that gets there first. Returns
+    /// the depth reached.
     fn deepen(&self, worker: &mut Worker, root: &mut Root, depth: u32) -> Result<u32, Stopped> {
         let searched = root.deepen(worker, depth);
-        let Some(Member { claims, .. }) = worker.member else {
+        let Some(BusyHandle { busy, .. }) = worker.handle else {
             return searched.map(|()| depth);
         };
         let mut deepest = self.deepest.lock().expect("no thread panics with the lock");
-        let depth_done = claims.depth_done.load(Relaxed);
-        if root.is_decided() || searched.is_ok() && depth > depth_done {
+        let depth_done = busy.depth_done.load(Relaxed);
+        if root.is_decisive() || searched.is_ok() && depth > depth_done {
             // No deeper search can improve on a proof.
-            let depth = if root.is_decided() { self.last_depth() } else { depth };
+            let depth = if root.is_decisive() { self.last_depth() } else { depth };
             *deepest = Some(root.clone());
-            claims.depth_done.store(depth, Relaxed);
+            busy.depth_done.store(depth, Relaxed);
             Ok(depth)
         } else if let Some(deepest) = deepest.as_ref().filter(|_| depth_done >= depth) {
             root.clone_from(deepest);
@@ -179,15 +185,15 @@ impl<'a> Team<'a> {
         }
     }
 
-    fn worker<'w>(&'w self, supervisor: &'w mut dyn Supervisor) -> Worker<'w> {
+    fn worker<'w>(&'w self, stop_check: &'w mut dyn StopCheck) -> Worker<'w> {
         let recent_moves = self.request.game.recent_moves();
         Worker::new(
             self.board.clone(),
             recent_moves,
-            self.weights,
-            self.table,
+            &self.request.model.weights,
+            self.tt,
             self.history,
-            supervisor,
+            stop_check,
         )
     }
 
@@ -197,53 +203,54 @@ impl<'a> Team<'a> {
     }
 }
 
-/// Sends the helpers home when the leader is done, even if its observer panics.
-struct Dismissal<'a>(&'a AtomicBool);
+/// Stops the helpers when the main thread is done, even if its observer panics.
+struct StopOnDrop<'a>(&'a AtomicBool);
 
-impl Drop for Dismissal<'_> {
+impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
     }
 }
 
-struct Leader<'a, 'o> {
-    team: &'a Team<'a>,
+struct MainThread<'a, 'o> {
+    shared: &'a SharedSearch<'a>,
     observer: &'a RefCell<&'o mut dyn Observer>,
     started: Instant,
-    deadline: Option<Duration>,
+    hard_limit: Option<Duration>,
     node_limit: u64,
 }
 
-impl Supervisor for Leader<'_, '_> {
+impl StopCheck for MainThread<'_, '_> {
     fn check(&mut self, nodes: u64) -> Result<u64, Stopped> {
-        let left = self.node_limit.saturating_sub(nodes + self.team.helper_nodes.load(Relaxed));
+        let left = self.node_limit.saturating_sub(nodes + self.shared.helper_nodes.load(Relaxed));
         // The first few nodes are too quick to be worth saving, and avoid the worst blunders.
         let may_interrupt = nodes > 0;
-        let is_late = || self.deadline.is_some_and(|deadline| self.started.elapsed() >= deadline);
-        if self.team.finished.load(Relaxed)
+        let is_late =
+            || self.hard_limit.is_some_and(|hard_limit| self.started.elapsed() >= hard_limit);
+        if self.shared.finished.load(Relaxed)
             || left == 0
             || may_interrupt && (is_late() || self.observer.borrow_mut().should_stop())
         {
-            // So that the leader stops again if it goes on from a helper's result.
-            self.team.finished.store(true, Relaxed);
+            // So that the main thread stops again if it goes on from a helper's result.
+            self.shared.finished.store(true, Relaxed);
             return Err(Stopped);
         }
-        Ok(nodes + left.min(Searcher::CHECK_INTERVAL))
+        Ok(nodes + left.min(CHECK_INTERVAL))
     }
 }
 
-struct Helper<'a> {
-    team: &'a Team<'a>,
+struct HelperThread<'a> {
+    shared: &'a SharedSearch<'a>,
     counted: u64,
 }
 
-impl Supervisor for Helper<'_> {
+impl StopCheck for HelperThread<'_> {
     fn check(&mut self, nodes: u64) -> Result<u64, Stopped> {
-        self.team.helper_nodes.fetch_add(nodes - self.counted, Relaxed);
+        self.shared.helper_nodes.fetch_add(nodes - self.counted, Relaxed);
         self.counted = nodes;
-        if self.team.finished.load(Relaxed) {
+        if self.shared.finished.load(Relaxed) {
             return Err(Stopped);
         }
-        Ok(nodes + Searcher::CHECK_INTERVAL)
+        Ok(nodes + CHECK_INTERVAL)
     }
 }

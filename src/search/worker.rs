@@ -1,51 +1,51 @@
-//! What one thread searches with.
+//! The state of one search thread.
 
-use super::claims::Member;
+use super::abdada::{BusyHandle, SharedMove};
 use super::history::History;
-use super::params;
-use super::score::{MAX_ESTIMATE, Value};
-use super::table::Table;
+use super::params::{self, ABDADA_MIN_DEPTH, Depth};
+use super::score::{self, MAX_EVAL, Value};
+use super::transposition::TranspositionTable;
+use super::window::Stopped;
 use crate::eval::{Evaluator, Weights};
-use crate::game::{Cell, Color};
-use crate::threat::{Board, Threat};
+use crate::game::Cell;
+use crate::threat::Board;
 
-/// No line is searched further; the longest known chain of fours has 147 plies.
+/// No line is searched further; the longest known VCF has 147 plies.
 pub const MAX_PLY: usize = 250;
 
-/// The search was told to end. The board is left wherever it was.
-#[derive(Debug)]
-pub struct Stopped;
+/// The nodes between two checks of the clock and the observer.
+pub const CHECK_INTERVAL: u64 = 128;
 
 /// Decides when a worker stops.
-pub trait Supervisor {
-    /// Given the worker's node count: the count at which to ask again.
+pub trait StopCheck {
+    /// Takes the worker's node count, and returns the count at which to check again.
     fn check(&mut self, nodes: u64) -> Result<u64, Stopped>;
 }
 
-/// What is remembered of each ply on the current line.
+/// The search stack's entry for one ply.
 #[derive(Clone, Default)]
-pub struct Frame {
+pub struct StackEntry {
     pub pv: Vec<Cell>,
-    /// The evaluator's value, and the estimate made of it; `None` when facing a four.
+    /// The raw evaluation, and the static evaluation made of it; `None` when facing a four.
     pub value: Option<Value>,
-    pub estimate: Option<Value>,
+    pub static_eval: Option<Value>,
 }
 
 pub struct Worker<'a> {
     pub board: Board<'a>,
     pub evaluator: Evaluator<'a>,
-    pub table: &'a Table,
+    pub tt: &'a TranspositionTable,
     pub history: &'a History,
     /// `None` if no other thread searches.
-    pub member: Option<Member<'a>>,
-    pub frames: Vec<Frame>,
+    pub handle: Option<BusyHandle<'a>>,
+    pub stack: Vec<StackEntry>,
     /// The move lists of all nodes on the current line, end to end.
     pub move_stack: Vec<i32>,
-    /// Room for the cells of a list in the making.
+    /// A scratch buffer for move generation.
     pub listed: Vec<Cell>,
-    /// The game's last two moves before the root, the later first.
+    /// The game's last two moves before the root, the latest first.
     before_root: [Option<Cell>; 2],
-    supervisor: &'a mut dyn Supervisor,
+    stop_check: &'a mut dyn StopCheck,
     /// The depth, in plies, of the current iteration.
     pub root_depth: usize,
     pub nodes: u64,
@@ -57,21 +57,21 @@ impl<'a> Worker<'a> {
         board: Board<'a>,
         before_root: [Option<Cell>; 2],
         weights: &'a Weights,
-        table: &'a Table,
+        tt: &'a TranspositionTable,
         history: &'a History,
-        supervisor: &'a mut dyn Supervisor,
+        stop_check: &'a mut dyn StopCheck,
     ) -> Self {
         Self {
             evaluator: Evaluator::new(weights, &board),
             board,
-            table,
+            tt,
             history,
-            member: None,
-            frames: vec![Frame::default(); MAX_PLY + 4],
+            handle: None,
+            stack: vec![StackEntry::default(); MAX_PLY + 4],
             move_stack: Vec::new(),
             listed: Vec::new(),
             before_root,
-            supervisor,
+            stop_check,
             root_depth: 0,
             nodes: 0,
             next_check: 0,
@@ -82,7 +82,7 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn make(&mut self, cell: Cell) -> Result<(), Stopped> {
         if self.nodes >= self.next_check {
-            self.next_check = self.supervisor.check(self.nodes)?;
+            self.next_check = self.stop_check.check(self.nodes)?;
         }
         self.nodes += 1;
         self.board.make(cell);
@@ -92,7 +92,7 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn undo(&mut self) {
         self.board.undo();
-        self.evaluator.undone(&self.board);
+        self.evaluator.on_undo(&self.board);
     }
 
     /// Takes back whatever a stopped search left on the board.
@@ -101,18 +101,41 @@ impl<'a> Worker<'a> {
         self.move_stack.clear();
     }
 
-    /// The value without a search.
-    pub fn estimate(&mut self) -> Value {
-        const LIMIT: Value = MAX_ESTIMATE - 500;
-        let value = self.evaluator.value(&self.board) + late_fouls(&self.board);
-        self.frame().value = Some(value);
-        let before = self.board.ply().checked_sub(1).and_then(|ply| self.frames[ply].value);
-        let trend = before.map_or(0, |before| (value + before) * params::momentum() / 16);
-        let estimate =
+    /// The static evaluation: the evaluator's value, plus its momentum and the correction history.
+    pub fn static_eval(&mut self) -> Value {
+        const LIMIT: Value = MAX_EVAL - 500;
+        let value = self.evaluator.value(&self.board);
+        self.stack_entry().value = Some(value);
+        let before = self.board.ply().checked_sub(1).and_then(|ply| self.stack[ply].value);
+        let trend = before.map_or(0, |before| (value + before) * params::eval_momentum() / 16);
+        let static_eval =
             (value + trend + self.history.correction(self.board.turn(), self.last_move()))
                 .clamp(-LIMIT, LIMIT);
-        self.frame().estimate = Some(estimate);
-        estimate
+        self.stack_entry().static_eval = Some(static_eval);
+        static_eval
+    }
+
+    /// The value of a win that the board's threats show without a search.
+    pub fn quick_win<const PV: bool>(&mut self) -> Option<Value> {
+        let win = self.board.quick_win()?;
+        if PV {
+            self.stack_entry().pv = vec![win.cell];
+        }
+        Some(score::win_at(self.board.ply() + win.plies))
+    }
+
+    /// The busy-table slot of the move on `cell`, if there are other threads and `depth` is worth
+    /// sharing.
+    #[inline]
+    pub fn shared_move(&self, cell: Cell, depth: Depth) -> Option<SharedMove<'a>> {
+        let handle = self.handle.filter(|_| depth >= ABDADA_MIN_DEPTH)?;
+        Some(handle.shared_move(self.board.key_after(cell), self.board.ply(), self.root_depth))
+    }
+
+    /// Whether another thread is searching `cell` from here now.
+    #[inline]
+    pub fn is_busy_elsewhere(&self, cell: Cell, depth: Depth) -> bool {
+        self.shared_move(cell, depth).is_some_and(|shared| shared.is_busy_elsewhere())
     }
 
     /// The last move, or any cell if there was none.
@@ -120,7 +143,7 @@ impl<'a> Worker<'a> {
         self.recent_moves()[0].unwrap_or(Cell::from_index(0))
     }
 
-    /// The last two moves, the later first.
+    /// The last two moves, the latest first.
     pub fn recent_moves(&self) -> [Option<Cell>; 2] {
         match self.board.recent_moves() {
             [None, _] => self.before_root,
@@ -128,50 +151,18 @@ impl<'a> Worker<'a> {
         }
     }
 
-    pub fn frame(&mut self) -> &mut Frame {
-        &mut self.frames[self.board.ply()]
+    pub fn stack_entry(&mut self) -> &mut StackEntry {
+        &mut self.stack[self.board.ply()]
     }
 
-    /// Makes this ply's line `cell`, followed by the line just found after it.
+    /// Sets this ply's principal variation to `cell`, followed by the child's.
     pub fn extend_pv(&mut self, cell: Cell) {
         let ply = self.board.ply();
-        let [this, next] = &mut self.frames[ply..ply + 2] else {
+        let [this, next] = &mut self.stack[ply..ply + 2] else {
             unreachable!("the range has two frames");
         };
         this.pv.clear();
         this.pv.push(cell);
         this.pv.extend(&next.pv);
-    }
-}
-
-/// What renju's lasting fouls are worth to the side to move once the board fills. Black left with
-/// nothing else has a draw by the rules, but Gomocup managers make it play one and lose.
-fn late_fouls(board: &Board) -> Value {
-    const EACH: Value = 100;
-    let (fouls, rules) =
-        (board.threats(Color::Black).count(Threat::Foul), board.position().rules());
-    if fouls == 0 || 3 * board.empty_count() > 2 * rules.rows() * rules.cols() {
-        return 0;
-    }
-    fouls as Value * [-EACH, EACH][board.turn()]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::{Rule, Rules, notation};
-    use crate::threat::Patterns;
-
-    #[test]
-    fn a_foul_counts_against_black_only_on_a_crowded_renju_board() {
-        let worth = |row: &str, rule, turn| {
-            let rules = Rules::new(1, row.len(), 5, rule).unwrap();
-            let position = notation::parse_diagram(row).unwrap().1.position(rules, Some(turn));
-            late_fouls(&Board::new(&Patterns::new(rules), &position.unwrap())).signum()
-        };
-        assert_eq!(worth("xxx.xxo..", Rule::Renju, Color::Black), -1);
-        assert_eq!(worth("xxx.xxo..", Rule::Renju, Color::White), 1);
-        assert_eq!(worth("xxx.xxo..", Rule::Standard, Color::Black), 0);
-        assert_eq!(worth("xxx.xxo..............", Rule::Renju, Color::Black), 0);
     }
 }

@@ -1,5 +1,5 @@
-//! The names that positions go by in the table. Checkpoints hold them, so a change to how any key
-//! is made needs a new version of that format.
+//! The solver's Zobrist keys. Checkpoints hold them, so a change to how any key is made needs a new
+//! version of that format.
 
 use std::iter;
 
@@ -9,17 +9,17 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 /// Wide enough that two positions of one proof will not share it.
 pub type Key = u128;
 
-/// The independent series of numbers that keys are made from.
+/// The independent streams of random numbers that keys are made from.
 #[derive(Clone, Copy)]
-pub enum Series {
+pub enum KeyStream {
     Stones,
     Questions,
-    Lines,
+    Edges,
     Written,
-    Notes,
+    Hints,
 }
 
-impl Series {
+impl KeyStream {
     pub fn key(self, index: usize) -> Key {
         self.keys().nth(index).expect("the series has no end")
     }
@@ -30,7 +30,7 @@ impl Series {
     }
 }
 
-/// Evenly spread, even for the least of several keys.
+/// Folds a key to 64 bits, which are uniform even if it is the minimum of several keys.
 pub fn fold(key: Key) -> u64 {
     (key >> 64) as u64 ^ key as u64
 }

@@ -1,27 +1,33 @@
 //! Proven values of positions; `docs/solver.md` describes the methods.
 //!
-//! Every question is "does this side win?", and two searches take turns at it: [`numbers`], which
-//! is good at wins and exact under every rule, and [`lines`], which is good at draws. The policy
-//! orders moves but never prunes them.
+//! Every question is "does this side win?", and two searches take turns at it: df-pn, in [`dfpn`],
+//! which is good at wins and exact under every rule, and a search of the [`hypergraph`] of winning
+//! sets, which is good at draws. The policy orders moves but never prunes them.
 
-mod adviser;
-mod answer;
-mod case;
 mod checkpoint;
+mod dfpn;
+mod error;
+mod hypergraph;
 mod key;
-mod lines;
-mod numbers;
-mod pen;
+mod move_queue;
+mod oracle;
+mod problem;
+mod proof_writer;
 mod question;
-mod queue;
+mod solution;
 mod solver;
 mod supervisor;
-mod table;
-mod team;
+mod task;
+mod thread_data;
+mod threads;
+mod transposition;
 mod worker;
 
-use self::answer::Verdict;
-pub use self::answer::{Answer, Error, Task, Unknown, Value};
-pub use self::numbers::Scope;
+pub use self::checkpoint::{CheckpointError, CheckpointStore};
+pub use self::dfpn::SolveScope;
+pub use self::error::SolveError;
+
+pub use self::solution::{GameValue, Solution, Unsolved};
 pub use self::solver::Solver;
-pub use self::supervisor::Means;
+pub use self::supervisor::SolverLimits;
+pub use self::task::SolveTask;

@@ -1,133 +1,145 @@
 //! "Does this side win?", and the searches that take turns at it.
 
-use super::Verdict;
-use super::lines::{Defence, Outlook, Siege};
-use super::numbers::{Quest, Scope, Search, Tools};
-use super::pen::{Pen, Unwritten};
-use super::supervisor::Halt;
-use super::team::{Kit, Team};
-use super::worker::{Paused, Worker};
+use super::dfpn::{Context, Objective, Search, SolveScope};
+use super::hypergraph::{Convention, DrawProspect, Subproblem};
+use super::proof_writer::{ProofWriter, WriteError};
+use super::solution::Answer;
+use super::supervisor::Abort;
+use super::thread_data::ThreadData;
+use super::threads::Threads;
+use super::worker::{Interrupted, Worker};
 use crate::certificate::Step;
 use crate::game::{Color, Position, Rule};
 
-/// A shorter round is over before the playing search has been set up.
-const LEAST_GUIDED_ROUND: u64 = 4000;
-/// With more moves than this, proof numbers take several times as long for a node as the rest.
+/// A shorter round would be over before the oracle has been set up.
+const MIN_GUIDED_ROUND: u64 = 4000;
+/// With more empty cells than this, a df-pn node takes several times as long as any other.
 const WIDE_CELLS: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Method {
     Stealing,
-    Lines(Defence),
-    Numbers,
+    Hypergraph(Convention),
+    Dfpn,
     /// Finds only wins.
     Guided,
 }
 
 pub struct Question {
-    quest: Quest,
+    objective: Objective,
     position: Position,
-    /// Those that may still answer it; once one has, that one.
+    /// The methods that may still answer it; once one has, only that one.
     methods: Vec<Method>,
-    pub verdict: Option<Verdict>,
+    pub answer: Option<Answer>,
 }
 
 impl Question {
-    pub fn new(tools: &Tools, quest: Quest) -> Self {
-        let mut position = tools.root.clone();
-        quest.first.into_iter().for_each(|cell| position.make(cell));
+    pub fn new(context: &Context, objective: Objective) -> Self {
+        let mut position = context.root.clone();
+        objective.first.into_iter().for_each(|cell| position.make(cell));
         let rule = position.rules().rule();
         let can_steal = matches!(rule, Rule::Freestyle | Rule::Caro)
-            && position.turn() != quest.attacker
+            && position.turn() != objective.attacker
             && Color::BOTH.iter().all(|&color| position.stones(color).is_empty());
-        let mut methods = vec![Method::Numbers];
+        let mut methods = vec![Method::Dfpn];
         if can_steal {
             methods = vec![Method::Stealing];
-        } else if quest.scope == Scope::All && tools.horizon.is_none() {
-            methods.extend([Defence::Blocks, Defence::best(rule)].map(Method::Lines));
+        } else if objective.scope == SolveScope::All && context.max_plies.is_none() {
+            methods
+                .extend([Convention::MakerBreaker, Convention::best(rule)].map(Method::Hypergraph));
             methods.dedup();
             methods.push(Method::Guided);
         }
-        Self { quest, position, methods, verdict: None }
+        Self { objective, position, methods, answer: None }
     }
 
     /// Gives each method its share of about `nodes`, until one answers.
-    pub fn work(&mut self, tools: &Tools, team: &mut Team, nodes: u64) -> Result<(), Halt> {
-        if self.verdict.is_some() {
+    pub fn work(
+        &mut self,
+        context: &Context,
+        threads: &mut Threads,
+        nodes: u64,
+    ) -> Result<(), Abort> {
+        if self.answer.is_some() {
             return Ok(());
         }
-        let outlook = team.kit().lines.outlook(self.siege(Defence::Blocks));
+        let draw_prospect =
+            threads.data().hypergraph.draw_prospect(self.subproblem(Convention::MakerBreaker));
         for method in self.methods.clone() {
             let is_due = method != Method::Guided
-                || nodes >= LEAST_GUIDED_ROUND && team.kit().adviser.is_wanted();
-            if self.verdict.is_some() || !is_due {
+                || nodes >= MIN_GUIDED_ROUND && threads.data().oracle.is_wanted();
+            if self.answer.is_some() || !is_due {
                 continue;
             }
-            let nodes = nodes / 256 * self.share(method, outlook);
-            match team.race(nodes, |kit, worker| self.ask(method, tools, kit, worker))? {
+            let nodes = nodes / 256 * self.share(method, draw_prospect);
+            match threads.race(nodes, |data, worker| self.ask(method, context, data, worker))? {
                 Some(None) => self.methods.retain(|&it| it != method),
-                Some(verdict) => (self.methods, self.verdict) = (vec![method], verdict),
+                Some(answer) => (self.methods, self.answer) = (vec![method], answer),
                 None => {}
             }
         }
         Ok(())
     }
 
-    /// Writes the proof of the verdict.
+    /// Writes the proof of the answer.
     pub fn write(
         &self,
-        tools: &Tools,
-        kit: &mut Kit,
+        context: &Context,
+        data: &mut ThreadData,
         worker: &mut Worker,
-        pen: &mut Pen,
-    ) -> Result<(), Unwritten> {
+        writer: &mut ProofWriter,
+    ) -> Result<(), WriteError> {
         match self.methods[0] {
-            Method::Stealing => pen.step(Step::Steal),
-            Method::Lines(defence) => kit.lines.write(self.siege(defence), worker, pen),
-            Method::Numbers | Method::Guided => {
-                Search::new(tools, self.quest, kit, worker).write(pen)
+            Method::Stealing => writer.step(Step::Steal),
+            Method::Hypergraph(convention) => {
+                data.hypergraph.write(self.subproblem(convention), worker, writer)
+            }
+            Method::Dfpn | Method::Guided => {
+                Search::new(context, self.objective, data, worker).write(writer)
             }
         }
     }
 
-    /// In 256ths of a round. A node of the playing search is by far the cheapest, and blocking is
-    /// the quickest way to a draw until it has failed.
-    fn share(&self, method: Method, outlook: Outlook) -> u64 {
-        let is_open = |defence| self.methods.contains(&Method::Lines(defence));
+    /// A method's share of a round, in 256ths. The oracle's nodes are by far the cheapest, and
+    /// Maker-Breaker is the quickest way to a draw until it has failed.
+    fn share(&self, method: Method, draw_prospect: DrawProspect) -> u64 {
+        let is_open = |convention| self.methods.contains(&Method::Hypergraph(convention));
         let is_wide = || self.position.empty_cells().count() > WIDE_CELLS;
-        match (outlook, method) {
+        match (draw_prospect, method) {
             _ if self.methods.len() == 1 => 256,
-            (Outlook::Drawn, Method::Lines(Defence::Blocks)) => 256,
-            (Outlook::Drawn, _) if is_open(Defence::Blocks) => 8,
-            (Outlook::Drawn, Method::Lines(_)) => 256,
-            (Outlook::Drawn, Method::Numbers) if !is_open(Defence::Fights) => 256,
-            (Outlook::Drawn, _) => 96,
+            (DrawProspect::Drawn, Method::Hypergraph(Convention::MakerBreaker)) => 256,
+            (DrawProspect::Drawn, _) if is_open(Convention::MakerBreaker) => 8,
+            (DrawProspect::Drawn, Method::Hypergraph(_)) => 256,
+            (DrawProspect::Drawn, Method::Dfpn) if !is_open(Convention::MakerMaker) => 256,
+            (DrawProspect::Drawn, _) => 96,
             (_, Method::Guided) => 256,
-            (Outlook::Unclear, _) => 24,
-            (Outlook::Open, Method::Numbers) if !is_wide() => 4,
-            (Outlook::Open, _) => 1,
+            (DrawProspect::Unclear, _) => 24,
+            (DrawProspect::Open, Method::Dfpn) if !is_wide() => 4,
+            (DrawProspect::Open, _) => 1,
         }
     }
 
     fn ask(
         &self,
         method: Method,
-        tools: &Tools,
-        kit: &mut Kit,
+        context: &Context,
+        data: &mut ThreadData,
         worker: &mut Worker,
-    ) -> Result<Option<Verdict>, Paused> {
+    ) -> Result<Option<Answer>, Interrupted> {
         match method {
             // Unless the first player wins, none of its moves loses either, by the same argument.
             Method::Stealing => {
-                Ok(Some(Verdict { wins: false, best: Some(self.position.rules().centre()) }))
+                Ok(Some(Answer { wins: false, best: Some(self.position.rules().centre()) }))
             }
-            Method::Lines(defence) => kit.lines.verdict(self.siege(defence), worker),
-            Method::Numbers => Search::new(tools, self.quest, kit, worker).verdict().map(Some),
-            Method::Guided => Search::new(tools, self.quest, kit, worker).guided_verdict(),
+            Method::Hypergraph(convention) => {
+                data.hypergraph.answer(self.subproblem(convention), worker)
+            }
+            Method::Dfpn => Search::new(context, self.objective, data, worker).answer().map(Some),
+            Method::Guided => Search::new(context, self.objective, data, worker).guided_answer(),
         }
     }
 
-    fn siege(&self, defence: Defence) -> Siege<'_> {
-        Siege { position: &self.position, attacker: self.quest.attacker, defence }
+    fn subproblem(&self, convention: Convention) -> Subproblem<'_> {
+        Subproblem { position: &self.position, attacker: self.objective.attacker, convention }
     }
 }

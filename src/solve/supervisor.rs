@@ -1,18 +1,21 @@
 //! Deciding when the solver must give up, and keeping its checkpoint fresh.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::checkpoint::Checkpoint;
+use super::error::SolveError;
+use super::solution::Unsolved;
 use super::worker::Shared;
-use super::{Error, Unknown};
+use crate::platform::Instant;
 
-/// Once each slot of the table has been overwritten this often, the work is mostly repetition.
-const MOST_TURNOVER: u64 = 256;
+/// Once each slot of the transposition table has been overwritten this often, the search is
+/// thrashing.
+const MAX_TURNOVER: u64 = 256;
 
 /// What the solver may use.
 #[derive(Clone, Copy, Debug)]
-pub struct Means {
+pub struct SolverLimits {
     pub table_bytes: usize,
     pub threads: usize,
     pub nodes: Option<u64>,
@@ -20,52 +23,48 @@ pub struct Means {
     /// The most plies that a win may take.
     pub depth: Option<usize>,
     /// Whether the playing search may suggest moves.
-    pub takes_advice: bool,
+    pub uses_oracle: bool,
 }
 
-/// Hears the count of nodes many times a second, and says whether to go on.
-pub type Watch<'a> = dyn FnMut(u64) -> bool + 'a;
+/// Is told the node count many times a second, and returns whether to go on.
+pub type Progress<'a> = dyn FnMut(u64) -> bool + 'a;
 
 /// Why the solver ends without its answer.
-pub enum Halt {
-    GivesUp(Unknown),
-    Fails(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Fails(error)
-    }
+pub enum Abort {
+    GivesUp(Unsolved),
+    Fails(SolveError),
 }
 
 pub struct Supervisor<'a> {
-    pub most_nodes: u64,
-    pub checkpoint: Option<Checkpoint>,
+    pub max_nodes: u64,
+    pub checkpoint: Option<Checkpoint<'a>>,
     deadline: Option<Instant>,
-    watch: &'a mut Watch<'a>,
+    progress: &'a mut Progress<'a>,
 }
 
 impl<'a> Supervisor<'a> {
-    pub fn new(means: Means, watch: &'a mut Watch<'a>) -> Self {
+    pub fn new(limits: SolverLimits, progress: &'a mut Progress<'a>) -> Self {
         Self {
-            most_nodes: means.nodes.unwrap_or(u64::MAX),
+            max_nodes: limits.nodes.unwrap_or(u64::MAX),
             checkpoint: None,
-            deadline: means.time.and_then(|time| Instant::now().checked_add(time)),
-            watch,
+            deadline: limits.time.and_then(|time| Instant::now().checked_add(time)),
+            progress,
         }
     }
 
-    pub fn check(&mut self, shared: &Shared) -> Result<(), Halt> {
+    pub fn check(&mut self, shared: &Shared) -> Result<(), Abort> {
         let nodes = shared.nodes.load(Relaxed);
         let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if !(self.watch)(nodes) || nodes >= self.most_nodes || is_late {
-            return Err(Halt::GivesUp(Unknown::Limit));
+        if !(self.progress)(nodes) || nodes >= self.max_nodes || is_late {
+            return Err(Abort::GivesUp(Unsolved::Limit));
         }
-        if shared.evicted.load(Relaxed) / MOST_TURNOVER > shared.table.capacity() {
-            return Err(Halt::GivesUp(Unknown::Memory));
+        if shared.evicted.load(Relaxed) / MAX_TURNOVER > shared.tt.capacity() {
+            return Err(Abort::GivesUp(Unsolved::Memory));
         }
         match &mut self.checkpoint {
-            Some(checkpoint) if checkpoint.is_due() => Ok(checkpoint.save(&shared.table)?),
+            Some(checkpoint) if checkpoint.is_due() => {
+                checkpoint.save(&shared.tt).map_err(|error| Abort::Fails(error.into()))
+            }
             _ => Ok(()),
         }
     }

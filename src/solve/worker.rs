@@ -1,35 +1,42 @@
-//! One thread's count of its work, and its share in the table.
+//! One solver thread's node count, and its access to the shared tables.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::key::{self, Key};
-use super::table::{Entry, Stored, Table};
+use super::transposition::{Entry, Stored, TranspositionTable};
 
-/// The nodes between two looks at the other threads and the limits.
+/// The nodes between two checks of the limits and the stop flag.
 const CHECK_INTERVAL: u64 = 128;
 const BUSY_SLOTS: usize = 1 << 12;
 
-/// The search must unwind. What it has found is in the table, so it can be started again.
+/// The search must unwind. Its results are in the transposition table, so it can be restarted.
 #[derive(Clone, Copy, Debug)]
-pub struct Paused;
+pub struct Interrupted;
 
 /// What the threads share.
 pub struct Shared {
-    pub table: Table,
+    pub tt: TranspositionTable,
     pub nodes: AtomicU64,
     pub added: AtomicU64,
     pub evicted: AtomicU64,
-    pub paused: AtomicBool,
-    /// The moves that some thread is searching, so that the others take different ones. Empty with
-    /// one thread.
+    pub interrupted: AtomicBool,
+    /// ABDADA's busy table: the moves that some thread is searching. Empty with one thread.
     busy: Vec<AtomicU64>,
 }
 
 impl Shared {
-    pub fn new(table: Table, threads: usize) -> Self {
+    pub fn new(tt: TranspositionTable, threads: usize) -> Self {
         let [nodes, added, evicted] = Default::default();
         let busy = (0..if threads > 1 { BUSY_SLOTS } else { 0 }).map(|_| AtomicU64::new(0));
-        Self { table, nodes, added, evicted, paused: AtomicBool::new(false), busy: busy.collect() }
+        Self {
+            tt,
+            nodes,
+            added,
+            evicted,
+            interrupted: AtomicBool::new(false),
+            busy: busy.collect(),
+        }
     }
 }
 
@@ -38,7 +45,7 @@ pub struct Worker<'a> {
     /// Says whether to go on.
     poll: &'a mut dyn FnMut() -> bool,
     nodes: u64,
-    most_nodes: u64,
+    max_nodes: u64,
     next_check: u64,
     /// The part of `nodes` that is in the shared count.
     reported: u64,
@@ -47,9 +54,9 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(shared: &'a Shared, most_nodes: u64, poll: &'a mut dyn FnMut() -> bool) -> Self {
-        let next_check = most_nodes.min(CHECK_INTERVAL);
-        Self { shared, poll, nodes: 0, most_nodes, next_check, reported: 0, added: 0, evicted: 0 }
+    pub fn new(shared: &'a Shared, max_nodes: u64, poll: &'a mut dyn FnMut() -> bool) -> Self {
+        let next_check = max_nodes.min(CHECK_INTERVAL);
+        Self { shared, poll, nodes: 0, max_nodes, next_check, reported: 0, added: 0, evicted: 0 }
     }
 
     pub fn nodes(&self) -> u64 {
@@ -57,12 +64,12 @@ impl<'a> Worker<'a> {
     }
 
     pub fn nodes_left(&self) -> u64 {
-        self.most_nodes - self.nodes
+        self.max_nodes - self.nodes
     }
 
     /// Counts one node.
     #[inline]
-    pub fn tick(&mut self) -> Result<(), Paused> {
+    pub fn count_node(&mut self) -> Result<(), Interrupted> {
         if self.nodes >= self.next_check {
             self.check()?;
         }
@@ -70,29 +77,29 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// Counts work that has been done as so many nodes.
-    pub fn charge(&mut self, nodes: u64) -> Result<(), Paused> {
-        (0..nodes).try_for_each(|_| self.tick())
+    /// Counts other work as `nodes`.
+    pub fn count_nodes(&mut self, nodes: u64) -> Result<(), Interrupted> {
+        (0..nodes).try_for_each(|_| self.count_node())
     }
 
-    /// Allows only so many more nodes, until the value returned is given to [`Self::release`].
+    /// Allows only `nodes` more, and returns the old limit for [`Self::release`].
     pub fn restrict(&mut self, nodes: u64) -> u64 {
-        let before = self.most_nodes;
-        self.most_nodes = before.min(self.nodes + nodes);
-        self.next_check = self.next_check.min(self.most_nodes);
+        let before = self.max_nodes;
+        self.max_nodes = before.min(self.nodes + nodes);
+        self.next_check = self.next_check.min(self.max_nodes);
         before
     }
 
-    pub fn release(&mut self, most_nodes: u64) {
-        self.most_nodes = most_nodes;
+    pub fn release(&mut self, max_nodes: u64) {
+        self.max_nodes = max_nodes;
     }
 
     pub fn get(&self, key: Key) -> Option<Entry> {
-        self.shared.table.get(key)
+        self.shared.tt.get(key)
     }
 
     pub fn put(&mut self, key: Key, data: u64, nodes: u64) {
-        let stored = self.shared.table.put(key, Entry::new(data, nodes));
+        let stored = self.shared.tt.put(key, Entry::new(data, nodes));
         self.added += u64::from(stored == Stored::Added);
         self.evicted += u64::from(stored == Stored::Evicted);
     }
@@ -112,17 +119,17 @@ impl<'a> Worker<'a> {
     }
 
     #[cold]
-    fn check(&mut self) -> Result<(), Paused> {
+    fn check(&mut self) -> Result<(), Interrupted> {
         if self.nodes - self.reported >= CHECK_INTERVAL {
             self.report();
             if !(self.poll)() {
-                self.shared.paused.store(true, Relaxed);
+                self.shared.interrupted.store(true, Relaxed);
             }
         }
-        if self.nodes >= self.most_nodes || self.shared.paused.load(Relaxed) {
-            return Err(Paused);
+        if self.nodes >= self.max_nodes || self.shared.interrupted.load(Relaxed) {
+            return Err(Interrupted);
         }
-        self.next_check = self.most_nodes.min(self.reported + CHECK_INTERVAL);
+        self.next_check = self.max_nodes.min(self.reported + CHECK_INTERVAL);
         Ok(())
     }
 

@@ -1,14 +1,17 @@
 //! The board that searches run on: a move updates only the empty cells on its four lines.
 
+use super::cell_state::{CellState, Change, MAX_CHANGES};
 use super::line::{LineWord, Lines};
+use super::shape::Shape;
+use super::shape_code::{ShapeCode, Threat};
+use super::shape_tables::ShapeTables;
 use super::threats::Threats;
-use super::trail::{CellState, Change, MAX_CHANGES};
-use super::{Code, Patterns, Shape, Threat, update, zobrist};
+use super::{update, zobrist};
 use crate::game::{CELL_COUNT, Cell, Color, Position};
 
-/// A move, and what it takes to undo it.
+/// What it takes to undo a move.
 #[derive(Clone)]
-struct Record {
+struct UndoRecord {
     cell: Cell,
     threats_before: [Threats; 2],
     changes: [Change; MAX_CHANGES],
@@ -18,36 +21,36 @@ struct Record {
 /// A position, with the shapes, codes and threats of its empty cells.
 #[derive(Clone)]
 pub struct Board<'a> {
-    patterns: &'a Patterns,
+    shape_tables: &'a ShapeTables,
     position: Position,
     lines: Lines,
     states: [CellState; CELL_COUNT],
     threats: [Threats; 2],
     key: u64,
     empty_count: usize,
-    /// The first `ply` are the moves made; the rest are kept to be used again.
-    records: Vec<Record>,
+    /// The first `ply` entries are live; the rest are kept to avoid allocating.
+    undo_stack: Vec<UndoRecord>,
     ply: usize,
 }
 
 impl<'a> Board<'a> {
-    pub fn new(patterns: &'a Patterns, position: &Position) -> Self {
-        debug_assert!(patterns.serves(position.rules()));
+    pub fn new(shape_tables: &'a ShapeTables, position: &Position) -> Self {
+        debug_assert!(shape_tables.serves(position.rules()));
         let mut board = Self {
-            patterns,
+            shape_tables,
             position: position.clone(),
             lines: Lines::new(position),
             states: [CellState::default(); CELL_COUNT],
             threats: [Threats::new(), Threats::new()],
             key: zobrist::of_position(position),
             empty_count: 0,
-            records: Vec::new(),
+            undo_stack: Vec::new(),
             ply: 0,
         };
         for cell in position.empty_cells() {
             let state = (0..4).fold(CellState::default(), |state, direction| {
-                let pair = patterns.shapes(board.lines.through(cell, direction));
-                state.with(CellState::mask(direction), pair, patterns.code_tables())
+                let pair = shape_tables.shapes(board.lines.through(cell, direction));
+                state.with(CellState::mask(direction), pair, shape_tables.code_tables())
             });
             board.states[cell.index()] = state;
             board.empty_count += 1;
@@ -75,7 +78,7 @@ impl<'a> Board<'a> {
         self.empty_count
     }
 
-    /// A hash of the stones and the turn.
+    /// The Zobrist key of the stones and the turn.
     pub fn key(&self) -> u64 {
         self.key
     }
@@ -84,7 +87,7 @@ impl<'a> Board<'a> {
         self.key ^ zobrist::of_move(cell, self.turn())
     }
 
-    pub fn codes(&self, cell: Cell) -> [Code; 2] {
+    pub fn codes(&self, cell: Cell) -> [ShapeCode; 2] {
         self.states[cell.index()].codes()
     }
 
@@ -100,30 +103,30 @@ impl<'a> Board<'a> {
         &self.threats[color]
     }
 
-    /// The last two moves, the later first, as far as they were made on this board.
+    /// The last two moves made on this board, the latest first.
     pub fn recent_moves(&self) -> [Option<Cell>; 2] {
         [1, 2].map(|back| self.ply.checked_sub(back).map(|ply| self.move_at(ply)))
     }
 
     pub fn move_at(&self, ply: usize) -> Cell {
-        self.records[ply].cell
+        self.undo_stack[ply].cell
     }
 
     /// What the move made at `ply` changed.
     pub fn changes(&self, ply: usize) -> &[Change] {
-        let record = &self.records[ply];
+        let record = &self.undo_stack[ply];
         &record.changes[..record.len]
     }
 
-    pub(super) fn patterns(&self) -> &'a Patterns {
-        self.patterns
+    pub(super) fn shape_tables(&self) -> &'a ShapeTables {
+        self.shape_tables
     }
 
     pub(super) fn line(&self, cell: Cell, direction: usize) -> LineWord {
         self.lines.through(cell, direction)
     }
 
-    /// Plays on an empty cell for the side to move. Wins and fouls are the caller's business.
+    /// Plays on an empty cell for the side to move, without checking for wins or fouls.
     pub fn make(&mut self, cell: Cell) {
         debug_assert!(self.position.is_empty(cell));
         self.key = self.key_after(cell);
@@ -131,16 +134,16 @@ impl<'a> Board<'a> {
         self.position.make(cell);
         self.empty_count -= 1;
 
-        if self.ply == self.records.len() {
+        if self.ply == self.undo_stack.len() {
             self.add_record();
         }
-        let record = &mut self.records[self.ply];
+        let record = &mut self.undo_stack[self.ply];
         self.ply += 1;
         record.cell = cell;
         record.threats_before = self.threats;
         let threats = &mut self.threats;
         record.len = update::after_move(
-            self.patterns,
+            self.shape_tables,
             &self.lines,
             cell,
             &mut self.states,
@@ -161,7 +164,7 @@ impl<'a> Board<'a> {
     /// Takes back the last move.
     pub fn undo(&mut self) {
         self.ply -= 1;
-        let record = &self.records[self.ply];
+        let record = &self.undo_stack[self.ply];
         for change in &record.changes[..record.len] {
             self.states[change.cell().index()] = change.before;
         }
@@ -176,6 +179,6 @@ impl<'a> Board<'a> {
     #[cold]
     fn add_record(&mut self) {
         let (cell, changes) = (Cell::from_index(0), [Change::default(); MAX_CHANGES]);
-        self.records.push(Record { cell, threats_before: self.threats, changes, len: 0 });
+        self.undo_stack.push(UndoRecord { cell, threats_before: self.threats, changes, len: 0 });
     }
 }

@@ -4,7 +4,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Board, Shape, Threat};
+use super::board::Board;
+use super::shape::Shape;
+use super::shape_code::Threat;
 use crate::game::{Cell, CellSet, Color};
 
 /// A black stone changes the shapes of at most this many cells in renju.
@@ -26,7 +28,7 @@ impl Board<'_> {
     pub fn allows(&self, cell: Cell) -> bool {
         match self.threat(cell, self.turn()) {
             Threat::Foul => false,
-            Threat::Suspect | Threat::SuspectFour => self.position().foul(cell).is_none(),
+            Threat::MaybeFoul | Threat::MaybeFoulFour => self.position().foul(cell).is_none(),
             _ => true,
         }
     }
@@ -43,7 +45,7 @@ impl Board<'_> {
 
     /// Whether a stone of `color` on `cell`, if allowed, makes a four or better.
     pub fn makes_four(&self, cell: Cell, color: Color) -> bool {
-        self.threat(cell, color) >= Threat::SuspectFour
+        self.threat(cell, color) >= Threat::MaybeFoulFour
     }
 
     /// A win in one, three or five plies for the side to move.
@@ -73,7 +75,7 @@ impl Board<'_> {
     pub fn blocks(&self) -> Blocks {
         let enemy = !self.turn();
         let mut blocks = Blocks::new();
-        if self.patterns().lines_can_be_shut() {
+        if self.shape_tables().ends_can_be_blocked() {
             blocks.extend(self.common_defences(enemy, Threat::Five, Shape::Five).iter());
         } else if self.threats(enemy).count(Threat::Five) == 1 {
             blocks.extend(self.find(enemy, Threat::Five));
@@ -82,8 +84,8 @@ impl Board<'_> {
         blocks
     }
 
-    /// If the opponent threatens a quick win: the plies in which the side to move loses unless it
-    /// plays on one of the cells returned. Some of those may be forbidden.
+    /// If the opponent threatens a quick win: the plies in which it wins, and the only cells that
+    /// may prevent that. Some of those may be forbidden.
     pub fn forced_replies(&self) -> Option<(usize, CellSet)> {
         let (me, enemy) = (self.turn(), !self.turn());
         if !self.threats(enemy).has_at_least(Threat::FourThree) {
@@ -148,7 +150,7 @@ impl Board<'_> {
         self.cells_with(color, Threat::FourThree).find(|&cell| {
             let counters = |block| self.threat(block, !color) >= Threat::Foul;
             !can_counter
-                || !self.spoilers(cell, color, self.four_direction(cell, color)).any(counters)
+                || !self.defence_cells(cell, color, self.four_direction(cell, color)).any(counters)
         })
     }
 
@@ -158,15 +160,15 @@ impl Board<'_> {
         direction.expect("a four-three holds a four")
     }
 
-    /// The cells that take every `threat` from `color`, or may: those that spoil a line of at
-    /// least the shape `from` at each threatening cell.
+    /// A superset of the cells that defend against every `threat` of `color` at once. Only lines
+    /// with at least the shape `from` count as part of a threat.
     fn common_defences(&self, color: Color, threat: Threat, from: Shape) -> CellSet {
         let defences_of = |cell| {
             let mut defences = CellSet::default();
             defences.insert(cell);
             for (direction, shape) in self.shapes(cell, color).into_iter().enumerate() {
                 if shape >= from && shape != Shape::Foul {
-                    defences.extend(self.spoilers(cell, color, direction));
+                    defences.extend(self.defence_cells(cell, color, direction));
                 }
             }
             defences
@@ -175,8 +177,8 @@ impl Board<'_> {
         all.reduce(|a, b| a.intersection(&b)).unwrap_or_default()
     }
 
-    /// The moves other than fours that may answer the opponent's four-three on `cell`: they spoil
-    /// one of its lines, or prepare to block the four with a four.
+    /// The moves other than fours that may defend against the opponent's four-three on `cell`: they
+    /// break one of its lines, or prepare to block its four with a counter-four.
     fn four_three_defences(&self, cell: Cell) -> CellSet {
         let (me, enemy) = (self.turn(), !self.turn());
         let four_direction = self.four_direction(cell, enemy);
@@ -184,21 +186,22 @@ impl Board<'_> {
         defences.insert(cell);
         for (direction, shape) in self.shapes(cell, enemy).into_iter().enumerate() {
             if shape >= Shape::OpenThree {
-                defences.extend(self.spoilers(cell, enemy, direction));
+                defences.extend(self.defence_cells(cell, enemy, direction));
             }
         }
-        if self.patterns().lines_can_be_shut() {
-            // A stone that leaves the four standing may still give it a second block.
+        if self.shape_tables().ends_can_be_blocked() {
+            // In caro a stone that does not break the four may still give it a second block.
             defences.extend(self.neighbours(cell, four_direction));
         }
-        for block in self.spoilers(cell, enemy, four_direction) {
+        for block in self.defence_cells(cell, enemy, four_direction) {
             for (direction, shape) in self.shapes(block, me).into_iter().enumerate() {
                 if shape >= Shape::Three {
                     let line = self.line(block, direction);
-                    let arms = |&place: &usize| {
-                        self.patterns().shape(line.with_stone(place, me), me) >= Shape::Four
+                    let prepares_four = |&place: &usize| {
+                        self.shape_tables().shape(line.with_stone(place, me), me) >= Shape::Four
                     };
-                    let places = line.empty_places(self.patterns().reach()).filter(arms);
+                    let places =
+                        line.empty_places(self.shape_tables().reach()).filter(prepares_four);
                     defences.extend(places.map(|place| line.cell_at(place, block, direction)));
                 }
             }
@@ -206,24 +209,29 @@ impl Board<'_> {
         defences
     }
 
-    /// The other cells where an enemy stone lowers what `color` makes on `cell` in one direction:
-    /// a five, an open four, a four or an open three.
-    fn spoilers(&self, cell: Cell, color: Color, direction: usize) -> impl Iterator<Item = Cell> {
+    /// The other cells in `direction` on which an enemy stone weakens the five, open four, four or
+    /// open three that `color` would make on `cell`.
+    fn defence_cells(
+        &self,
+        cell: Cell,
+        color: Color,
+        direction: usize,
+    ) -> impl Iterator<Item = Cell> {
         let line = self.line(cell, direction);
         let level = match self.shapes(cell, color)[direction] {
             Shape::WideThree => Shape::OpenThree,
             shape => shape,
         };
-        let spoils = move |&place: &usize| {
-            self.patterns().shape(line.with_stone(place, !color), color) < level
+        let defends = move |&place: &usize| {
+            self.shape_tables().shape(line.with_stone(place, !color), color) < level
         };
-        let places = line.empty_places(self.patterns().reach()).filter(spoils);
+        let places = line.empty_places(self.shape_tables().reach()).filter(defends);
         places.map(move |place| line.cell_at(place, cell, direction))
     }
 
     fn neighbours(&self, cell: Cell, direction: usize) -> impl Iterator<Item = Cell> {
         let line = self.line(cell, direction);
-        let places = line.empty_places(self.patterns().reach());
+        let places = line.empty_places(self.shape_tables().reach());
         places.map(move |place| line.cell_at(place, cell, direction))
     }
 }

@@ -1,4 +1,4 @@
-//! The board's rows, columns and diagonals, one word each.
+//! Rotated bitboards: each row, column and diagonal in one word.
 //!
 //! A cell takes two bits: the low one says that black can use it, the high one that white can. So
 //! an empty cell is `11`, and whatever a shift brings in from beyond the edge is `00`, a wall.
@@ -44,7 +44,7 @@ impl Lines {
     }
 }
 
-/// A line, and the place on it of the cell under study.
+/// A line, and the place on it of the centre cell.
 #[derive(Clone, Copy)]
 pub struct LineWord {
     pub cells: u64,
@@ -52,7 +52,8 @@ pub struct LineWord {
 }
 
 impl LineWord {
-    /// The line from `before` cells ahead of the place on, walls included.
+    /// The line, shifted so that it starts `before` cells ahead of the centre. Cells off the board
+    /// are walls.
     pub fn window(self, before: usize) -> u64 {
         (u128::from(self.cells) << (2 * before) >> (2 * self.place)) as u64
     }
@@ -90,7 +91,7 @@ const fn bits(color: Color) -> u64 {
     1 << color as u32
 }
 
-/// For each direction, which line holds `cell` and where.
+/// For each direction, the index of the line through `cell` and the cell's place on it.
 fn locate(cell: Cell) -> [(usize, usize); 4] {
     let (row, col) = (cell.row(), cell.col());
     let diagonal = row + MAX_SIDE - 1 - col;

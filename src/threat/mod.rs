@@ -1,32 +1,35 @@
-//! What a stone on each empty cell would make, kept up to date move by move.
+//! Incremental threat detection: what a stone on each empty cell would make. A [`Shape`] classifies
+//! one line through a cell; a cell's four shapes combine into a [`ShapeCode`], which carries its
+//! [`Threat`]. All are derived from the rule's test of a win, so the layers above never mention k
+//! or the rule. A [`LinePattern`] is the line itself, and is the network's input feature.
 //!
 //! A [`Shape`] describes one line through a cell; the four shapes of a cell combine into a
-//! [`Code`], which carries its [`Threat`]. All of it is derived from the rule's test of a win, so
-//! the layers above never mention k or the rule. A [`View`] is the line itself, for the network.
+//! [`ShapeCode`], which carries its [`Threat`]. All of it is derived from the rule's test of a win, so
+//! the layers above never mention k or the rule. A [`LinePattern`] is the line itself, for the network.
 
 mod board;
-mod code;
+mod candidates;
+mod cell_state;
 mod forcing;
-mod half;
+mod half_line;
 mod line;
-mod nearby;
-mod patterns;
+mod line_neighbours;
+mod line_pattern;
+mod pattern_board;
 mod shape;
-mod star;
+mod shape_code;
+mod shape_tables;
 #[cfg(test)]
 mod tests;
 mod threats;
-mod trail;
 mod update;
-mod view;
-mod views;
 mod zobrist;
 
 pub use board::Board;
-pub use code::{Code, Threat, all_shape_sets};
-pub use forcing::QuickWin;
-pub use patterns::Patterns;
+
+pub use line_pattern::LinePattern;
+pub use pattern_board::{PatternBoard, PatternChange};
 pub use shape::Shape;
+pub use shape_code::{ShapeCode, Threat, all_shape_sets};
+pub use shape_tables::ShapeTables;
 pub use threats::Threats;
-pub use view::View;
-pub use views::{ViewChange, Views};

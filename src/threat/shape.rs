@@ -56,7 +56,7 @@ impl Shape {
         Self::ALL[bits as usize % 16]
     }
 
-    /// The shape that `color` would make on the cell under study, whatever is there now.
+    /// The shape that `color` would make on the centre cell, whatever is there now.
     pub fn classify(rule: Rule, k: usize, color: Color, word: LineWord) -> Self {
         // Shifted by one, so that the first cell too has a neighbour.
         let [usable, enemy_usable] = [color, !color].map(|color| word.usable_by(color) << 1);
@@ -87,9 +87,9 @@ struct Segment {
     empty: u64,
 }
 
-/// The windows that are nearest to a win.
-struct Nearest {
-    lacking: u32,
+/// The windows that lack the fewest stones.
+struct BestWindows {
+    missing: u32,
     windows: u32,
     /// Their empty cells.
     gaps: u64,
@@ -100,12 +100,12 @@ impl Segment {
         if self.rule.restricts(self.color) && self.run(self.own).count_ones() as usize > self.k {
             return Shape::Foul;
         }
-        let nearest = self.nearest_windows();
-        match (nearest.lacking, nearest.windows) {
+        let best = self.best_windows();
+        match (best.missing, best.windows) {
             (_, 0) => Shape::Dead,
             (0, _) => Shape::Five,
-            (1, _) => self.four(nearest.gaps),
-            (2, _) => self.three(nearest.gaps),
+            (1, _) => self.four(best.gaps),
+            (2, _) => self.three(best.gaps),
             (3, 1) => Shape::Two,
             (3, 2) => Shape::OpenTwo,
             (3, 3) => Shape::BroadTwo,
@@ -125,10 +125,11 @@ impl Segment {
         if self.rule.restricts(self.color) && !straight {
             return Shape::Foul;
         }
-        // Two winning cells are not enough in caro, where one stone can take one and shut the other.
+        // Two winning cells are not enough in caro, where one stone can take one and block the end
+        // of the other line.
         let stops = |reply: u64| {
             let (enemy, empty) = (self.enemy | reply, self.empty & !reply);
-            Self { enemy, empty, ..self }.nearest_windows().lacking > 1
+            Self { enemy, empty, ..self }.best_windows().missing > 1
         };
         let involved = self.own | winning_cells;
         let replies = (involved | involved << 1 | involved >> 1) & self.empty;
@@ -147,25 +148,25 @@ impl Segment {
         }
     }
 
-    fn nearest_windows(self) -> Nearest {
+    fn best_windows(self) -> BestWindows {
         let room = self.run(self.own | self.empty);
         let k = self.k as u32;
         let first = room.trailing_zeros().max((self.centre + 1).saturating_sub(k));
         let last = (room.ilog2() + 1).saturating_sub(k).min(self.centre);
-        let mut nearest = Nearest { lacking: u32::MAX, windows: 0, gaps: 0 };
+        let mut best = BestWindows { missing: u32::MAX, windows: 0, gaps: 0 };
         for start in first..=last {
             let gaps = ((1 << k) - 1) << start & self.empty;
-            let lacking = gaps.count_ones();
-            if lacking > nearest.lacking || !self.wins(self.own | gaps) {
+            let missing = gaps.count_ones();
+            if missing > best.missing || !self.wins(self.own | gaps) {
                 continue;
             }
-            if lacking < nearest.lacking {
-                nearest = Nearest { lacking, windows: 0, gaps: 0 };
+            if missing < best.missing {
+                best = BestWindows { missing, windows: 0, gaps: 0 };
             }
-            nearest.windows += 1;
-            nearest.gaps |= gaps;
+            best.windows += 1;
+            best.gaps |= gaps;
         }
-        nearest
+        best
     }
 
     fn wins(self, stones: u64) -> bool {

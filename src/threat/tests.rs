@@ -28,8 +28,8 @@ fn for_random_positions(seed: u64, games: usize, mut check: impl FnMut(&mut Boar
     let mut random = Random::seed_from_u64(seed);
     for &rule in Rule::ALL.iter().cycle().take(games) {
         let mut game = Game::new(random_rules(&mut random, rule));
-        let patterns = Patterns::new(game.rules());
-        let mut board = Board::new(&patterns, game.position());
+        let shape_tables = ShapeTables::new(game.rules());
+        let mut board = Board::new(&shape_tables, game.position());
         let mut cells: Vec<Cell> = game.rules().cells().collect();
         cells.shuffle(&mut random);
         let focus = cells[0];
@@ -46,7 +46,7 @@ fn for_random_positions(seed: u64, games: usize, mut check: impl FnMut(&mut Boar
     }
 }
 
-/// All that a board knows, in a form that can be compared.
+/// The board's whole state, in a form that can be compared.
 fn snapshot(board: &Board) -> impl PartialEq + std::fmt::Debug + use<> {
     let cells = board.position().rules().cells();
     let states: Vec<_> = cells
@@ -64,7 +64,7 @@ fn snapshot(board: &Board) -> impl PartialEq + std::fmt::Debug + use<> {
 #[test]
 fn the_incremental_board_equals_one_built_afresh() {
     for_random_positions(1, 150, |board, game| {
-        assert_eq!(snapshot(board), snapshot(&Board::new(board.patterns(), game.position())));
+        assert_eq!(snapshot(board), snapshot(&Board::new(board.shape_tables(), game.position())));
     });
 }
 
@@ -151,7 +151,7 @@ fn quick_wins_and_forced_replies_are_sound() {
         let side = if rule == Rule::Renju { 11 } else { 7 };
         for k in [4, 5].into_iter().filter(|&k| k == 5 || rule != Rule::Renju) {
             let rules = Rules::new(side, side, k, rule).unwrap();
-            let patterns = Patterns::new(rules);
+            let shape_tables = ShapeTables::new(rules);
             let middle: Vec<Cell> =
                 rules.cells().filter(|cell| cell.distance(rules.centre()) <= 3).collect();
             for _ in 0..if rule == Rule::Renju { 150 } else { 600 } {
@@ -164,7 +164,7 @@ fn quick_wins_and_forced_replies_are_sound() {
                 if let Some(mut game) =
                     Game::from_position(position).ok().filter(|game| game.outcome().is_none())
                 {
-                    let mut board = Board::new(&patterns, game.position());
+                    let mut board = Board::new(&shape_tables, game.position());
                     checked[check_claim(&mut board, &mut game, &mut random)] += 1;
                 }
             }
@@ -218,28 +218,31 @@ fn shapes_are_named_as_players_name_them() {
             position.set_stone(cell, "xo".find(symbol).map(|index| Color::BOTH[index]));
         }
         let star = Cell::new(0, line.find('*').unwrap()).unwrap();
-        let shapes = Board::new(&Patterns::new(rules), &position).shapes(star, Color::Black);
+        let shapes = Board::new(&ShapeTables::new(rules), &position).shapes(star, Color::Black);
         assert_eq!(shapes[0], expected, "{line} under {rule}");
     }
 }
 
 #[test]
-fn a_view_tells_the_shapes_of_gomoku() {
+fn a_line_pattern_determines_the_freestyle_shape() {
     let (mut random, rules) =
         (Random::seed_from_u64(9), Rules::new(7, 11, 5, Rule::Freestyle).unwrap());
-    let patterns = Patterns::new(rules);
+    let shape_tables = ShapeTables::new(rules);
     for _ in 0..50 {
-        let mut board = Board::new(&patterns, &Position::new(rules));
-        let (mut views, mut empty): (_, Vec<Cell>) =
-            (Views::new(board.position()), rules.cells().collect());
+        let mut board = Board::new(&shape_tables, &Position::new(rules));
+        let (mut patterns, mut empty): (_, Vec<Cell>) =
+            (PatternBoard::new(board.position()), rules.cells().collect());
         empty.shuffle(&mut random);
         while let Some(cell) = empty.pop() {
             board.make(cell);
-            views.make(cell, |_| ());
+            patterns.make(cell, |_| ());
             for (&cell, color) in empty.iter().zip(Color::BOTH.into_iter().cycle()) {
                 let shapes = board.shapes(cell, color);
-                assert_eq!(views.of(cell).map(|view| view.shape(color)), shapes);
-                assert_eq!(views.of(cell).map(|view| view.swapped().shape(!color)), shapes);
+                assert_eq!(patterns.of(cell).map(|pattern| pattern.shape(color)), shapes);
+                assert_eq!(
+                    patterns.of(cell).map(|pattern| pattern.swapped().shape(!color)),
+                    shapes
+                );
             }
         }
     }

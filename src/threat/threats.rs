@@ -1,6 +1,6 @@
 //! One side's threats, counted and located.
 
-use super::Threat;
+use super::shape_code::Threat;
 use crate::game::{Cell, CellSet};
 
 const LEVELS: usize = Threat::ALL.len();
@@ -10,16 +10,16 @@ const LEVELS: usize = Threat::ALL.len();
 pub struct Threats {
     cells: CellSet,
     counts: [u16; LEVELS],
-    /// One bit for each threat that some cell has.
+    /// One bit for each threat that is on the board.
     present: u16,
-    /// The cell that last took on each threat, and that usually has it still.
+    /// The cell that last got each threat. It usually still has it, which saves a scan.
     latest: [Cell; LEVELS],
 }
 
 impl Threats {
     pub fn new() -> Self {
         let mut counts = [0; LEVELS];
-        // `None` is not counted, but starts high enough never to run out.
+        // The count of `None` is never read; it starts high so that it cannot underflow.
         counts[Threat::None as usize] = u16::MAX / 2;
         Self {
             cells: CellSet::default(),
@@ -55,9 +55,9 @@ impl Threats {
         self.counts[threat as usize].into()
     }
 
-    /// How many cells renju forbids, at most.
+    /// An upper bound on the number of forbidden cells.
     pub fn possible_fouls(&self) -> usize {
-        self.count(Threat::Suspect) + self.count(Threat::Foul) + self.count(Threat::SuspectFour)
+        self.count(Threat::MaybeFoul) + self.count(Threat::Foul) + self.count(Threat::MaybeFoulFour)
     }
 
     pub(super) fn latest(&self, threat: Threat) -> Cell {

@@ -1,4 +1,4 @@
-//! Hash keys of positions.
+//! Zobrist hashing.
 
 use crate::game::{CELL_COUNT, Cell, Color, Position};
 

@@ -3,13 +3,16 @@
 use std::io::Write;
 use std::path::Path;
 use std::process::{self, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::protocol::{Line, read_lines};
+use super::process_tree::ProcessTree;
+use crate::platform::threads;
+use crate::text::lines::{self, Line};
 
 /// A program and its arguments, from one line that is quoted as in a shell.
 pub fn split_command(line: &str) -> Result<Vec<String>> {
@@ -21,48 +24,50 @@ pub fn split_command(line: &str) -> Result<Vec<String>> {
 
 /// Why no line came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Silence {
+pub enum ReadError {
     /// The program has closed its output.
     Ended,
-    Late,
+    TimedOut,
 }
 
-/// Is killed when dropped.
+/// Is killed when dropped, with all that it has started.
 pub struct Child {
     process: process::Child,
+    _tree: ProcessTree,
     input: Option<Sender<Vec<u8>>>,
     output: Receiver<Line>,
 }
 
 impl Child {
     pub fn start(command: &mut Command) -> Result<Self> {
-        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut process =
+        let spawned = ProcessTree::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
+        let (tree, mut process) =
             spawned.with_context(|| format!("cannot run {}", command.get_program().display()))?;
         let mut stdin = process.stdin.take().expect("it is piped");
         let stdout = process.stdout.take().expect("it is piped");
 
         // Either pipe may block for ever, so each has a thread.
         let (input, sent) = mpsc::channel::<Vec<u8>>();
-        thread::spawn(move || sent.iter().try_for_each(|line| stdin.write_all(&line)));
-        let (lines, output) = mpsc::sync_channel(256);
-        thread::spawn(move || {
-            read_lines(stdout, |batch| batch.into_iter().all(|line| lines.send(line).is_ok()))
-        });
-        Ok(Self { process, input: Some(input), output })
+        threads::spawn(move || sent.iter().try_for_each(|line| stdin.write_all(&line)))?;
+        let (received, output) = mpsc::sync_channel(256);
+        threads::spawn(move || {
+            lines::read(stdout, |batch| batch.into_iter().all(|line| received.send(line).is_ok()))
+        })?;
+        Ok(Self { process, _tree: tree, input: Some(input), output })
     }
 
     pub fn send(&mut self, line: impl AsRef<[u8]>) {
-        // A program that has ended shows that by its silence.
+        // A program that has ended is noticed when its reply is read.
         let _ = self.input.as_ref().map(|input| input.send([line.as_ref(), b"\n"].concat()));
     }
 
     /// The next line. A flood of lines does not put the deadline off.
-    pub fn line(&mut self, deadline: Instant) -> Result<Line, Silence> {
-        let time_left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::Late)?;
+    pub fn line(&mut self, deadline: Instant) -> Result<Line, ReadError> {
+        let time_left =
+            deadline.checked_duration_since(Instant::now()).ok_or(ReadError::TimedOut)?;
         self.output.recv_timeout(time_left).map_err(|error| match error {
-            RecvTimeoutError::Timeout => Silence::Late,
-            RecvTimeoutError::Disconnected => Silence::Ended,
+            RecvTimeoutError::Timeout => ReadError::TimedOut,
+            RecvTimeoutError::Disconnected => ReadError::Ended,
         })
     }
 

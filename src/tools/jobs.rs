@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::thread;
 
@@ -12,6 +13,8 @@ use nom::Parser;
 use nom::character::complete::{char, u64 as number};
 use nom::combinator::all_consuming;
 use nom::sequence::separated_pair;
+
+use crate::platform::threads;
 
 /// One machine's part of a run: the `index`th of every `count` jobs, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,9 +48,9 @@ pub fn progress_bar(total: usize) -> ProgressBar {
     ProgressBar::new(total as u64).with_style(style.expect("the template is valid"))
 }
 
-/// Runs `jobs` on `concurrency` threads, each with a worker of its own from `new_worker`, and hands
-/// each result to `finished` on this thread. After a break or an error no new job is begun, and
-/// the results of those under way are dropped.
+/// Runs `jobs` on `concurrency` threads, each with a worker of its own from `new_worker`, and calls
+/// `finished` with each result on this thread. After a break or an error no new job starts, and the
+/// results of running ones are dropped.
 pub fn run<T: Send, W: FnMut(u64) -> Result<T>>(
     jobs: &[u64],
     concurrency: usize,
@@ -57,15 +60,19 @@ pub fn run<T: Send, W: FnMut(u64) -> Result<T>>(
     let next = AtomicUsize::new(0);
     thread::scope(|scope| {
         let (sender, results) = mpsc::sync_channel(0);
-        for sender in vec![sender; concurrency.min(jobs.len())] {
+        for (started, sender) in vec![sender; concurrency.min(jobs.len())].into_iter().enumerate() {
             let (next, new_worker) = (&next, &new_worker);
-            scope.spawn(move || {
+            let spawned = threads::spawn_scoped(scope, move || {
                 let mut work = new_worker();
                 while jobs
                     .get(next.fetch_add(1, Relaxed))
                     .is_some_and(|&job| sender.send(work(job)).is_ok())
                 {}
             });
+            // Fewer threads do the same jobs.
+            if started == 0 {
+                spawned?;
+            }
         }
         for result in results {
             if finished(result?)?.is_break() {

@@ -1,4 +1,4 @@
-//! Files that a long run appends to, and that the next run goes on with.
+//! Append-only files, from which a killed run resumes.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-/// Opens or creates the file for one writer. `scan` reads it and says how many bytes are whole
-/// records; what a kill left after those is cut off.
+/// Opens or creates the file, locked for one writer. `scan` reads it and returns the length to
+/// keep; a record left unfinished after that is cut off.
 pub fn open(path: &Path, scan: impl FnOnce(&File) -> Result<u64>) -> Result<File> {
     let mut file =
         OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
@@ -21,7 +21,7 @@ pub fn open(path: &Path, scan: impl FnOnce(&File) -> Result<u64>) -> Result<File
     Ok(file)
 }
 
-/// The last byte of a file that stands at its end, and is left there.
+/// The last byte of a file whose cursor is at its end, and stays there.
 pub fn last_byte(file: &mut File) -> io::Result<Option<u8>> {
     if file.stream_position()? == 0 {
         return Ok(None);

@@ -6,12 +6,12 @@ use std::io::Write;
 use anyhow::{Result, bail};
 
 use super::jobs;
-use crate::engine::{Dice, Engine};
+use crate::engine::{Engine, Rng};
 use crate::game::{Cell, Game, Rules, notation};
 use crate::search::{Limits, Score};
 
 /// After this many tries the best so far will do: some games have no balanced opening.
-const MOST_TRIES: usize = 200;
+const MAX_TRIES: usize = 200;
 
 /// How balance is judged.
 #[derive(Clone, Copy, Debug)]
@@ -30,24 +30,24 @@ pub fn generate(
     engine: &mut Engine,
     rules: Rules,
     balance: Balance,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Result<Game> {
     let mut best = (u32::MAX, Game::new(rules));
     engine.new_game(rules);
-    for _ in 0..MOST_TRIES {
-        let game = scatter(rules, dice);
+    for _ in 0..MAX_TRIES {
+        let game = random_opening(rules, rng);
         engine.set_game(game.clone());
         // Most tries are lopsided, which a much shorter search can tell.
-        let mut tilt = tilt(engine, balance.nodes.div_ceil(16))?;
-        if tilt <= balance.margin.saturating_mul(2) {
-            // From nothing, so that whoever repeats the search gets the same score.
-            engine.forget();
-            tilt = self::tilt(engine, balance.nodes)?;
+        let mut imbalance = imbalance(engine, balance.nodes.div_ceil(16))?;
+        if imbalance <= balance.margin.saturating_mul(2) {
+            // With a clear hash, so that whoever repeats the search gets the same score.
+            engine.clear_hash();
+            imbalance = self::imbalance(engine, balance.nodes)?;
         }
-        if tilt < best.0 {
-            best = (tilt, game);
+        if imbalance < best.0 {
+            best = (imbalance, game);
         }
-        if tilt <= balance.margin {
+        if imbalance <= balance.margin {
             break;
         }
     }
@@ -62,17 +62,17 @@ pub fn write(
     balance: Balance,
     seed: u64,
 ) -> Result<()> {
-    const MOST_REPEATS: usize = 100;
-    let (mut engine, mut dice) = (Engine::new(), Dice::for_job(seed, 0));
+    const MAX_REPEATS: usize = 100;
+    let (mut engine, mut rng) = (Engine::new(), Rng::for_job(seed, 0));
     let (mut seen, mut repeats) = (HashSet::new(), 0);
     let bar = jobs::progress_bar(count);
     while seen.len() < count {
-        let game = generate(&mut engine, rules, balance, &mut dice)?;
+        let game = generate(&mut engine, rules, balance, &mut rng)?;
         if !game.moves().is_empty() && seen.insert(game.position().clone()) {
             bar.suspend(|| writeln!(out, "{}", notation::move_string(game.moves())))?;
             bar.inc(1);
             repeats = 0;
-        } else if repeats == MOST_REPEATS {
+        } else if repeats == MAX_REPEATS {
             bail!("only {} different openings were found for {rules}", seen.len());
         } else {
             repeats += 1;
@@ -82,27 +82,27 @@ pub fn write(
     Ok(())
 }
 
-fn scatter(rules: Rules, dice: &mut Dice) -> Game {
+fn random_opening(rules: Rules, rng: &mut Rng) -> Game {
     let cells: Vec<Cell> = rules.cells().collect();
-    let most_stones = (cells.len() as u64 / 4).clamp(1, 2 * rules.k().min(5) as u64);
-    let stones = most_stones - dice.below(most_stones * 3 / 4 + 1);
-    let (anchor, radius) = (dice.pick(&cells), 2 + dice.below(3) as usize);
+    let max_stones = (cells.len() as u64 / 4).clamp(1, 2 * rules.k().min(5) as u64);
+    let stones = max_stones - rng.below(max_stones * 3 / 4 + 1);
+    let (anchor, radius) = (rng.pick(&cells), 2 + rng.below(3) as usize);
     let area: Vec<Cell> =
         cells.into_iter().filter(|cell| cell.distance(anchor) <= radius).collect();
     let mut game = Game::new(rules);
     for _ in 0..stones {
-        if game.play(dice.pick(&area)).is_ok() && game.outcome().is_some() {
+        if game.play(rng.pick(&area)).is_ok() && game.outcome().is_some() {
             game.undo();
         }
     }
     game
 }
 
-/// How far from level the position is; a long forced result counts as less than a short one.
-fn tilt(engine: &mut Engine, nodes: u64) -> Result<u32> {
+/// The magnitude of the score. A long forced result counts as less than a short one.
+fn imbalance(engine: &mut Engine, nodes: u64) -> Result<u32> {
     let limits = Limits { nodes: Some(nodes), ..Limits::default() };
     Ok(match engine.analyze(&limits, &mut ())?.score {
-        Score::Cp(estimate) => estimate.unsigned_abs(),
+        Score::Cp(centipawns) => centipawns.unsigned_abs(),
         Score::Win(plies) | Score::Loss(plies) => u32::MAX - plies,
     })
 }

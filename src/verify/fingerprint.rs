@@ -1,17 +1,18 @@
-//! Recognising a position that was proven before, however it is turned or mirrored.
+//! Hashing positions up to symmetry, to recognise those already proven.
 
 use std::array;
 
 use rand::RngExt;
 
 use crate::game::{CELL_COUNT, Cell, Color, Rules, Symmetry};
+use crate::platform::entropy;
 
 pub type Fingerprint = u128;
 /// One number for each symmetry.
-type Images = [u128; Symmetry::MOST];
+type Images = [u128; Symmetry::MAX_COUNT];
 
-/// Its numbers are drawn anew for each check, so that no certificate can be built to confuse two
-/// positions.
+/// Its Zobrist keys are drawn anew for each check, so that no certificate can be built to make two
+/// positions collide.
 pub struct Fingerprinter {
     cells: Vec<[Images; 2]>,
     /// For each turn, in a position given by its stones and in one given by its lines.
@@ -21,7 +22,7 @@ pub struct Fingerprinter {
 
 impl Fingerprinter {
     pub fn new(rules: Rules) -> Self {
-        let mut random = rand::rng();
+        let mut random = entropy::rng();
         let numbers: Vec<[u128; 2]> = (0..CELL_COUNT).map(|_| random.random()).collect();
         let symmetries: Vec<Symmetry> = Symmetry::all(rules).collect();
         let mut cells = vec![[Images::default(); 2]; CELL_COUNT];
@@ -43,14 +44,15 @@ impl Fingerprinter {
         let add = |a: Images, b: Images| array::from_fn(|it| a[it].wrapping_add(b[it]));
         let group = |(color, cells): (Color, G)| {
             let numbers = cells.into_iter().map(|cell| self.cells[cell.index()][color]);
-            numbers.fold(Images::default(), add).map(|sum| self.scramble(sum))
+            numbers.fold(Images::default(), add).map(|sum| self.mix(sum))
         };
         let images = groups.map(group).fold(Images::default(), add);
         images.into_iter().fold(u128::MAX, u128::min) ^ self.turns[usize::from(are_lines)][turn]
     }
 
-    /// Keeps a sum of sums from forgetting which cells were in which group.
-    fn scramble(&self, number: u128) -> u128 {
+    /// A non-linear mix, without which a sum of sums would not show which cells were in which
+    /// group.
+    fn mix(&self, number: u128) -> u128 {
         let round = |number: u128| (number ^ number >> 64).wrapping_mul(self.multiplier);
         round(round(number))
     }

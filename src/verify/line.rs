@@ -1,4 +1,4 @@
-//! One way left to win, as the cells that are still to be filled.
+//! A winning set, as the cells of it that are still empty.
 
 use std::iter;
 
@@ -54,7 +54,7 @@ impl Line {
         self.places == 0
     }
 
-    /// The cells of both, where those are more than one.
+    /// The intersection, or nothing for lines on different straights: those share at most one cell.
     pub fn shared(self, other: Self) -> Self {
         let places = if self.straight == other.straight { self.places & other.places } else { 0 };
         Self { places, ..self }
@@ -65,7 +65,7 @@ impl Line {
     }
 }
 
-/// All that `color` has, in the order of their straights.
+/// The minimal winning sets of `color`, in the order of their straights.
 pub fn open_lines(position: &Position, color: Color) -> Vec<Line> {
     let starts = position.rules().cells().flat_map(|cell| (0..4).map(move |it| (cell, it)));
     let mut lines: Vec<Line> = starts
@@ -103,7 +103,7 @@ pub fn fill(lines: &mut Vec<Line>, cell: Cell) {
     }
 }
 
-/// Leaves out each line that holds all of another, which would be filled no later.
+/// Removes each superset of another line, which would be filled no later.
 fn without_redundant(lines: &[Line]) -> Vec<Line> {
     let mut kept = Vec::with_capacity(lines.len());
     for straight in lines.chunk_by(|a, b| a.straight == b.straight) {

@@ -1,8 +1,8 @@
-//! Checks on a position given by its *lines*: for each way left to win, the cells still to fill.
+//! Checks on a position given by its *lines*: the hypergraph of its winning sets.
 //!
-//! In freestyle the lines are the whole game: whoever fills one first wins, and a stone outside
-//! them is a pass, which is never better than a move. Under the other rules they serve a defender
-//! who only blocks, since every win still fills one.
+//! In freestyle the lines are the whole game (Maker-Maker): whoever fills one first wins, and a
+//! stone outside them is a pass, which is never better than a move. Under the other rules they
+//! serve for Maker-Breaker proofs, since every win still fills one.
 
 use super::flaw::Flaw;
 use super::line::{Line, fill, open_lines};
@@ -32,11 +32,15 @@ impl Lines {
         Color::BOTH.into_iter().flat_map(of)
     }
 
+    pub fn is_board_full(&self) -> bool {
+        self.empty.is_empty()
+    }
+
     pub fn has_any(&self, color: Color) -> bool {
         !self.lines[color].is_empty()
     }
 
-    pub fn give_up(&mut self, color: Color) {
+    pub fn drop_lines_of(&mut self, color: Color) {
         self.lines[color].clear();
     }
 
@@ -53,14 +57,14 @@ impl Lines {
         Ok(self.lines[mover].iter().any(|line| line.is_filled()))
     }
 
-    /// A move outside `listed` that neither loses shortly nor is dominated by one of them.
+    /// A move outside `listed` that neither loses to a short VCF nor is dominated by one of them.
     pub fn uncovered(&self, listed: &[Cell]) -> Option<Cell> {
-        // Neither side gets the moves to fill a longer line before a short win is over.
+        // Neither side has time to fill a longer line before a short VCF ends.
         let mut short = self.clone();
         short.lines.iter_mut().for_each(|it| it.retain(|line| line.len() <= SHORT_FOURS + 1));
         let urgent = short.live_cells();
-        let loses = |cell| short.after(cell).is_some_and(|next| next.wins_shortly(SHORT_FOURS));
-        let pass_loses = Self { turn: !self.turn, ..short.clone() }.wins_shortly(SHORT_FOURS);
+        let loses = |cell| short.after(cell).is_some_and(|next| next.has_short_vcf(SHORT_FOURS));
+        let pass_loses = Self { turn: !self.turn, ..short.clone() }.has_short_vcf(SHORT_FOURS);
 
         let is_covered = |cell| {
             listed.contains(&cell)
@@ -70,7 +74,7 @@ impl Lines {
         self.live_cells().iter().find(|&cell| !is_covered(cell))
     }
 
-    /// Whether a defender who always takes the cell of most weight blocks every line.
+    /// The Erdős–Selfridge criterion: whether a greedy defender blocks every line.
     pub fn has_low_potential(&self, attacker: Color) -> bool {
         const ONE: u64 = 1 << MAX_SIDE;
         let potential: u64 = self.lines[attacker].iter().map(|line| ONE >> line.len()).sum();
@@ -98,14 +102,15 @@ impl Lines {
 
     /// Keeps the attacker's lines that are connected to `cell`, and returns a copy with the others.
     pub fn split_off(&mut self, attacker: Color, cell: Cell) -> Self {
-        let mut group = CellSet::from_iter([cell]);
-        let touches = |line: &Line, group: &CellSet| line.cells().any(|it| group.contains(it));
+        let mut component = CellSet::from_iter([cell]);
+        let touches =
+            |line: &Line, component: &CellSet| line.cells().any(|it| component.contains(it));
         let mut others = self.clone();
         let rest = &mut others.lines[attacker];
-        while let Some(index) = rest.iter().position(|line| touches(line, &group)) {
-            group.extend(rest.remove(index).cells());
+        while let Some(index) = rest.iter().position(|line| touches(line, &component)) {
+            component.extend(rest.remove(index).cells());
         }
-        self.lines[attacker].retain(|line| touches(line, &group));
+        self.lines[attacker].retain(|line| touches(line, &component));
         others
     }
 
@@ -130,13 +135,13 @@ impl Lines {
         lines.flat_map(|line| line.cells()).collect()
     }
 
-    /// Whether the side to move wins after at most so many fours.
-    fn wins_shortly(&self, fours: usize) -> bool {
+    /// Whether the side to move has a VCF of at most `fours` fours.
+    fn has_short_vcf(&self, fours: usize) -> bool {
         let me = self.turn;
         let wins = |next: Self| {
             let fives = next.cells_of_lines(me, 1);
             let block_fails =
-                |block| next.after(block).is_some_and(|it| it.wins_shortly(fours - 1));
+                |block| next.after(block).is_some_and(|it| it.has_short_vcf(fours - 1));
             next.cells_of_lines(!me, 1).is_empty() && fives.iter().next().is_some_and(block_fails)
         };
         !self.cells_of_lines(me, 1).is_empty()

@@ -1,24 +1,32 @@
 //! Checking a certificate with the plain rules alone. Nothing here comes from a search, so a fault
 //! in the solver cannot hide itself.
 
+mod checker;
 mod fingerprint;
 mod flaw;
 mod line;
 mod lines;
 mod stones;
-mod walk;
 
 use std::io::{Read, Seek};
 
-use self::flaw::Flaw;
-pub use self::flaw::Rejection;
-use crate::certificate::{Claim, Damage, Goal, Reader};
+pub use self::flaw::{Flaw, Rejection};
+use crate::certificate::{Claim, Goal, Reader};
 use crate::game::Game;
-use crate::stack;
+use crate::platform::threads;
 
-/// What the certificate in `file` establishes.
+/// Checks a certificate from [`Engine::solve`](crate::Engine::solve), and returns what it proves.
+///
+/// ```
+/// use std::io::Cursor;
+///
+/// use inarow::{CertificateError, Flaw};
+///
+/// let rejection = inarow::verify(Cursor::new("trust me")).unwrap_err();
+/// assert!(matches!(rejection.flaw, Flaw::Format(CertificateError::Foreign)));
+/// ```
 pub fn verify(file: impl Read + Seek + Send) -> Result<Claim, Rejection> {
-    stack::with_room(|| check(file)).map_err(Damage::Io)?
+    threads::with_deep_stack(|| check(file)).map_err(|_| Flaw::OutOfMemory)?
 }
 
 fn check(file: impl Read + Seek) -> Result<Claim, Rejection> {
@@ -28,7 +36,7 @@ fn check(file: impl Read + Seek) -> Result<Claim, Rejection> {
         return Err(Flaw::GameOver.into());
     }
     for goal in Goal::of(claim.value) {
-        walk::check(&mut reader, &claim.position, goal)?;
+        checker::check(&mut reader, &claim.position, goal)?;
     }
     reader.finish()?;
     Ok(claim)

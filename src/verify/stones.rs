@@ -20,28 +20,29 @@ pub fn is_stuck(position: &Position) -> bool {
     position.playable_cells().next().is_none()
 }
 
-/// A legal move outside `listed` that does not lose shortly.
+/// A legal move outside `listed` that does not lose to a short VCF.
 pub fn uncovered(position: &Position, listed: &[Cell]) -> Option<Cell> {
-    let mut finder = ShortWins {
+    let mut finder = ShortVcf {
         position: position.clone(),
         empty: position.empty_cells().collect(),
-        hints: [None; SHORT_FOURS + 1],
+        killers: [None; SHORT_FOURS + 1],
     };
     let mut others = position.empty_cells().filter(|cell| !listed.contains(cell));
     others.find(|&cell| finder.escapes(cell, SHORT_FOURS))
 }
 
-/// Finds wins by a few fours, by trying every reply to each.
-struct ShortWins {
+/// Finds short VCFs, trying every reply to each four.
+struct ShortVcf {
     position: Position,
     /// The cells that were empty at the start.
     empty: Vec<Cell>,
-    /// The move that last won with each number of fours to go, which most replies leave standing.
-    hints: [Option<Cell>; SHORT_FOURS + 1],
+    /// Killer moves: the one that last won with each number of fours to go. Most replies leave it
+    /// standing.
+    killers: [Option<Cell>; SHORT_FOURS + 1],
 }
 
-impl ShortWins {
-    /// Whether `cell` is a legal move that does not lose within so many fours.
+impl ShortVcf {
+    /// Whether `cell` is a legal move that does not lose to a VCF of at most `fours` fours.
     fn escapes(&mut self, cell: Cell, fours: usize) -> bool {
         if !self.position.is_empty(cell) {
             return false;
@@ -55,19 +56,20 @@ impl ShortWins {
         !loses && self.position.foul(cell).is_none()
     }
 
-    fn wins(&mut self, most_fours: usize) -> bool {
-        let hints = self.hints;
-        let hinted = |fours: usize| hints[fours].is_some_and(|cell| self.wins_on(cell, fours));
-        (0..=most_fours).any(hinted) || (0..=most_fours).any(|fours| self.search(fours))
+    fn wins(&mut self, max_fours: usize) -> bool {
+        let killers = self.killers;
+        let killer_wins =
+            |fours: usize| killers[fours].is_some_and(|cell| self.wins_on(cell, fours));
+        (0..=max_fours).any(killer_wins) || (0..=max_fours).any(|fours| self.search(fours))
     }
 
     fn search(&mut self, fours: usize) -> bool {
         let found = (0..self.empty.len()).find(|&index| self.wins_on(self.empty[index], fours));
-        self.hints[fours] = found.map(|index| self.empty[index]).or(self.hints[fours]);
+        self.killers[fours] = found.map(|index| self.empty[index]).or(self.killers[fours]);
         found.is_some()
     }
 
-    /// Whether `cell` wins at once, if `fours` is 0, or else is the first of so many fours that win.
+    /// Whether `cell` wins at once, or starts a VCF of at most `fours` fours.
     fn wins_on(&mut self, cell: Cell, fours: usize) -> bool {
         if !self.position.is_empty(cell) {
             return false;

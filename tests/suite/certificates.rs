@@ -52,13 +52,14 @@ impl Bench {
         Self { folder: Folder::new(), engine: Live::start(&[]) }
     }
 
-    /// The `value` line and the certificate, if `solve` with these words finds a value.
+    /// The `value` line and the certificate, if `solve` with these words writes one.
     fn prove(&mut self, game: &Game, words: &str) -> Option<(String, Vec<u8>)> {
         let path = self.folder.path().join("made");
         let command = format!("solve {words} proof \"{}\"", path.display());
-        let value = ask(&mut self.engine, game, &command).remove(0);
-        let file = fs::read(&path).ok();
-        assert_eq!(file.is_none(), value == "value unknown");
+        let mut reply = ask(&mut self.engine, game, &command);
+        let is_unwritten = reply.iter().any(|line| line == "proof unwritten limit");
+        let (value, file) = (reply.remove(0), fs::read(&path).ok());
+        assert_eq!(file.is_none(), value == "value unknown" || is_unwritten);
         file.inspect(|_| fs::remove_file(&path).unwrap()).map(|file| (value, file))
     }
 
@@ -72,7 +73,7 @@ impl Bench {
         }
     }
 
-    /// Whether a value was found, whose certificate must then verify.
+    /// Whether a certificate was written, which must then verify.
     fn round_trip(&mut self, game: &Game, words: &str) -> bool {
         let Some((value, file)) = self.prove(game, words) else { return false };
         let claim = self.verify(&file).unwrap_or_else(|why| panic!("{why}{}", setup(game)));

@@ -147,6 +147,33 @@ fn the_sprt_ends_a_lopsided_match_early() {
 }
 
 #[test]
+fn every_whole_game_is_read_when_a_killed_match_is_joined_to_another() {
+    let (folder, sample) = (Folder::new(), include_str!("../formats/match-1.jsonl"));
+    let totals = |text: String| {
+        folder.write("joined", text);
+        folder.run(&["match", "--totals", "joined"], "")
+    };
+    let (_, whole) = totals(sample.to_owned());
+    assert_eq!(totals(sample.trim_end().to_owned() + sample), (0, whole.clone()));
+    for cut in [5, 40, sample.len() - 9] {
+        let line = 1 + sample[..cut].matches('\n').count();
+        let report = format!("inarow: joined: line {line} was cut short, and is left out\n");
+        assert_eq!(totals(sample[..cut].to_owned() + sample), (0, whole.clone() + &report));
+    }
+}
+
+#[test]
+fn too_many_openings_are_refused() {
+    let folder = Folder::new();
+    folder.write("many", "h8\n".repeat(1_000_001));
+    std::fs::File::create(folder.path().join("large")).unwrap().set_len((64 << 20) + 1).unwrap();
+    for (name, cause) in [("many", "more than 1000000 openings"), ("large", "larger than 64 MB")] {
+        let (status, message) = try_play(&folder, "a", "b", &format!("--openings={name}"));
+        assert!(status == 2 && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
 fn results_of_version_1_open() {
     let report = replies(&["match", "--totals", "tests/formats/match-1.jsonl"], "");
     assert!(

@@ -34,6 +34,30 @@ fn a_killed_run_goes_on_to_the_same_file() {
 }
 
 #[test]
+fn every_whole_game_is_read_when_a_killed_run_is_joined_to_another() {
+    let folder = Folder::new();
+    let sample = fs::read("tests/formats/selfplay-1.games").unwrap();
+    let (_, run) = selfplay(&folder, "run", &["--shard=1/60"]);
+    assert!(run.starts_with("games 1 "), "{run}");
+    let record = bytes(&folder, "run");
+    let totals = |parts: &[&[u8]]| {
+        folder.write("joined", parts.concat());
+        folder.run(&["selfplay", "--totals", "joined"], "")
+    };
+    let (_, whole) = totals(&[&sample]);
+    let cut_at = |offset| {
+        format!("inarow: joined: the record at byte {offset} was cut short, and is left out\n")
+    };
+    for cut in (1..record.len()).map(|length| &record[..length]) {
+        assert_eq!(totals(&[cut, &sample]), (0, whole.clone() + &cut_at(0)));
+        assert_eq!(totals(&[&sample, cut]), (0, whole.clone() + &cut_at(sample.len())));
+    }
+    let twice = whole + &cut_at(0) + &cut_at(20);
+    assert_eq!(totals(&[&record[..20], &record[..30], &sample]), (0, twice));
+    assert!(selfplay(&folder, "joined", &[]).1.starts_with("games 66 "));
+}
+
+#[test]
 fn a_damaged_or_foreign_file_is_refused_and_left_alone() {
     let folder = Folder::new();
     let sample = fs::read("tests/formats/selfplay-1.games").unwrap();

@@ -116,7 +116,7 @@ fn training_names_what_it_cannot_use() {
         (&["few", "--out=net"][..], "too few games to train on: 1,"),
         (&["four", "--out=net"], "a network is for k = 5"),
         (&["few", "--out=net", "--from=few"], "--from: few: this is not a"),
-        (&["few", "--out=start", "--from=./start"], "--out needs another file"),
+        (&["few", "--out=start", "--from=./start"], "this is an input"),
         (&["few", "--out=nowhere/net"], "nowhere/net: "),
     ] {
         let (status, message) = folder.run(&[&["train", "--network"], arguments].concat(), "");

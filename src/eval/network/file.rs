@@ -1,7 +1,7 @@
 //! The network's file, which `docs/training.md` describes.
 
 use super::parameters::{Parameters, scale};
-use crate::eval::envelope::{self, WeightsError};
+use crate::eval::container::{self, WeightsError};
 
 pub const MAGIC: &[u8; 3] = b"inN";
 
@@ -22,11 +22,11 @@ impl NetworkFile {
     pub fn encode(&self) -> Vec<u8> {
         let head = [self.progress.run, self.progress.epochs].into_iter().flat_map(u32::to_le_bytes);
         let numbers = self.parameters.numbers().iter().flat_map(|number| number.to_le_bytes());
-        envelope::seal(MAGIC, head.chain(numbers))
+        container::wrap(MAGIC, head.chain(numbers))
     }
 
     pub fn decode(file: &[u8]) -> Result<Self, WeightsError> {
-        let body = envelope::open(MAGIC, file)?;
+        let body = container::open(MAGIC, file)?;
         let (run, body) = body.split_first_chunk().ok_or(WeightsError::Damaged)?;
         let (epochs, body) = body.split_first_chunk().ok_or(WeightsError::Damaged)?;
         if body.len() != size_of::<Parameters<i16>>() {

@@ -6,11 +6,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};
 
+use super::packed::{Aligned, PackedHead, PackedLayer, Row};
 use super::parameters::{HIDDEN, INPUTS, TABLE_QUARTERS, WIDTH, scale};
-use super::{Aligned, BakedHead, BakedLayer, Row};
-use crate::eval::{POLICY_DOUBLING, VALUE_SCALE};
+use crate::eval::scale::{POLICY_DOUBLING, VALUE_SCALE};
 use crate::game::Cell;
-use crate::threat::{View, ViewChange, Views};
+use crate::threat::{LinePattern, PatternBoard, PatternChange};
 
 const LANES: usize = 32;
 const VECTORS: usize = WIDTH / LANES;
@@ -33,20 +33,22 @@ impl<S: Simd> Channels<S> {
     }
 
     #[inline(always)]
-    fn of_cell(simd: S, rows: &[Row], [view, others @ ..]: [View; 4]) -> Self {
-        Self::of_views(simd, rows, others).plus(Self::of_view(simd, rows, view)).clipped(simd)
+    fn of_cell(simd: S, rows: &[Row], [pattern, others @ ..]: [LinePattern; 4]) -> Self {
+        Self::of_patterns(simd, rows, others)
+            .plus(Self::of_pattern(simd, rows, pattern))
+            .clipped(simd)
     }
 
     #[inline(always)]
-    fn of_views(simd: S, rows: &[Row], [a, b, c]: [View; 3]) -> Self {
-        Self::of_view(simd, rows, a)
-            .plus(Self::of_view(simd, rows, b))
-            .plus(Self::of_view(simd, rows, c))
+    fn of_patterns(simd: S, rows: &[Row], [a, b, c]: [LinePattern; 3]) -> Self {
+        Self::of_pattern(simd, rows, a)
+            .plus(Self::of_pattern(simd, rows, b))
+            .plus(Self::of_pattern(simd, rows, c))
     }
 
     #[inline(always)]
-    fn of_view(simd: S, rows: &[Row], view: View) -> Self {
-        Self::load(simd, &rows[view.index()].0)
+    fn of_pattern(simd: S, rows: &[Row], pattern: LinePattern) -> Self {
+        Self::load(simd, &rows[pattern.index()].0)
     }
 
     #[inline(always)]
@@ -86,26 +88,32 @@ impl<S: Simd> Channels<S> {
 
 /// The sums over `cells`, from nothing.
 #[inline(always)]
-pub fn sum<S: Simd>(simd: S, rows: &[Row], views: &Views, cells: &[Cell]) -> Sums {
+pub fn sum<S: Simd>(simd: S, rows: &[Row], patterns: &PatternBoard, cells: &[Cell]) -> Sums {
     let mut sums = Aligned([0; WIDTH]);
     for &cell in cells {
-        Channels::of_cell(simd, rows, views.of(cell)).add_to(simd, &mut sums);
+        Channels::of_cell(simd, rows, patterns.of(cell)).add_to(simd, &mut sums);
     }
     sums
 }
 
-/// Makes a move in `views`, and brings `sums` up to date.
+/// Makes a move in `patterns`, and brings `sums` up to date.
 #[inline(always)]
-pub fn update<S: Simd>(simd: S, rows: &[Row], views: &mut Views, cell: Cell, sums: &mut Sums) {
-    let taken = Channels::of_cell(simd, rows, views.of(cell));
+pub fn update<S: Simd>(
+    simd: S,
+    rows: &[Row],
+    patterns: &mut PatternBoard,
+    cell: Cell,
+    sums: &mut Sums,
+) {
+    let taken = Channels::of_cell(simd, rows, patterns.of(cell));
     let mut gain = Channels::load(simd, &[0; WIDTH]).minus(taken);
-    views.make(
+    patterns.make(
         cell,
         #[inline(always)]
-        |ViewChange { before, after, others }| {
-            let others = Channels::of_views(simd, rows, others);
-            let before = others.plus(Channels::of_view(simd, rows, before)).clipped(simd);
-            let after = others.plus(Channels::of_view(simd, rows, after)).clipped(simd);
+        |PatternChange { before, after, others }| {
+            let others = Channels::of_patterns(simd, rows, others);
+            let before = others.plus(Channels::of_pattern(simd, rows, before)).clipped(simd);
+            let after = others.plus(Channels::of_pattern(simd, rows, after)).clipped(simd);
             gain = gain.plus(after.minus(before));
         },
     );
@@ -114,7 +122,7 @@ pub fn update<S: Simd>(simd: S, rows: &[Row], views: &mut Views, cell: Cell, sum
 
 /// The mover's value.
 #[inline(always)]
-pub fn value<S: Simd>(simd: S, head: &BakedHead, sums: &Sums, table_value: i32) -> i32 {
+pub fn value<S: Simd>(simd: S, head: &PackedHead, sums: &Sums, table_value: i32) -> i32 {
     let mut products = i32x16::splat(simd, 0);
     let hidden = hidden(simd, head, sums, table_value);
     for (&units, &weights) in
@@ -131,20 +139,21 @@ pub fn value<S: Simd>(simd: S, head: &BakedHead, sums: &Sums, table_value: i32) 
 #[inline(always)]
 pub fn policy<S: Simd>(
     simd: S,
-    (rows, head): (&[Row], &BakedHead),
-    (views, sums, table_value): (&Views, &Sums, i32),
+    (rows, head): (&[Row], &PackedHead),
+    (patterns, sums, table_value): (&PatternBoard, &Sums, i32),
     cells: &[Cell],
     policies: &mut [i32],
 ) {
     const PER_NAT: i32 = (POLICY_DOUBLING as f64 / std::f64::consts::LN_2) as i32;
-    let wanted = apply(simd, &head.policy, &hidden(simd, head, sums, table_value));
-    let wanted = Channels::load(simd, &narrow::<S, WIDTH, { scale::UNIT }>(simd, &wanted));
+    let policy_weights = apply(simd, &head.policy, &hidden(simd, head, sums, table_value));
+    let policy_weights =
+        Channels::load(simd, &narrow::<S, WIDTH, { scale::UNIT }>(simd, &policy_weights));
     for (&cell, policy) in cells.iter().zip(policies) {
         let mut products = i32x16::splat(simd, 0);
-        for (channels, wanted) in
-            Channels::of_cell(simd, rows, views.of(cell)).0.into_iter().zip(wanted.0)
+        for (channels, policy_weights) in
+            Channels::of_cell(simd, rows, patterns.of(cell)).0.into_iter().zip(policy_weights.0)
         {
-            products += channels.pairwise_dot_product(wanted);
+            products += channels.pairwise_dot_product(policy_weights);
         }
         let own = (products.reduce_sum() >> scale::CHANNEL.ilog2()) * PER_NAT;
         *policy = (*policy * (TABLE_QUARTERS * scale::WEIGHT / 4) + own) >> scale::WEIGHT.ilog2();
@@ -152,18 +161,22 @@ pub fn policy<S: Simd>(
 }
 
 #[inline(always)]
-fn hidden<S: Simd>(simd: S, head: &BakedHead, sums: &Sums, table_value: i32) -> [i16; HIDDEN] {
+fn hidden<S: Simd>(simd: S, head: &PackedHead, sums: &Sums, table_value: i32) -> [i16; HIDDEN] {
     const PER_INPUT: i32 = scale::CHANNEL * scale::CELLS_PER_INPUT / scale::UNIT;
     let (mut inputs, limit) = ([0; INPUTS.next_multiple_of(2)], i32::from(scale::LIMIT));
-    inputs[..WIDTH].copy_from_slice(&rectify(simd, narrow::<S, WIDTH, PER_INPUT>(simd, &sums.0)));
+    inputs[..WIDTH]
+        .copy_from_slice(&clipped_relu(simd, narrow::<S, WIDTH, PER_INPUT>(simd, &sums.0)));
     inputs[WIDTH] = (table_value * scale::UNIT / VALUE_SCALE).clamp(-limit, limit) as i16;
-    rectify(simd, narrow::<S, HIDDEN, { scale::WEIGHT }>(simd, &apply(simd, &head.hidden, &inputs)))
+    clipped_relu(
+        simd,
+        narrow::<S, HIDDEN, { scale::WEIGHT }>(simd, &apply(simd, &head.hidden, &inputs)),
+    )
 }
 
 #[inline(always)]
 fn apply<S: Simd, const PAIRS: usize, const OUT: usize>(
     simd: S,
-    layer: &BakedLayer<PAIRS, OUT>,
+    layer: &PackedLayer<PAIRS, OUT>,
     inputs: &[i16],
 ) -> [i32; OUT] {
     let mut outputs = layer.biases;
@@ -194,7 +207,7 @@ fn narrow<S: Simd, const N: usize, const DIVISOR: i32>(simd: S, wide: &[i32; N])
 }
 
 #[inline(always)]
-fn rectify<S: Simd, const N: usize>(simd: S, mut units: [i16; N]) -> [i16; N] {
+fn clipped_relu<S: Simd, const N: usize>(simd: S, mut units: [i16; N]) -> [i16; N] {
     for units in units.as_chunks_mut::<LANES>().0 {
         clip(simd, (*units).simd_into(simd), scale::LIMIT).store_slice(units);
     }

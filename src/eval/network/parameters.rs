@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::game::{Color, Rule};
-use crate::threat::View;
+use crate::threat::LinePattern;
 
 /// How many numbers describe a cell to one side.
 pub const CHANNELS: usize = 32;
@@ -33,8 +33,8 @@ pub mod scale {
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Parameters<T> {
-    /// What each view adds to black's channels; its [swapped](View::swapped) one adds that to white's.
-    pub views: [[T; CHANNELS]; View::COUNT],
+    /// What each view adds to black's channels; its [swapped](LinePattern::swapped) one adds that to white's.
+    pub patterns: [[T; CHANNELS]; LinePattern::COUNT],
     pub heads: [Head<T>; HEAD_COUNT],
 }
 
@@ -56,22 +56,22 @@ pub struct Layer<T, const IN: usize, const OUT: usize> {
 }
 
 /// The types that parameters come in.
-pub trait Number: Pod {}
-impl Number for i16 {}
-impl Number for f32 {}
+pub trait Scalar: Pod {}
+impl Scalar for i16 {}
+impl Scalar for f32 {}
 
 // SAFETY: these hold nothing but arrays of `T`, for which any bytes will do. Each array is a
 // multiple of 64 bytes long, as asserted below, so there is no padding.
-unsafe impl<T: Number> Zeroable for Parameters<T> {}
+unsafe impl<T: Scalar> Zeroable for Parameters<T> {}
 // SAFETY: as above.
-unsafe impl<T: Number> Pod for Parameters<T> {}
+unsafe impl<T: Scalar> Pod for Parameters<T> {}
 // SAFETY: as above.
-unsafe impl<T: Number> Zeroable for Head<T> {}
+unsafe impl<T: Scalar> Zeroable for Head<T> {}
 // SAFETY: as above.
-unsafe impl<T: Number> Pod for Head<T> {}
+unsafe impl<T: Scalar> Pod for Head<T> {}
 const _: () = assert!(CHANNELS.is_multiple_of(32) && HIDDEN.is_multiple_of(32));
 
-impl<T: Number> Parameters<T> {
+impl<T: Scalar> Parameters<T> {
     pub fn zero() -> Box<Self> {
         bytemuck::zeroed_box()
     }
@@ -85,9 +85,9 @@ impl<T: Number> Parameters<T> {
         bytemuck::cast_slice_mut(std::slice::from_mut(self))
     }
 
-    /// What `view` adds to black's channels and then to white's.
-    pub fn row(&self, view: View) -> [T; WIDTH] {
-        bytemuck::cast([view, view.swapped()].map(|view| self.views[view.index()]))
+    /// What `pattern` adds to black's channels and then to white's.
+    pub fn row(&self, pattern: LinePattern) -> [T; WIDTH] {
+        bytemuck::cast([pattern, pattern.swapped()].map(|pattern| self.patterns[pattern.index()]))
     }
 }
 

@@ -5,20 +5,20 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
-use crate::eval::envelope::WeightsError;
-use crate::game::{Cell, Position, Rules};
-use crate::threat::Views;
+use crate::eval::container::WeightsError;
+use crate::game::{Cell, Color, Position, Rule, Rules};
+use crate::threat::PatternBoard;
 
 const SAMPLE: &[u8] = include_bytes!("../../../tests/formats/network-1.bin");
 
 /// The network's value of `position`, and its policy of each empty cell, if all that the tables
 /// say is `table`.
-fn plainly(parameters: &Parameters<i16>, position: &Position, table: i32) -> (i32, Vec<i32>) {
-    let (views, mover) = (Views::new(position), position.turn());
+fn reference(parameters: &Parameters<i16>, position: &Position, table: i32) -> (i32, Vec<i32>) {
+    let (patterns, mover) = (PatternBoard::new(position), position.turn());
     let channels = |cell| -> [i64; WIDTH] {
-        let rows = views.of(cell).map(|view| match mover {
-            Color::Black => parameters.row(view),
-            Color::White => parameters.row(view.swapped()),
+        let rows = patterns.of(cell).map(|pattern| match mover {
+            Color::Black => parameters.row(pattern),
+            Color::White => parameters.row(pattern.swapped()),
         });
         std::array::from_fn(|at| {
             rows.iter().map(|row| i64::from(row[at])).sum::<i64>().clamp(0, 512)
@@ -32,8 +32,9 @@ fn plainly(parameters: &Parameters<i16>, position: &Position, table: i32) -> (i3
     });
     let head = &parameters.heads[head_for(position.rules().rule(), mover)];
     let hidden = apply(&head.hidden, inputs).map(|unit| (unit >> 8).clamp(0, 4095));
-    let wanted = apply(&head.policy, hidden).map(|weight| (weight >> 8).clamp(-32768, 32767));
-    let policy = |cell| ((192 * table + (dot(cell, &wanted) >> 9) * 46) >> 8) as i32;
+    let policy_weights =
+        apply(&head.policy, hidden).map(|weight| (weight >> 8).clamp(-32768, 32767));
+    let policy = |cell| ((192 * table + (dot(cell, &policy_weights) >> 9) * 46) >> 8) as i32;
     let value = table * 3 / 4 + dot(&hidden, &head.value.map(i64::from)) / 256 * 200 / 256;
     (value as i32, cells.iter().map(policy).collect())
 }
@@ -57,9 +58,9 @@ fn assert_kernels_are_plain(parameters: &Parameters<i16>) {
         Rule::ALL.iter().zip([(32, 32), (1, 32), (15, 15), (6, 9), (32, 5)])
     {
         let mut position = Position::new(Rules::new(rows, cols, 5, rule).unwrap());
-        let mut trackers: Vec<_> = levels()
+        let mut accumulators: Vec<_> = levels()
             .into_iter()
-            .map(|(name, level)| (name, Tracker::new(&network, &position, level)))
+            .map(|(name, level)| (name, Accumulator::new(&network, &position, level)))
             .collect();
         let (mut empty, mut played): (Vec<Cell>, _) =
             (position.empty_cells().collect(), Vec::new());
@@ -68,19 +69,23 @@ fn assert_kernels_are_plain(parameters: &Parameters<i16>) {
             if let Some(cell) = empty.pop_if(|_| random.random_bool(0.8)) {
                 position.make(cell);
                 played.push(cell);
-                trackers.iter_mut().for_each(|(_, tracker)| tracker.make(cell));
+                accumulators.iter_mut().for_each(|(_, accumulator)| accumulator.make(cell));
             } else if let Some(cell) = played.pop() {
                 position.unmake(cell);
                 empty.insert(0, cell);
-                trackers.iter_mut().for_each(|(_, tracker)| tracker.undo());
+                accumulators.iter_mut().for_each(|(_, accumulator)| accumulator.undo());
             }
             let table = random.random_range(-4000..4000) >> random.random_range(0..5);
             let (expected, cells): (_, Vec<Cell>) =
-                (plainly(parameters, &position, table), position.empty_cells().collect());
-            for (name, tracker) in &trackers {
+                (reference(parameters, &position, table), position.empty_cells().collect());
+            for (name, accumulator) in &accumulators {
                 let mut policies = vec![table; cells.len()];
-                tracker.refine(table, &cells, &mut policies);
-                assert_eq!((tracker.value(table), policies), expected, "{name} after {played:?}");
+                accumulator.add_network_policy(table, &cells, &mut policies);
+                assert_eq!(
+                    (accumulator.value(table), policies),
+                    expected,
+                    "{name} after {played:?}"
+                );
             }
         }
     }
@@ -107,7 +112,7 @@ fn a_network_of_version_1_opens_and_means_the_same() {
     let file = NetworkFile::decode(SAMPLE).unwrap();
     assert_eq!(file.encode(), SAMPLE);
     let game = crate::game::notation::parse_game(Rules::gomoku(Rule::Renju), "h8i9h9h10i8g8j7b2a1");
-    let (value, policies) = plainly(&file.parameters, game.unwrap().position(), 50);
+    let (value, policies) = reference(&file.parameters, game.unwrap().position(), 50);
     assert_eq!((value, policies.iter().sum::<i32>()), (-70, 8280));
 }
 

@@ -1,24 +1,24 @@
-//! What the evaluation looks at. Each feature is a place in a [`Table`](super::Table) of weights,
-//! and both the search and the trainer find it with the code here.
+//! The features of the pattern tables. Each is an index into a table of weights, computed here for
+//! both the search and the trainer.
 
 use std::sync::LazyLock;
 
 use crate::game::{Cell, MAX_SIDE};
-use crate::threat::{Board, Code, Shape, Threat, Threats, all_shape_sets};
+use crate::threat::{Board, Shape, ShapeCode, Threat, Threats, all_shape_sets};
 
-/// How many summaries of one side's threats there are.
+/// The number of sets of threat kinds that one side can have.
 pub const THREAT_SETS: usize = 64;
-/// How many classes of [`strength`] there are, at most.
+/// An upper bound on the number of strength classes.
 pub const STRENGTHS: usize = 16;
-/// How many classes of the offset between two cells there are, at most.
+/// An upper bound on the number of offset classes.
 pub const OFFSETS: usize = 32;
 
 const VALUE: usize = 0;
-const THREATS: usize = VALUE + 2 * Code::TABLE_LEN;
-const URGENCY: usize = THREATS + THREAT_SETS * THREAT_SETS;
-const CONTEST: usize = URGENCY + 2 * 2 * Code::TABLE_LEN;
-const FOLLOW_UP: usize = CONTEST + 2 * STRENGTHS * STRENGTHS;
-pub const FEATURE_COUNT: usize = FOLLOW_UP + 2 * 2 * STRENGTHS * OFFSETS;
+const THREATS: usize = VALUE + 2 * ShapeCode::TABLE_LEN;
+const MOVE_CODE: usize = THREATS + THREAT_SETS * THREAT_SETS;
+const STRENGTH_PAIR: usize = MOVE_CODE + 2 * 2 * ShapeCode::TABLE_LEN;
+const LAST_MOVE_OFFSET: usize = STRENGTH_PAIR + 2 * STRENGTHS * STRENGTHS;
+pub const FEATURE_COUNT: usize = LAST_MOVE_OFFSET + 2 * 2 * STRENGTHS * OFFSETS;
 
 /// Whose stone, or move, a feature is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,44 +27,52 @@ pub enum Role {
     Opponent,
 }
 
-/// Moves are judged differently when they must meet a threat.
+/// The policy has separate weights for moves that must meet a threat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Situation {
     Free,
     Defending,
 }
 
-/// For the value: an empty cell with this code.
+/// Value feature: an empty cell with this code.
 pub const fn cell(role: Role, code: usize) -> usize {
     VALUE + 2 * code + role as usize
 }
 
-/// For the value: the kinds of threat that each side has anywhere.
+/// Value feature: the kinds of threat that each side has anywhere.
 pub const fn threats(mover: usize, opponent: usize) -> usize {
     THREATS + THREAT_SETS * mover + opponent
 }
 
-/// For a move: what a stone on its cell makes.
-pub const fn urgency(situation: Situation, role: Role, code: usize) -> usize {
-    URGENCY + 2 * (Code::TABLE_LEN * situation as usize + code) + role as usize
+/// Policy feature: one side's code on the move's cell.
+pub const fn move_code(situation: Situation, role: Role, code: usize) -> usize {
+    MOVE_CODE + 2 * (ShapeCode::TABLE_LEN * situation as usize + code) + role as usize
 }
 
-/// For a move: how much each side wants its cell.
-pub const fn contest(situation: Situation, mover: usize, opponent: usize) -> usize {
-    CONTEST + STRENGTHS * (STRENGTHS * situation as usize + mover) + opponent
+/// Policy feature: both sides' strength classes on the move's cell.
+pub const fn strength_pair(situation: Situation, mover: usize, opponent: usize) -> usize {
+    STRENGTH_PAIR + STRENGTHS * (STRENGTHS * situation as usize + mover) + opponent
 }
 
-/// For a move: how much a side wants its cell, and where that lies from the side's last move.
-pub const fn follow_up(situation: Situation, role: Role, strength: usize, offset: usize) -> usize {
-    FOLLOW_UP + OFFSETS * (STRENGTHS * (2 * situation as usize + role as usize) + strength) + offset
+/// Policy feature: one side's strength class on the cell, and the cell's offset from that side's
+/// last move.
+pub const fn last_move_offset(
+    situation: Situation,
+    role: Role,
+    strength: usize,
+    offset: usize,
+) -> usize {
+    LAST_MOVE_OFFSET
+        + OFFSETS * (STRENGTHS * (2 * situation as usize + role as usize) + strength)
+        + offset
 }
 
 /// The [`threats`] feature of a board.
 pub fn threats_on(board: &Board) -> usize {
     let summary = |threats: &Threats| {
-        let fouls = threats.has(Threat::Suspect)
+        let fouls = threats.has(Threat::MaybeFoul)
             | threats.has(Threat::Foul)
-            | threats.has(Threat::SuspectFour);
+            | threats.has(Threat::MaybeFoulFour);
         let kinds = [
             Threat::OpenFour,
             Threat::FourThree,
@@ -83,13 +91,14 @@ pub fn threats_on(board: &Board) -> usize {
 pub struct MoveFeatures<'a> {
     board: &'a Board<'a>,
     situation: Situation,
-    strengths: &'static [u8; Code::TABLE_LEN],
-    /// For each role, where cell 0 lies in `OFFSET_CLASSES`, seen from that side's last move.
+    strengths: &'static [u8; ShapeCode::TABLE_LEN],
+    /// For each role, what to add to a cell's [`spread`] to index `OFFSET_CLASSES` by its offset
+    /// from that side's last move.
     origins: [usize; 2],
 }
 
 impl<'a> MoveFeatures<'a> {
-    /// `recent` holds the last two moves, the later first.
+    /// `recent` holds the last two moves, the latest first.
     pub fn new(board: &'a Board<'a>, recent: [Option<Cell>; 2]) -> Self {
         let is_threatened = board.threats(!board.turn()).has_at_least(Threat::OpenFour);
         let situation = if is_threatened { Situation::Defending } else { Situation::Free };
@@ -112,16 +121,16 @@ impl<'a> MoveFeatures<'a> {
             usize::from(OFFSET_CLASSES[place % OFFSET_CLASSES.len()]) % OFFSETS
         };
         [
-            urgency(situation, Role::Mover, mine),
-            urgency(situation, Role::Opponent, theirs),
-            contest(situation, strength(mine), strength(theirs)),
-            follow_up(situation, Role::Mover, strength(mine), offset(Role::Mover)),
-            follow_up(situation, Role::Opponent, strength(theirs), offset(Role::Opponent)),
+            move_code(situation, Role::Mover, mine),
+            move_code(situation, Role::Opponent, theirs),
+            strength_pair(situation, strength(mine), strength(theirs)),
+            last_move_offset(situation, Role::Mover, strength(mine), offset(Role::Mover)),
+            last_move_offset(situation, Role::Opponent, strength(theirs), offset(Role::Opponent)),
         ]
     }
 }
 
-/// Shapes that play alike, from 0 for the useless to 6 for fours and better.
+/// A coarse class of shapes, from 0 for the useless to 6 for fours and better.
 pub fn family(shape: Shape) -> usize {
     use Shape::*;
     match shape {
@@ -135,9 +144,9 @@ pub fn family(shape: Shape) -> usize {
     }
 }
 
-/// A coarse class of each code, by its two best lines.
-static STRENGTH: LazyLock<[u8; Code::TABLE_LEN]> = LazyLock::new(|| {
-    let mut classes = [0; Code::TABLE_LEN];
+/// The strength class of each code, by its two best lines.
+static STRENGTH: LazyLock<[u8; ShapeCode::TABLE_LEN]> = LazyLock::new(|| {
+    let mut classes = [0; ShapeCode::TABLE_LEN];
     for (class, shapes) in classes.iter_mut().zip(all_shape_sets()) {
         let (best, second) = (family(shapes[0]), family(shapes[1]));
         *class = match best {
@@ -148,13 +157,14 @@ static STRENGTH: LazyLock<[u8; Code::TABLE_LEN]> = LazyLock::new(|| {
     classes
 });
 
-/// Rows are twice as long here as on the board, so that the difference of two places is unambiguous.
+/// A 0x88-style index: rows are twice as long as on the board, so the difference of two indices
+/// identifies the offset.
 const fn spread(cell: Cell) -> usize {
     2 * MAX_SIDE * cell.row() + cell.col()
 }
 
 const OFFSET_CENTRE: usize = (MAX_SIDE - 1) * (2 * MAX_SIDE + 1);
-/// The start of a stretch of class 0, far enough from the centre for a whole board.
+/// The origin if there is no last move: from here on, a whole board's indices are of class 0.
 const NO_MOVE: usize = OFFSET_CENTRE + 7 * 2 * MAX_SIDE;
 
 /// Offsets of up to 6 rows and columns have a class for each, up to symmetry; all others share class 0.

@@ -1,14 +1,14 @@
-//! The fitted tables, and their files, which `docs/training.md` describes.
+//! The pattern tables, a linear model, and their file, which `docs/training.md` describes.
 
 pub mod features;
 
 use self::features::{FEATURE_COUNT, MoveFeatures, Role};
-use super::envelope::{self, WeightsError};
+use super::container::{self, WeightsError};
 use crate::game::{Cell, Color, Rule, Rules};
-use crate::threat::{Board, Code};
+use crate::threat::{Board, ShapeCode};
 
 /// Value weights are this much finer than scores, since hundreds of them are added up.
-pub const VALUE_GRAIN: i32 = 16;
+pub const VALUE_QUANTIZATION: i32 = 16;
 
 const MAGIC: &[u8; 3] = b"inW";
 
@@ -20,9 +20,9 @@ pub type Table = [i16; FEATURE_COUNT];
 pub struct Tables {
     /// By the side to move.
     tables: [Box<Table>; 2],
-    /// What a code of each colour adds to the value: the low half of the word if black is to move,
-    /// and the high half if white is. That way one addition serves both.
-    cells: [Box<[i64; Code::TABLE_LEN]>; 2],
+    /// The value weight of each colour's codes: for black to move in the low 32 bits, and for white
+    /// to move in the high. One addition then updates both sums.
+    cells: [Box<[i64; ShapeCode::TABLE_LEN]>; 2],
 }
 
 impl Tables {
@@ -42,11 +42,11 @@ impl Tables {
     pub fn encode(tables: &[Box<Table>]) -> Vec<u8> {
         let weights =
             tables.iter().flat_map(|table| table.iter().copied().flat_map(i16::to_le_bytes));
-        envelope::seal(MAGIC, weights)
+        container::wrap(MAGIC, weights)
     }
 
     pub fn decode(file: &[u8]) -> Result<Self, WeightsError> {
-        let bytes = envelope::open(MAGIC, file)?;
+        let bytes = container::open(MAGIC, file)?;
         if ![1, 2].map(|count| count * size_of::<Table>()).contains(&bytes.len()) {
             return Err(WeightsError::Damaged);
         }
@@ -66,7 +66,7 @@ impl Tables {
         Ok(Self { tables, cells })
     }
 
-    /// How promising each move looks, given the last two moves, the later first.
+    /// The policy logit of a move, given the last two moves, the latest first.
     #[inline]
     pub fn policy<'a, 'b>(
         &'a self,
@@ -83,7 +83,7 @@ impl Tables {
 
     /// What a cell adds for either side to move; see [`half_for`].
     #[inline]
-    pub(super) fn cell(&self, codes: [Code; 2]) -> i64 {
+    pub(super) fn cell(&self, codes: [ShapeCode; 2]) -> i64 {
         self.cells[0][codes[0].index()] + self.cells[1][codes[1].index()]
     }
 }

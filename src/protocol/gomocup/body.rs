@@ -5,9 +5,10 @@ use anyhow::{Context, Result, bail};
 use super::command::{is_command, is_stop};
 use crate::engine::Owner;
 use crate::game::CELL_COUNT;
-use crate::protocol::Inbox;
 use crate::protocol::axes::{Pair, pair};
-use crate::protocol::words::{integer, keyword, quoted, whole};
+use crate::protocol::inbox::Inbox;
+use crate::text::quoted;
+use crate::text::words::{integer, keyword, whole};
 
 /// Lines of `X,Y,FIELD`.
 pub fn stones(inbox: &mut Inbox) -> Result<Vec<(Pair, Owner)>> {
@@ -31,8 +32,8 @@ pub fn skip(inbox: &mut Inbox) {
     while inbox.take().is_some_and(|line| !line.text.as_deref().is_ok_and(is_done)) {}
 }
 
-/// Reads on past a bad line, so that the body earns one error. A command shows that `DONE` was
-/// left out, and keeps its turn.
+/// Reads on past a bad line, so that the whole body gets one error. A command means that `DONE` was
+/// left out, and stays in the inbox.
 fn read<T>(inbox: &mut Inbox, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
     let mut items = Ok(Vec::new());
     loop {

@@ -5,10 +5,8 @@ use nom::Parser;
 use nom::combinator::{opt, success};
 
 use crate::protocol::axes::{Pair, pair};
-use crate::protocol::lines::split_name;
-use crate::protocol::options::count;
-use crate::protocol::words::{integer, whole, without_comment};
 use crate::protocol::yixin;
+use crate::text::words::{count, integer, split_name, whole, without_comment};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -45,7 +43,7 @@ pub fn parse(text: &str) -> Option<Result<Command>> {
         "turn" => cell(Command::Turn),
         "play" => cell(Command::Play),
         "takeback" => cell(Command::TakeBack),
-        // No words after these are an error: they get no reply, or have a body still to be read.
+        // These accept any arguments: they get no reply, or have a body still to be read.
         "info" => {
             let (key, value) = split_name(rest);
             return Some(Ok(Command::Info { key, value: value.to_owned() }));

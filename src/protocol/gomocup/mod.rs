@@ -1,12 +1,12 @@
 //! The Gomocup dialect, and with the other axes the Yixin dialect, which extends it.
 
 mod body;
-mod budget;
 mod command;
+mod observer;
+mod request;
 mod session;
 mod settings;
-mod thinking;
-mod watcher;
+mod time_control;
 
 pub use command::is_command;
-pub use session::Session;
+pub use session::GomocupSession;

@@ -5,41 +5,42 @@ use std::mem;
 
 use anyhow::{Result, bail};
 
-use super::budget::Budget;
+use super::time_control::TimeControl;
 use crate::engine::{Engine, Resources, Variant};
 use crate::game::Rule;
-use crate::protocol::axes::Axes;
-use crate::protocol::options::{self, count};
-use crate::protocol::words::{integer, quoted, whole};
+use crate::protocol::flavour::Flavour;
+use crate::protocol::options;
+use crate::text::quoted;
+use crate::text::words::{count, integer, whole};
 
 /// The keys' values, which outlive `START`.
 pub struct Settings {
-    pub budget: Budget,
+    pub time_control: TimeControl,
     pub pondering: bool,
     /// The value of `show_detail`.
     pub detail: usize,
-    axes: Axes,
+    flavour: Flavour,
     resources: Resources,
-    /// It may not fit the board, or itself, until more keys or another `START` have come.
+    /// The variant asked for. It may be invalid until more keys or another `START` have come.
     wanted: Variant,
-    /// The last one that did fit.
+    /// The last variant that was valid.
     accepted: Variant,
     /// What is wrong with the latest `rule` and `k`.
-    complaints: BTreeMap<&'static str, String>,
+    errors: BTreeMap<&'static str, String>,
 }
 
 impl Settings {
-    pub fn new(engine: &Engine, axes: Axes) -> Self {
+    pub fn new(engine: &Engine, flavour: Flavour) -> Self {
         let variant = engine.game().map(|game| Variant::of(game.rules())).unwrap_or_default();
         Self {
-            budget: Budget::default(),
+            time_control: TimeControl::default(),
             pondering: false,
             detail: 0,
-            axes,
+            flavour,
             resources: Resources { threads: engine.threads(), hash: engine.hash(), memory: None },
             wanted: variant,
             accepted: variant,
-            complaints: BTreeMap::new(),
+            errors: BTreeMap::new(),
         }
     }
 
@@ -50,12 +51,12 @@ impl Settings {
             ("rule", number) => {
                 let rule = number.and_then(|mask| self.rule(mask));
                 self.wanted.rule = rule.unwrap_or(self.wanted.rule);
-                self.note("rule", value, rule.is_some(), "0, 1, 4, 8 or 9");
+                self.record_error("rule", value, rule.is_some(), "0, 1, 4, 8 or 9");
                 _ = self.apply_variant(engine);
             }
             ("k", number) => {
                 self.wanted.k = number.map(count).or(self.wanted.k);
-                self.note("k", value, number.is_some(), "a number");
+                self.record_error("k", value, number.is_some(), "a number");
                 _ = self.apply_variant(engine);
             }
             (_, Some(number)) => self.set_number(key, number, engine),
@@ -66,7 +67,7 @@ impl Settings {
     /// Starts a game on a board of this size.
     pub fn start(&mut self, rows: usize, cols: usize, engine: &mut Engine) -> Result<()> {
         engine.new_game(Variant::default().on(rows, cols)?);
-        self.budget.start_game();
+        self.time_control.start_game();
         _ = self.apply_variant(engine);
         Ok(())
     }
@@ -74,7 +75,7 @@ impl Settings {
     /// Reports an unusable `rule` or `k`, once, and goes back to what was usable.
     pub fn check(&mut self, engine: &mut Engine) -> Result<()> {
         engine.game()?;
-        let complaints = mem::take(&mut self.complaints);
+        let errors = mem::take(&mut self.errors);
         let applied = self.apply_variant(engine);
         if applied.is_err() {
             self.wanted = self.accepted;
@@ -83,8 +84,8 @@ impl Settings {
                 self.apply_variant(engine)?;
             }
         }
-        match complaints.into_values().next() {
-            Some(complaint) => bail!(complaint),
+        match errors.into_values().next() {
+            Some(error) => bail!(error),
             None => applied,
         }
     }
@@ -97,31 +98,28 @@ impl Settings {
             "thread_num" => self.resources.threads = count(number),
             "pondering" => self.pondering = number > 0,
             "show_detail" => self.detail = count(number),
-            _ => self.budget.set(key, number),
+            _ => self.time_control.set(key, number),
         }
         if self.resources != before {
-            engine.allot(self.resources);
+            engine.set_resources(self.resources);
         }
     }
 
     fn rule(&self, mask: i128) -> Option<Rule> {
         match mask {
-            0 => Some(Rule::Freestyle),
-            1 => Some(Rule::Standard),
-            2 if self.axes == Axes::RowFirst => Some(Rule::Renju),
-            4 | 5 => Some(Rule::Renju),
-            8 => Some(Rule::Caro),
-            9 => Some(Rule::CaroExact),
-            _ => None,
+            2 if self.flavour == Flavour::Yixin => Some(Rule::Renju),
+            // Some managers add the bit for "exactly five" to renju's.
+            5 => Some(Rule::Renju),
+            _ => Rule::from_gomocup_number(mask),
         }
     }
 
-    fn note(&mut self, key: &'static str, value: &str, is_usable: bool, expected: &str) {
+    fn record_error(&mut self, key: &'static str, value: &str, is_usable: bool, expected: &str) {
         if is_usable {
-            self.complaints.remove(key);
+            self.errors.remove(key);
         } else {
-            let complaint = format!("{key} must be {expected}, not {}", quoted(value.trim()));
-            self.complaints.insert(key, complaint);
+            let error = format!("{key} must be {expected}, not {}", quoted(value.trim()));
+            self.errors.insert(key, error);
         }
     }
 

@@ -4,7 +4,7 @@ use nom::{IResult, Parser};
 
 use crate::game::notation::{self, Point};
 use crate::game::{Cell, Position, Rules};
-use crate::protocol::words::{whole, word};
+use crate::text::words::{whole, word};
 
 const LETTERS: &[u8; 25] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
 
@@ -36,7 +36,7 @@ pub fn stones(position: &Position, width: usize, height: usize) -> Vec<String> {
     (top..rules.rows() as i64).map(row).collect()
 }
 
-/// What makes GoGui darken the cells of that frame which are not on the board.
+/// The GoGui graphics command that darkens the cells of that frame which are not on the board.
 pub fn shading(rules: Rules, width: usize, height: usize) -> String {
     let frame = (1..=height).flat_map(|row| (0..width).map(move |col| (row, col)));
     let outside = frame.filter(|&(row, col)| row > rules.rows() || col >= rules.cols());

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::protocol::timing::{self, MOVES_A_GAME};
 use crate::search::Limits;
+use crate::search::time::{self, MOVES_A_GAME};
 
 /// One player's clock. By default it sets no limit.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +22,7 @@ struct Period {
 
 impl Period {
     fn new(seconds: i128, stones: i128) -> Self {
-        let time = timing::milliseconds(seconds.saturating_mul(1000));
+        let time = time::milliseconds(seconds.saturating_mul(1000));
         Self { time, stones: stones.clamp(0, u32::MAX.into()) as u32 }
     }
 }
@@ -58,12 +58,12 @@ impl GoClock {
     }
 
     pub fn limits(&self) -> Limits {
-        let per_stone = |period: Period| timing::movetime(period.time / period.stones);
+        let per_stone = |period: Period| time::safe_movetime(period.time / period.stones);
         let mut limits = Limits::default();
         match (self.now, self.period) {
             (None, _) => {}
             (Some(now @ Period { stones: 1.., .. }), _) => limits.movetime = Some(per_stone(now)),
-            (Some(now), None) => limits.clock = Some(timing::clock(now.time, Duration::ZERO)),
+            (Some(now), None) => limits.clock = Some(time::safe_clock(now.time, Duration::ZERO)),
             // Running out of the main time only starts the first period.
             (Some(now), Some(period)) => {
                 limits.movetime = Some(per_stone(period) + now.time / MOVES_A_GAME);

@@ -7,9 +7,7 @@ use nom::{IResult, Parser};
 use super::board::vertex;
 use crate::game::Color;
 use crate::game::notation::Point;
-use crate::protocol::lines::split_name;
-use crate::protocol::options::count;
-use crate::protocol::words::{integer, whole, word};
+use crate::text::words::{count, integer, split_name, whole, word};
 
 /// The reply to `list_commands`.
 pub const NAMES: [&str; 25] = [

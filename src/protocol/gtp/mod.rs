@@ -6,4 +6,4 @@ mod command;
 mod session;
 
 pub use command::is_command;
-pub use session::Session;
+pub use session::GtpSession;

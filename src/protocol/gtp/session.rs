@@ -1,7 +1,5 @@
 //! Carrying out commands, one after another.
 
-use std::time::Instant;
-
 use anyhow::{Context, Result, ensure};
 
 use super::board;
@@ -10,14 +8,16 @@ use super::command::{self, Command, NAMES};
 use crate::engine::{Engine, Variant};
 use crate::game::notation::Point;
 use crate::game::{Color, Game, Outcome, Rule, Rules};
+use crate::platform::Instant;
 use crate::protocol::axes::{cell_from_bottom, spaced};
-use crate::protocol::link::{Link, Responder};
-use crate::protocol::{Inbox, Line};
+use crate::protocol::connection::{Connection, Session};
+use crate::protocol::inbox::Inbox;
 use crate::search::Observer;
+use crate::text::lines::Line;
 
 /// One conversation in GTP.
-pub struct Session {
-    engine: Engine,
+pub struct GtpSession<'e> {
+    engine: &'e mut Engine,
     /// The game that the engine was started with.
     given: Rules,
     /// Whether GoGui is told of the square that encloses the board.
@@ -25,36 +25,36 @@ pub struct Session {
     clocks: [GoClock; 2],
 }
 
-impl Responder for Session {
-    fn respond(&mut self, line: &Line, link: &mut Link) {
+impl Session for GtpSession<'_> {
+    fn respond(&mut self, line: &Line, connection: &mut Connection) {
         let Some(text) = line.command() else { return };
         // Here a comment may start inside a word.
         let uncommented = text.unwrap_or_default().split('#').next().unwrap_or_default();
         let (id, rest) = command::split_id(uncommented);
         let command = text.map_err(Into::into).and_then(|_| command::parse(rest));
         let quits = matches!(command, Ok(Command::Quit));
-        match command.and_then(|command| self.execute(command, link)) {
+        match command.and_then(|command| self.execute(command, connection)) {
             Ok(reply) if reply.is_empty() || reply.starts_with('\n') => {
-                link.outbox.send(format_args!("={id}{reply}\n"));
+                connection.outbox.send(format_args!("={id}{reply}\n"));
             }
-            Ok(reply) => link.outbox.send(format_args!("={id} {reply}\n")),
-            Err(error) => link.outbox.refuse(format_args!("?{id} {error}\n")),
+            Ok(reply) => connection.outbox.send(format_args!("={id} {reply}\n")),
+            Err(error) => connection.outbox.refuse(format_args!("?{id} {error}\n")),
         }
         if quits {
-            link.outbox.close();
+            connection.outbox.close();
         }
     }
 }
 
-impl Session {
-    pub fn new(mut engine: Engine, square: bool, inbox: &mut Inbox) -> Self {
+impl<'e> GtpSession<'e> {
+    pub fn new(engine: &'e mut Engine, square: bool, inbox: &mut Inbox) -> Self {
         inbox.watch_for(command::is_interrupt);
         let given = engine.game().map_or(Rules::gomoku(Rule::Freestyle), Game::rules);
         engine.new_game(given);
         Self { engine, given, square, clocks: Default::default() }
     }
 
-    fn execute(&mut self, command: Command, link: &mut Link) -> Result<String> {
+    fn execute(&mut self, command: Command, connection: &mut Connection) -> Result<String> {
         let game = self.engine.game()?;
         let (rules, position) = (game.rules(), game.position());
         let (width, height) = self.frame(rules);
@@ -68,7 +68,7 @@ impl Session {
                 self.clocks = [GoClock::new(main, period, stones); 2];
             }
             Command::TimeLeft { color, time, stones } => self.clocks[color].set_left(time, stones),
-            Command::Generate { color, plays } => return self.generate(color, plays, link),
+            Command::Generate { color, plays } => return self.generate(color, plays, connection),
             Command::Constant(reply) => return Ok(reply.to_owned()),
             Command::IsKnown(name) => return Ok(NAMES.contains(&name.as_str()).to_string()),
             Command::List => return Ok(NAMES.join("\n")),
@@ -112,12 +112,17 @@ impl Session {
         self.engine.play(&[cell_from_bottom(point?, game.rules())?]).ok()
     }
 
-    fn generate(&mut self, color: Color, plays: bool, link: &mut Link) -> Result<String> {
+    fn generate(
+        &mut self,
+        color: Color,
+        plays: bool,
+        connection: &mut Connection,
+    ) -> Result<String> {
         let (started, game) = (Instant::now(), self.engine.game()?);
         let (rules, turn) = (game.rules(), game.position().turn());
         ensure!(color == turn || game.outcome().is_some(), "{turn} is to move");
         let limits = self.clocks[color].limits();
-        let cell = self.engine.choose(&limits, &mut UntilInterrupt(&mut link.inbox))?;
+        let cell = self.engine.choose(&limits, &mut UntilInterrupt(&mut connection.inbox))?;
         if plays {
             self.engine.play(&[cell])?;
             self.clocks[color].charge(started.elapsed());

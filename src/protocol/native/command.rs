@@ -1,25 +1,25 @@
-//! A line once it has been understood.
+//! A parsed command.
 
 use std::path::PathBuf;
 
-use super::Setting;
 use super::help::Topic;
-use super::limits::SearchOrder;
+use super::limits::SearchArgs;
 use crate::game::notation::Diagram;
+use crate::game::notation::coords::WrittenCell;
 use crate::game::{Color, Rules};
-use crate::protocol::coords::WrittenCell;
 use crate::protocol::drawing::Layout;
+use crate::protocol::options::Setting;
 use crate::record::Selection;
-use crate::solve::Task;
+use crate::storage::SolveRequest;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
     NewGame(Rules),
     /// Both `move` and `moves`.
     Moves(Vec<WrittenCell>),
-    Go(SearchOrder),
-    Analyze(SearchOrder),
-    Solve(Task, SearchOrder),
+    Go(SearchArgs),
+    Analyze(SearchArgs),
+    Solve(SolveRequest, SearchArgs),
     Undo(usize),
     Setup(Diagram, Option<Color>),
     Show(Layout),
@@ -29,7 +29,7 @@ pub enum Command {
     Perft(usize),
     Load(PathBuf, Selection),
     Save(PathBuf),
-    Review(SearchOrder),
+    Review(SearchArgs),
     Set(Setting),
     Options,
     Id,

@@ -1,15 +1,17 @@
 //! The closing line of a command that fails.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
-use crate::engine::{self, SolveError};
 use crate::game::{MoveError, RulesError};
-use crate::protocol::words;
-use crate::{record, solve};
+use crate::protocol::options::OptionError;
+use crate::solve::SolveError;
+use crate::storage::{FileError, SolveFailure};
+use crate::{engine, text};
 
 /// The word after `error`, which clients may rely on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Code {
+pub enum ErrorCode {
     UnknownCommand,
     Syntax,
     NoGame,
@@ -27,9 +29,9 @@ pub enum Code {
     File,
 }
 
-impl Code {
+impl ErrorCode {
     pub fn because(self, message: impl fmt::Display) -> Error {
-        Error { code: self, message: words::escaped(&message.to_string()) }
+        Error { code: self, message: text::escaped(&message.to_string()) }
     }
 
     fn name(self) -> &'static str {
@@ -56,7 +58,7 @@ impl Code {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("error {} {message}", code.name())]
 pub struct Error {
-    pub code: Code,
+    pub code: ErrorCode,
     pub message: String,
 }
 
@@ -72,14 +74,16 @@ impl Error {
     /// The error for a move on the cell that is written `cell`.
     pub fn of_move(cell: &str, cause: MoveError) -> Self {
         match cause {
-            MoveError::GameOver(outcome) => Code::GameOver
+            MoveError::GameOver(outcome) => ErrorCode::GameOver
                 .because(format!("{cell} comes after the end ({outcome}); use undo or newgame")),
-            MoveError::OffBoard => Code::OutOfRange.because(format!("{cell} is off the board")),
+            MoveError::OffBoard => {
+                ErrorCode::OutOfRange.because(format!("{cell} is off the board"))
+            }
             MoveError::Occupied(color) => {
-                Code::Occupied.because(format!("{cell} already holds a {color} stone"))
+                ErrorCode::Occupied.because(format!("{cell} already holds a {color} stone"))
             }
             MoveError::Forbidden(foul) => {
-                Code::Forbidden.because(format!("{cell} is forbidden to black: {foul}"))
+                ErrorCode::Forbidden.because(format!("{cell} is forbidden to black: {foul}"))
             }
         }
     }
@@ -89,37 +93,63 @@ impl From<engine::Error> for Error {
     fn from(error: engine::Error) -> Self {
         use engine::Error::*;
         match error {
-            NoGame => Code::NoGame.because("start a game first, such as: newgame 15 15 5"),
-            GameOver(_) => Code::GameOver.because(format!("{error}; use undo or newgame")),
+            NoGame => ErrorCode::NoGame.because("start a game first, such as: newgame 15 15 5"),
+            GameOver(_) => ErrorCode::GameOver.because(format!("{error}; use undo or newgame")),
             Move { index, cause } => Self::of_move(&format!("move {}", index + 1), cause),
-            NothingToUndo { .. } => Code::NothingToUndo.because(error),
-            NoMoveAllowed => Code::BadPosition.because(error),
-            OutOfRange { .. } | OutOfMemory { .. } => Code::BadOption.because(error),
+            NothingToUndo { .. } => ErrorCode::NothingToUndo.because(error),
+            NoMoveAllowed => ErrorCode::BadPosition.because(error),
+            OutOfRange { .. } | OutOfMemory { .. } => ErrorCode::BadOption.because(error),
         }
     }
 }
 
-impl From<SolveError> for Error {
-    fn from(error: SolveError) -> Self {
-        match error {
-            SolveError::Engine(error) => error.into(),
-            SolveError::Solver(solve::Error::File { .. }) => Code::File.because(error),
-            SolveError::Solver(solve::Error::OutOfMemory) => Code::BadOption.because(error),
+impl From<OptionError> for Error {
+    fn from(error: OptionError) -> Self {
+        ErrorCode::BadOption.because(error)
+    }
+}
+
+impl From<SolveFailure> for Error {
+    fn from(failure: SolveFailure) -> Self {
+        match failure {
+            SolveFailure::File(error) => error.into(),
+            SolveFailure::Solver(SolveError::NoGame) => engine::Error::NoGame.into(),
+            SolveFailure::Solver(SolveError::GameOver(outcome)) => {
+                engine::Error::GameOver(outcome).into()
+            }
+            SolveFailure::Solver(lack_of_memory) => ErrorCode::BadOption.because(lack_of_memory),
         }
     }
 }
 
-impl From<record::Error> for Error {
-    fn from(error: record::Error) -> Self {
-        Code::File.because(error)
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        ErrorCode::File.because(error)
     }
 }
 
 impl From<RulesError> for Error {
     fn from(error: RulesError) -> Self {
         match error {
-            RulesError::Size | RulesError::K(_) => Code::BadSize.because(error),
-            RulesError::RenjuNeedsFive | RulesError::UnknownRule(_) => Code::BadRule.because(error),
+            RulesError::Syntax => ErrorCode::Syntax.because(error),
+            RulesError::Size | RulesError::K(_) => ErrorCode::BadSize.because(error),
+            RulesError::RenjuNeedsFive | RulesError::UnknownRule(_) => {
+                ErrorCode::BadRule.because(error)
+            }
         }
     }
+}
+
+pub fn in_range<T>(name: &str, number: i128, range: RangeInclusive<T>) -> Result<T, Error>
+where
+    T: TryFrom<i128> + PartialOrd + fmt::Display,
+{
+    let fitting = T::try_from(number).ok().filter(|number| range.contains(number));
+    fitting.ok_or_else(|| {
+        ErrorCode::OutOfRange.because(format!(
+            "{name} must be {} to {}",
+            range.start(),
+            range.end()
+        ))
+    })
 }

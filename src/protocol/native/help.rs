@@ -1,7 +1,7 @@
 //! The list of commands, for `help` and for error messages.
 
-use super::error::{Code, Error};
-use crate::protocol::words::quoted;
+use super::error::{Error, ErrorCode};
+use crate::text::quoted;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Topic {
@@ -98,7 +98,7 @@ impl Topic {
     }
 
     pub fn misuse(&self) -> Error {
-        Code::Syntax.because(format!("usage: {}", self.usage))
+        ErrorCode::Syntax.because(format!("usage: {}", self.usage))
     }
 }
 
@@ -109,5 +109,5 @@ fn unknown(name: &str) -> Error {
     let nearest = distances.filter(|&(distance, known)| distance <= (known.len() / 2).min(2)).min();
     let advice =
         nearest.map_or("help lists them".to_owned(), |(_, known)| format!("did you mean {known}?"));
-    Code::UnknownCommand.because(format!("{} is not a command; {advice}", quoted(name)))
+    ErrorCode::UnknownCommand.because(format!("{} is not a command; {advice}", quoted(name)))
 }

@@ -8,12 +8,11 @@ use nom::combinator::{opt, value, verify};
 use nom::multi::many0;
 use nom::{IResult, Parser};
 
-use super::error::{Code, Error};
-use super::parser::{cell_list, in_range};
+use super::error::{Error, ErrorCode, in_range};
+use crate::game::notation::coords::{WrittenCell, cell_list};
 use crate::game::{CELL_COUNT, Cell, Color};
-use crate::protocol::coords::WrittenCell;
-use crate::protocol::words::{integer, keyword, word};
 use crate::search::{Clock, FirstMoves, Limits};
+use crate::text::words::{integer, keyword, word};
 
 /// About thirty years.
 const MILLISECONDS: RangeInclusive<u64> = 0..=1_000_000_000_000;
@@ -34,16 +33,16 @@ pub enum Restriction {
     Except,
 }
 
-/// A search as it was asked for, before the game is known.
+/// The arguments of a search, before the game is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct SearchOrder {
+pub struct SearchArgs {
     limits: Limits,
     remaining: [Option<Duration>; 2],
     increments: [Duration; 2],
     restriction: Option<(Restriction, Vec<WrittenCell>)>,
 }
 
-impl SearchOrder {
+impl SearchArgs {
     /// Parses the limits, and then checks their numbers.
     pub fn parse(input: &str) -> IResult<&str, Result<Self, Error>> {
         let kind = alt((
@@ -57,14 +56,14 @@ impl SearchOrder {
     }
 
     pub fn of(limits: &[NamedLimit]) -> Result<Self, Error> {
-        let mut order = Self::default();
+        let mut args = Self::default();
         for (index, (name, number)) in limits.iter().enumerate() {
             if limits[..index].iter().any(|(earlier, _)| earlier == name) {
-                return Err(Code::Syntax.because(format!("{name} is given twice")));
+                return Err(ErrorCode::Syntax.because(format!("{name} is given twice")));
             }
-            order.set(name, *number)?;
+            args.set(name, *number)?;
         }
-        Ok(order)
+        Ok(args)
     }
 
     pub fn has_multipv(&self) -> bool {

@@ -1,57 +1,51 @@
 //! From a line to a [`Command`].
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
 use nom::branch::alt;
 use nom::combinator::{opt, success, value, verify};
-use nom::multi::many0;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::command::Command;
-use super::error::{Code, Error};
-use super::help::Topic;
-use super::limits::SearchOrder;
-use super::{Setting, solving};
-use crate::game::notation::{self, Diagram};
-use crate::game::{CELL_COUNT, Color, Rule, Rules};
-use crate::protocol::Line;
-use crate::protocol::coords::{self, WrittenCell};
+use super::error::{Error, ErrorCode, in_range};
+use super::help::{TOPICS, Topic};
+use super::limits::SearchArgs;
+use super::solving;
+use crate::game::notation::coords::{self, cell_list};
+use crate::game::notation::{self, Diagram, parse_rules};
+use crate::game::{CELL_COUNT, Color};
 use crate::protocol::drawing::Layout;
-use crate::protocol::lines::MAX_LINE;
-use crate::protocol::words::{self, integer, keyword, whole, word};
+use crate::protocol::options::Setting;
 use crate::record::Selection;
+use crate::text::lines::{Line, MAX_LINE};
+use crate::text::words::{self, integer, keyword, whole, word};
 
 /// The command on a line; `None` if that is blank or a comment.
 pub fn parse(line: &Line) -> Option<Result<Command, Error>> {
     let Ok(text) = &line.text else {
         return Some(Err(
-            Code::TooLong.because(format!("a line may have at most {MAX_LINE} bytes"))
+            ErrorCode::TooLong.because(format!("a line may have at most {MAX_LINE} bytes"))
         ));
     };
     let text = words::without_comment(text);
     (!words::is_blank(text)).then(|| command(text))
 }
 
+pub fn is_command(text: &str) -> bool {
+    TOPICS.iter().any(|topic| topic.name() == words::split_name(text).0)
+}
+
 pub fn is_stop(text: &str) -> bool {
     whole(keyword("stop"), words::without_comment(text)).is_some()
 }
 
-/// The game that the words after `newgame` name.
-pub fn parse_rules(text: &str) -> Result<Rules, Error> {
-    const EXPECTED: &str = "a game is ROWS COLS K [RULE], tictactoe, gomoku or a rule";
-    whole(rules, text).unwrap_or_else(|| Err(Code::Syntax.because(EXPECTED)))
-}
-
 fn command(text: &str) -> Result<Command, Error> {
     if text.contains('\0') {
-        return Err(Code::Encoding.because(
+        return Err(ErrorCode::Encoding.because(
             "the line holds NUL bytes, as UTF-16 without its mark does; save the file as UTF-8",
         ));
     }
     if text.contains(char::REPLACEMENT_CHARACTER) {
-        return Err(Code::Encoding.because("the line is not UTF-8; save the file as UTF-8"));
+        return Err(ErrorCode::Encoding.because("the line is not UTF-8; save the file as UTF-8"));
     }
     let (rest, name) = word(text).unwrap_or_else(|_| ("", text.trim().to_owned()));
     let topic = Topic::find(&name)?;
@@ -62,18 +56,18 @@ fn command(text: &str) -> Result<Command, Error> {
 fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
     let bare = |command| whole(success(Ok(command)), rest);
     match name {
-        "newgame" => whole(rules, rest).map(|rules| rules.map(Command::NewGame)),
+        "newgame" => whole(parse_rules, rest).map(|rules| Ok(Command::NewGame(rules?))),
         "move" => whole(coords::cell, rest).map(|cell| Ok(Command::Moves(vec![cell]))),
         "moves" => whole(cell_list, rest).map(|cells| Ok(Command::Moves(cells))),
-        "go" => whole(SearchOrder::parse, rest)
-            .filter(|order| !order.as_ref().is_ok_and(SearchOrder::has_multipv))
-            .map(|order| order.map(Command::Go)),
-        "analyze" => whole(SearchOrder::parse, rest).map(|order| order.map(Command::Analyze)),
-        "review" => whole(SearchOrder::parse, rest)
-            .filter(|order| !order.as_ref().is_ok_and(|it| it.has_multipv() || it.is_restricted()))
-            .map(|order| order.map(Command::Review)),
+        "go" => whole(SearchArgs::parse, rest)
+            .filter(|args| !args.as_ref().is_ok_and(SearchArgs::has_multipv))
+            .map(|args| args.map(Command::Go)),
+        "analyze" => whole(SearchArgs::parse, rest).map(|args| args.map(Command::Analyze)),
+        "review" => whole(SearchArgs::parse, rest)
+            .filter(|args| !args.as_ref().is_ok_and(|it| it.has_multipv() || it.is_restricted()))
+            .map(|args| args.map(Command::Review)),
         "solve" => whole(solving::parse, rest)
-            .map(|order| order.map(|(task, order)| Command::Solve(task, order))),
+            .map(|args| args.map(|(request, args)| Command::Solve(request, args))),
         "load" => whole((words::path, selection), rest)
             .map(|(path, selection)| Ok(Command::Load(path.into(), selection?))),
         "save" => whole(words::path, rest).map(|path| Ok(Command::Save(path.into()))),
@@ -84,7 +78,7 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
         "perft" => whole(integer, rest)
             .map(|depth| in_range("depth", depth, 0..=CELL_COUNT).map(Command::Perft)),
         "set" => whole((word, word), rest)
-            .map(|(name, value)| Setting::parse(&name, &value).map(Command::Set)),
+            .map(|(name, value)| Ok(Command::Set(Setting::parse(&name, &value)?))),
         "help" => whole(opt(word), rest)
             .map(|name| name.as_deref().map(Topic::find).transpose().map(Command::Help)),
         "status" => bare(Command::Status),
@@ -99,21 +93,6 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
     }
 }
 
-fn rules(input: &str) -> IResult<&str, Result<Rules, Error>> {
-    let rule_name = || verify(word, |name: &str| name.starts_with(char::is_alphabetic));
-    let sized = (integer, integer, integer, opt(rule_name())).map(|(rows, cols, k, rule)| {
-        let [rows, cols, k] = [rows, cols, k].map(|number| usize::try_from(number).unwrap_or(0));
-        let rule = rule.map_or(Ok(Rule::Freestyle), |name| name.parse())?;
-        Ok(Rules::new(rows, cols, k, rule)?)
-    });
-    let named = rule_name().map(|name| match name.as_str() {
-        "tictactoe" | "tic-tac-toe" => Ok(Rules::TIC_TAC_TOE),
-        "gomoku" => Ok(Rules::gomoku(Rule::Freestyle)),
-        rule => Ok(Rules::gomoku(rule.parse()?)),
-    });
-    alt((sized, named)).parse(input)
-}
-
 fn selection(input: &str) -> IResult<&str, Result<Selection, Error>> {
     let is_rule = |word: &str| {
         let is_plain = word.chars().all(|it| it.is_alphabetic() || it == '-');
@@ -126,22 +105,18 @@ fn selection(input: &str) -> IResult<&str, Result<Selection, Error>> {
             rule: rule.map(|name| name.parse()).transpose()?,
             game: game.map(|game| in_range("game", game, 1..=u32::MAX as usize)).transpose()?,
             moves: moves.map(|moves| in_range("moves", moves, 0..=CELL_COUNT)).transpose()?,
+            default_rules: None,
         })
     };
     parts.map(checked).parse(input)
 }
 
-pub fn cell_list(input: &str) -> IResult<&str, Vec<WrittenCell>> {
-    many0(coords::cells).map(|groups| groups.concat()).parse(input)
-}
-
 fn diagram(input: &str) -> IResult<&str, Result<Diagram, Error>> {
-    let parsed =
-        |text: String| match notation::parse_diagram(&text) {
-            Ok(("", diagram)) => Ok(diagram),
-            _ => Err(Code::BadPosition
-                .because("a diagram holds only x, o and ., with / between its rows")),
-        };
+    let parsed = |text: String| match notation::parse_diagram(&text) {
+        Ok(("", diagram)) => Ok(diagram),
+        _ => Err(ErrorCode::BadPosition
+            .because("a diagram holds only x, o and ., with / between its rows")),
+    };
     word.map(parsed).parse(input)
 }
 
@@ -155,17 +130,9 @@ fn layout(input: &str) -> IResult<&str, Layout> {
 
 fn undo(count: i128) -> Result<Command, Error> {
     if count < 0 {
-        return Err(Code::OutOfRange.because("the number of moves to take back must be 0 or more"));
+        return Err(
+            ErrorCode::OutOfRange.because("the number of moves to take back must be 0 or more")
+        );
     }
     Ok(Command::Undo(count.try_into().unwrap_or(usize::MAX)))
-}
-
-pub fn in_range<T>(name: &str, number: i128, range: RangeInclusive<T>) -> Result<T, Error>
-where
-    T: TryFrom<i128> + PartialOrd + Display,
-{
-    let fitting = T::try_from(number).ok().filter(|number| range.contains(number));
-    fitting.ok_or_else(|| {
-        Code::OutOfRange.because(format!("{name} must be {} to {}", range.start(), range.end()))
-    })
 }

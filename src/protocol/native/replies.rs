@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::help::{TOPICS, Topic};
+use crate::game::notation::coords::Coords;
 use crate::game::{Cell, Game, Outcome, notation};
-use crate::protocol::coords::Coords;
-use crate::review::Verdict;
+use crate::review::MoveReview;
 use crate::search::{Info, Limits};
 
 /// `label`, then each cell as one word.
@@ -44,9 +44,9 @@ pub fn info(info: &Info, limits: &Limits, coords: Coords) -> String {
     cell_list(&(line + " pv"), &info.pv, coords)
 }
 
-pub fn verdict(verdict: &Verdict, coords: Coords) -> String {
-    let Verdict { number, played, best } = verdict;
-    let mark = verdict.mark().map(|mark| format!(" {mark}")).unwrap_or_default();
+pub fn move_review(move_review: &MoveReview, coords: Coords) -> String {
+    let MoveReview { number, played, best } = move_review;
+    let mark = move_review.mark().map(|mark| format!(" {mark}")).unwrap_or_default();
     let [cell, best] = [played, best].map(|choice| coords.word(choice.cell));
     format!("move {number} {cell} score {} best {best}{mark}", played.score)
 }

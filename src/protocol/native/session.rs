@@ -4,19 +4,22 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::command::Command;
-use super::error::{Code, Error};
-use super::limits::SearchOrder;
-use super::watcher::Watcher;
-use super::{Style, options, parser, replies, solving};
+use super::error::{Error, ErrorCode};
+use super::limits::SearchArgs;
+use super::observer::{ReviewPrinter, SearchObserver};
+use super::{parser, replies, solving};
 use crate::engine::{self, Engine};
 use crate::game::notation::Diagram;
+use crate::game::notation::coords::{Coords, WrittenCell};
 use crate::game::{self, Cell, Color, Game, Rules};
-use crate::protocol::coords::{Coords, WrittenCell};
-use crate::protocol::{Inbox, Outbox, drawing};
-use crate::record::{self, Names, Record, Selection};
-use crate::review;
+use crate::protocol::connection::{Connection, Session};
+use crate::protocol::drawing;
+use crate::protocol::inbox::Inbox;
+use crate::protocol::options::{self, Style};
+use crate::record::{Names, Record, Selection};
 use crate::search::{Limits, Observer, Purpose};
-use crate::solve::Task;
+use crate::storage::{self, SolveRequest};
+use crate::text::lines::Line;
 
 /// The moves between two `info` lines of `perft`.
 const PERFT_REPORT_STEP: u64 = 100_000_000;
@@ -27,75 +30,56 @@ const SOLVE_REPORT_STEP: u64 = 5_000_000;
 /// The lines of a reply that are still to be sent before its `ok`.
 type Reply = Result<Vec<String>, Error>;
 
-/// The error that ended a strict run.
-#[derive(Debug, thiserror::Error)]
-#[error("line {line}: {error}")]
-pub struct StrictFailure {
-    line: u64,
-    error: Error,
-}
-
 /// One conversation in the native protocol.
-pub struct Session {
-    engine: Engine,
+pub struct NativeSession<'e> {
+    engine: &'e mut Engine,
     style: Style,
     /// The players of a loaded game, for `save`.
     names: Names,
-    inbox: Inbox,
-    outbox: Outbox,
+    /// The `isready` commands answered during a search, whose `ok` is still owed.
     early_replies: u64,
 }
 
-impl Session {
-    pub fn new(engine: Engine, style: Style, mut inbox: Inbox, outbox: Outbox) -> Self {
-        inbox.watch_for(parser::is_stop);
-        Self { engine, style, names: Names::default(), inbox, outbox, early_replies: 0 }
-    }
-
-    /// Answers commands until `quit`, the end of input or of output, or, if `strict`, an error.
-    pub fn run(mut self, strict: bool) -> Result<(), StrictFailure> {
-        while !self.outbox.is_closed()
-            && let Some(line) = self.inbox.take()
-        {
-            let Some(command) = parser::parse(&line) else { continue };
-            let quits = command == Ok(Command::Quit);
-            match command.and_then(|command| self.execute(command)) {
-                Ok(lines) => {
-                    lines.iter().for_each(|line| self.outbox.send(line));
-                    for _ in 0..=std::mem::take(&mut self.early_replies) {
-                        self.outbox.send("ok");
-                    }
-                }
-                Err(error) => {
-                    self.outbox.send(&error);
-                    if strict {
-                        return Err(StrictFailure { line: line.number, error });
-                    }
-                }
+impl Session for NativeSession<'_> {
+    fn respond(&mut self, line: &Line, connection: &mut Connection) {
+        let Some(command) = parser::parse(line) else { return };
+        let quits = command == Ok(Command::Quit);
+        match command.and_then(|command| self.execute(command, connection)) {
+            Ok(lines) => {
+                lines.iter().for_each(|line| connection.outbox.send(line));
+                connection.outbox.send("ok");
             }
-            if quits {
-                break;
-            }
+            Err(error) => connection.outbox.refuse(error),
         }
-        Ok(())
+        (0..std::mem::take(&mut self.early_replies)).for_each(|_| connection.outbox.send("ok"));
+        if quits {
+            connection.outbox.close();
+        }
+    }
+}
+
+impl<'e> NativeSession<'e> {
+    pub fn new(engine: &'e mut Engine, style: Style, inbox: &mut Inbox) -> Self {
+        inbox.watch_for(parser::is_stop);
+        Self { engine, style, names: Names::default(), early_replies: 0 }
     }
 
-    fn execute(&mut self, command: Command) -> Reply {
+    fn execute(&mut self, command: Command, connection: &mut Connection) -> Reply {
         let Style { coords, stones, .. } = self.style;
         match command {
             Command::NewGame(rules) => self.begin(rules, Names::default()),
             Command::Load(path, selection) => self.load(&path, selection)?,
-            Command::Save(path) => record::save(&path, self.engine.game()?, &self.names)?,
+            Command::Save(path) => self.save(&path)?,
             Command::Undo(count) => self.engine.undo(count)?,
             Command::Setup(diagram, turn) => self.set_up(&diagram, turn)?,
-            Command::Set(setting) => setting.apply(&mut self.engine, &mut self.style)?,
+            Command::Set(setting) => setting.apply(self.engine, &mut self.style)?,
             Command::Stop | Command::Quit => {}
             Command::Moves(cells) => return self.play(&cells),
-            Command::Go(order) => return self.search(&order, Purpose::Play),
-            Command::Analyze(order) => return self.search(&order, Purpose::Analysis),
-            Command::Solve(task, order) => return self.solve(&task, &order),
-            Command::Review(order) => return self.review(&order),
-            Command::Perft(depth) => return self.perft(depth),
+            Command::Go(args) => return self.search(&args, Purpose::Play, connection),
+            Command::Analyze(args) => return self.search(&args, Purpose::Analysis, connection),
+            Command::Solve(request, args) => return self.solve(&request, &args, connection),
+            Command::Review(args) => return self.review(&args, connection),
+            Command::Perft(depth) => return self.perft(depth, connection),
             Command::Show(layout) => {
                 let game = self.engine.game()?;
                 let mut lines = drawing::board(game.position(), layout, coords, stones);
@@ -105,7 +89,7 @@ impl Session {
             Command::Status => return Ok(replies::status(self.engine.game()?, coords)),
             Command::Legal => return self.list("legal", Game::legal_moves),
             Command::Forbidden => return self.list("forbidden", Game::forbidden_moves),
-            Command::Options => return Ok(options::list(&self.engine, self.style)),
+            Command::Options => return Ok(options::list(self.engine, self.style)),
             Command::Id => return Ok(vec![replies::id()]),
             Command::Help(topic) => return Ok(replies::help(topic)),
             Command::IsReady => return Ok(vec!["readyok".to_owned()]),
@@ -119,11 +103,18 @@ impl Session {
     }
 
     fn load(&mut self, path: &Path, selection: Selection) -> Result<(), Error> {
-        let current = self.engine.game().ok().map(Game::rules);
-        let Record { game, names, .. } = record::load(path, selection, current)?;
+        let default_rules = self.engine.game().ok().map(Game::rules);
+        let Record { game, names, .. } =
+            storage::load_record(path, Selection { default_rules, ..selection })?;
         self.begin(game.rules(), names);
         self.engine.set_game(game);
         Ok(())
+    }
+
+    fn save(&self, path: &Path) -> Result<(), Error> {
+        let record =
+            Record { names: self.names.clone(), ..Record::new(self.engine.game()?.clone()) };
+        Ok(storage::save_record(path, &record)?)
     }
 
     fn play(&mut self, written: &[WrittenCell]) -> Reply {
@@ -139,81 +130,87 @@ impl Session {
         }
     }
 
-    fn search(&mut self, order: &SearchOrder, purpose: Purpose) -> Reply {
+    fn search(
+        &mut self,
+        args: &SearchArgs,
+        purpose: Purpose,
+        connection: &mut Connection,
+    ) -> Reply {
         let coords = self.style.coords;
         let turn = self.engine.game()?.position().turn();
-        let limits = order.limits(turn, |written| self.locate(written))?;
+        let limits = args.limits(turn, |written| self.locate(written))?;
         let info = (self.style.info || purpose == Purpose::Analysis).then_some(coords);
-        let (engine, mut watcher) = self.watched(&limits, info);
+        let (engine, mut observer) = self.observed(connection, &limits, info);
         let cell = match purpose {
-            Purpose::Play => engine.go(&limits, &mut watcher)?,
-            Purpose::Analysis => engine.analyze(&limits, &mut watcher)?.pv[0],
+            Purpose::Play => engine.go(&limits, &mut observer)?,
+            Purpose::Analysis => engine.analyze(&limits, &mut observer)?.pv[0],
         };
-        watcher.await_end();
+        observer.await_end();
         let mut lines = vec![format!("bestmove {}", coords.spaced(cell))];
         lines.extend(replies::ending(self.engine.game()?, coords));
         Ok(lines)
     }
 
-    fn solve(&mut self, task: &Task, order: &SearchOrder) -> Reply {
+    fn solve(
+        &mut self,
+        request: &SolveRequest,
+        args: &SearchArgs,
+        connection: &mut Connection,
+    ) -> Reply {
         let turn = self.engine.game()?.position().turn();
-        let limits = order.limits(turn, |written| self.locate(written))?;
-        let (engine, mut watcher) = self.watched(&limits, None);
+        let limits = args.limits(turn, |written| self.locate(written))?;
+        let (engine, mut observer) = self.observed(connection, &limits, None);
         let mut reported = 0;
-        let answer = engine.solve(task, &limits, |nodes| {
+        let solution = request.run(engine, &limits, &mut |nodes| {
             if nodes >= reported + SOLVE_REPORT_STEP {
                 reported += SOLVE_REPORT_STEP;
-                watcher.outbox.send(format_args!("info nodes {reported}"));
+                observer.connection.outbox.send(format_args!("info nodes {reported}"));
             }
-            !watcher.should_stop()
+            !observer.should_stop()
         })?;
-        Ok(solving::answer(&answer, self.style.coords))
+        Ok(solving::solution(&solution, self.style.coords))
     }
 
-    fn review(&mut self, order: &SearchOrder) -> Reply {
-        let game = self.engine.game()?;
-        let first = game.start().turn();
-        for (index, mover) in (0..game.moves().len()).zip([first, !first].into_iter().cycle()) {
-            let limits = order.limits(mover, |written| self.locate(written))?;
-            let (engine, mut watcher) = self.watched(&limits, None);
-            match review::judge(engine, index, &limits, &mut watcher)? {
-                Some(verdict) => self.outbox.send(replies::verdict(&verdict, self.style.coords)),
-                None => break,
-            }
-        }
+    fn review(&mut self, args: &SearchArgs, connection: &mut Connection) -> Reply {
+        let [black, white] =
+            Color::BOTH.map(|mover| args.limits(mover, |written| self.locate(written)));
+        let (black, white, coords) = (black?, white?, self.style.coords);
+        let (engine, observer) = self.observed(connection, &black, None);
+        engine.review_by_color([&black, &white], &mut ReviewPrinter { observer, coords })?;
         Ok(Vec::new())
     }
 
-    /// The engine, and what keeps up the conversation while it searches within `limits`.
-    fn watched<'a>(
+    /// The engine, and the observer that keeps up the conversation while it searches within `limits`.
+    fn observed<'a, 'w>(
         &'a mut self,
+        connection: &'a mut Connection<'w>,
         limits: &'a Limits,
         info: Option<Coords>,
-    ) -> (&'a mut Engine, Watcher<'a>) {
-        let Self { engine, inbox, outbox, early_replies, .. } = self;
-        (engine, Watcher { inbox, outbox, limits, info, early_replies })
+    ) -> (&'a mut Engine, SearchObserver<'a, 'w>) {
+        let early_replies = &mut self.early_replies;
+        (self.engine, SearchObserver { connection, limits, info, early_replies })
     }
 
     fn set_up(&mut self, diagram: &Diagram, turn: Option<Color>) -> Result<(), Error> {
         let rules = self.engine.game()?.rules();
         let position =
-            diagram.position(rules, turn).map_err(|error| Code::BadPosition.because(error))?;
+            diagram.position(rules, turn).map_err(|error| ErrorCode::BadPosition.because(error))?;
         let game =
-            Game::from_position(position).map_err(|error| Code::BadPosition.because(error))?;
+            Game::from_position(position).map_err(|error| ErrorCode::BadPosition.because(error))?;
         self.engine.set_game(game);
         self.names = Names::default();
         Ok(())
     }
 
-    fn perft(&mut self, depth: usize) -> Reply {
+    fn perft(&mut self, depth: usize, Connection { inbox, outbox }: &mut Connection) -> Reply {
         let count = game::perft(self.engine.game()?, depth, |moves| {
             if moves % PERFT_CHECK_STEP != 0 {
                 return ControlFlow::Continue(());
             }
             if moves % PERFT_REPORT_STEP == 0 {
-                self.outbox.send(format_args!("info nodes {moves}"));
+                outbox.send(format_args!("info nodes {moves}"));
             }
-            match self.outbox.is_closed() || self.inbox.holds_stop() {
+            match outbox.is_closed() || inbox.holds_stop() {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
             }
@@ -230,10 +227,10 @@ impl Session {
         let (rules, coords) = (self.engine.game()?.rules(), self.style.coords);
         let locate = |(index, &cell)| {
             let point = coords.read(cell).ok_or_else(|| {
-                Code::Syntax.because("under coords names a cell is a name, such as d3")
+                ErrorCode::Syntax.because("under coords names a cell is a name, such as d3")
             });
             let off_board = || {
-                Code::OutOfRange
+                ErrorCode::OutOfRange
                     .because(format!("the cell is off the board: {}", coords.range(rules, cell)))
             };
             point?.on(rules).ok_or_else(|| off_board().in_list(index, written.len()))

@@ -6,16 +6,17 @@ use nom::multi::many0;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::error::{Code, Error};
-use super::limits::{self, NamedLimit, SearchOrder};
+use super::error::{Error, ErrorCode};
+use super::limits::{self, NamedLimit, SearchArgs};
 use super::replies::cell_list;
-use crate::protocol::coords::Coords;
-use crate::protocol::words::{self, keyword};
-use crate::solve::{Answer, Scope, Task, Value};
+use crate::game::notation::coords::Coords;
+use crate::solve::{GameValue, Solution, SolveScope};
+use crate::storage::SolveRequest;
+use crate::text::words::{self, keyword};
 
 #[derive(Clone)]
 enum Word<'a> {
-    Scope(Scope),
+    Scope(SolveScope),
     All,
     Proof(&'a str),
     Checkpoint(&'a str),
@@ -23,47 +24,50 @@ enum Word<'a> {
 }
 
 /// Parses the words, which may come in any order, and then checks that they go together.
-pub fn parse(input: &str) -> IResult<&str, Result<(Task, SearchOrder), Error>> {
+pub fn parse(input: &str) -> IResult<&str, Result<(SolveRequest, SearchArgs), Error>> {
     let word = alt((
-        value(Word::Scope(Scope::Fours), keyword("fours")),
-        value(Word::Scope(Scope::Threats), keyword("threats")),
+        value(Word::Scope(SolveScope::Fours), keyword("fours")),
+        value(Word::Scope(SolveScope::Threats), keyword("threats")),
         value(Word::All, keyword("all")),
         preceded(keyword("proof"), words::path).map(Word::Proof),
         preceded(keyword("checkpoint"), words::path).map(Word::Checkpoint),
         verify(limits::named_limit, |(name, _)| name != "multipv").map(Word::Limit),
     ));
-    many0(word).map(order).parse(input)
+    many0(word).map(combine).parse(input)
 }
 
-fn order(words: Vec<Word>) -> Result<(Task, SearchOrder), Error> {
-    let (mut task, mut limits) = (Task::default(), Vec::new());
+fn combine(words: Vec<Word>) -> Result<(SolveRequest, SearchArgs), Error> {
+    let (mut request, mut limits) = (SolveRequest::default(), Vec::new());
     for word in words {
         let repeated = match word {
-            Word::Scope(scope) => (std::mem::replace(&mut task.scope, scope) != Scope::All)
+            Word::Scope(scope) => (std::mem::replace(&mut request.scope, scope) != SolveScope::All)
                 .then_some("fours or threats"),
-            Word::All => std::mem::replace(&mut task.every_move, true).then_some("all"),
-            Word::Proof(path) => task.proof.replace(path.into()).and(Some("proof")),
-            Word::Checkpoint(path) => task.checkpoint.replace(path.into()).and(Some("checkpoint")),
+            Word::All => std::mem::replace(&mut request.every_move, true).then_some("all"),
+            Word::Proof(path) => request.proof.replace(path.into()).and(Some("proof")),
+            Word::Checkpoint(path) => {
+                request.checkpoint.replace(path.into()).and(Some("checkpoint"))
+            }
             Word::Limit(limit) => {
                 limits.push(limit);
                 None
             }
         };
         if let Some(name) = repeated {
-            return Err(Code::Syntax.because(format!("{name} is given twice")));
+            return Err(ErrorCode::Syntax.because(format!("{name} is given twice")));
         }
     }
-    Ok((task, SearchOrder::of(&limits)?))
+    Ok((request, SearchArgs::of(&limits)?))
 }
 
-pub fn answer(answer: &Answer, coords: Coords) -> Vec<String> {
-    let name = |value: Value| value.map_or("unknown".to_owned(), |outcome| outcome.to_string());
-    let moves = answer.moves.iter();
+pub fn solution(solution: &Solution, coords: Coords) -> Vec<String> {
+    let name = |value: GameValue| value.map_or("unknown".to_owned(), |outcome| outcome.to_string());
+    let moves = solution.moves.iter();
     let mut lines: Vec<String> =
         moves.map(|&(cell, value)| format!("cell {} {}", coords.word(cell), name(value))).collect();
-    lines.push(format!("value {}", name(answer.value)));
-    lines.extend(answer.value.err().map(|reason| format!("reason {reason}")));
-    lines.extend(answer.best.map(|cell| format!("bestmove {}", coords.spaced(cell))));
-    lines.extend((!answer.line.is_empty()).then(|| cell_list("pv", &answer.line, coords)));
+    lines.push(format!("value {}", name(solution.value)));
+    lines.extend(solution.value.err().map(|reason| format!("reason {reason}")));
+    lines.extend(solution.best.map(|cell| format!("bestmove {}", coords.spaced(cell))));
+    lines.extend((!solution.pv.is_empty()).then(|| cell_list("pv", &solution.pv, coords)));
+    lines.extend(solution.unwritten.map(|reason| format!("proof unwritten {reason}")));
     lines
 }

@@ -11,10 +11,9 @@ use nom::{IResult, Parser};
 
 use super::fen::{Fen, fen};
 use crate::game::Color;
-use crate::protocol::lines::split_name;
-use crate::protocol::timing::{self, milliseconds};
-use crate::protocol::words::{self, integer, keyword, whole, word};
 use crate::search::Limits;
+use crate::search::time::{self, milliseconds};
+use crate::text::words::{self, integer, keyword, split_name, whole, word};
 
 pub enum Command {
     /// With the line that ends the reply.
@@ -27,8 +26,8 @@ pub enum Command {
     NewGame,
     /// The empty board if there is no FEN.
     Position(Option<Fen>, Vec<String>),
-    /// One that is malformed is owed a `bestmove` all the same.
-    Go(Result<Order>),
+    /// A malformed `go` must still be answered with `bestmove`.
+    Go(Result<GoArgs>),
     Query(Question),
     Stop,
     Quit,
@@ -43,40 +42,40 @@ pub enum Question {
 
 /// A search as it was asked for, before the side to move is known.
 #[derive(Default)]
-pub struct Order {
+pub struct GoArgs {
     limits: Limits,
     remaining: [Option<Duration>; 2],
     increments: [Duration; 2],
 }
 
-impl Order {
+impl GoArgs {
     pub fn limits(&self, turn: Color) -> Limits {
-        let clock = self.remaining[turn].map(|left| timing::clock(left, self.increments[turn]));
+        let clock = self.remaining[turn].map(|left| time::safe_clock(left, self.increments[turn]));
         Limits { clock, ..self.limits.clone() }
     }
 
     /// Skips the words that it does not know.
     fn parse(mut text: &str) -> Result<Self> {
-        let mut order = Self::default();
+        let mut args = Self::default();
         while let Ok((rest, name)) = word(text) {
             let number = || integer(rest).ok().context(format!("{name} takes a number"));
             let time = || number().map(|(_, count)| milliseconds(count));
             let count = |most: u64| number().map(|(_, count)| count.clamp(1, most.into()) as u64);
             // As in chess, `w` is whoever moves first.
             match name.as_str() {
-                "p1time" | "wtime" => order.remaining[Color::Black] = Some(time()?),
-                "p2time" | "btime" => order.remaining[Color::White] = Some(time()?),
-                "p1inc" | "winc" => order.increments[Color::Black] = time()?,
-                "p2inc" | "binc" => order.increments[Color::White] = time()?,
-                "movetime" => order.limits.movetime = Some(timing::movetime(time()?)),
-                "depth" => order.limits.depth = Some(count(Limits::MAX_DEPTH.into())? as u32),
-                "nodes" => order.limits.nodes = Some(count(u64::MAX)?),
-                "infinite" => order.limits.infinite = true,
+                "p1time" | "wtime" => args.remaining[Color::Black] = Some(time()?),
+                "p2time" | "btime" => args.remaining[Color::White] = Some(time()?),
+                "p1inc" | "winc" => args.increments[Color::Black] = time()?,
+                "p2inc" | "binc" => args.increments[Color::White] = time()?,
+                "movetime" => args.limits.movetime = Some(time::safe_movetime(time()?)),
+                "depth" => args.limits.depth = Some(count(Limits::MAX_DEPTH.into())? as u32),
+                "nodes" => args.limits.nodes = Some(count(u64::MAX)?),
+                "infinite" => args.limits.infinite = true,
                 _ => {}
             }
             text = rest;
         }
-        Ok(order)
+        Ok(args)
     }
 }
 
@@ -88,7 +87,7 @@ pub fn parse(text: &str) -> Option<Result<Command>> {
         "uci" => Ok(Command::Hello("uciok")),
         "isready" => Ok(Command::IsReady),
         "uginewgame" | "ucinewgame" => Ok(Command::NewGame),
-        "go" => Ok(Command::Go(Order::parse(rest))),
+        "go" => Ok(Command::Go(GoArgs::parse(rest))),
         "stop" => Ok(Command::Stop),
         "quit" => Ok(Command::Quit),
         "setoption" => whole(option, rest).context("usage: setoption name NAME value VALUE"),

@@ -9,8 +9,7 @@ use nom::{IResult, Parser};
 
 use crate::game::notation::Diagram;
 use crate::game::{Color, Game, MAX_SIDE, Rule, Rules};
-use crate::protocol::options::count;
-use crate::protocol::words::{integer, whole, word};
+use crate::text::words::{count, integer, whole, word};
 
 pub struct Fen {
     /// Rows, columns and k.

@@ -2,8 +2,8 @@
 
 mod command;
 mod fen;
+mod observer;
 mod session;
-mod watcher;
 
 pub use command::is_command;
-pub use session::Session;
+pub use session::UgiSession;

@@ -2,21 +2,23 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::command::{self, Command, Order, Question};
+use super::command::{self, Command, GoArgs, Question};
 use super::fen::Fen;
-use super::watcher::Watcher;
+use super::observer::SearchObserver;
 use crate::engine::{Engine, Variant};
 use crate::game::{CELL_COUNT, Color, Game, MAX_SIDE, Outcome, Rule, Rules, notation};
 use crate::protocol::axes::{cell_from_bottom, name_from_bottom};
-use crate::protocol::link::{Link, Responder};
-use crate::protocol::options::{self, count};
-use crate::protocol::words::{escaped, integer, quoted, whole};
-use crate::protocol::{Inbox, Line};
+use crate::protocol::connection::{Connection, Session};
+use crate::protocol::inbox::Inbox;
+use crate::protocol::options;
 use crate::search::Limits;
+use crate::text::lines::Line;
+use crate::text::words::{count, integer, whole};
+use crate::text::{escaped, quoted};
 
 /// One conversation in UGI.
-pub struct Session {
-    engine: Engine,
+pub struct UgiSession<'e> {
+    engine: &'e mut Engine,
     /// The options for the next game. They come one by one, and so need not fit each other yet.
     rows: usize,
     cols: usize,
@@ -24,18 +26,18 @@ pub struct Session {
     line_count: usize,
 }
 
-impl Responder for Session {
-    fn respond(&mut self, line: &Line, link: &mut Link) {
+impl Session for UgiSession<'_> {
+    fn respond(&mut self, line: &Line, connection: &mut Connection) {
         let Some(text) = line.command() else { return };
         let command = text.map_or_else(|error| Some(Err(error.into())), command::parse);
-        if let Some(Err(error)) = command.map(|command| self.execute(command?, link)) {
-            refuse(&error, link);
+        if let Some(Err(error)) = command.map(|command| self.execute(command?, connection)) {
+            refuse(&error, connection);
         }
     }
 }
 
-impl Session {
-    pub fn new(mut engine: Engine, inbox: &mut Inbox) -> Self {
+impl<'e> UgiSession<'e> {
+    pub fn new(engine: &'e mut Engine, inbox: &mut Inbox) -> Self {
         inbox.watch_for(command::is_stop);
         inbox.watch_for_urgent(command::is_ready_check);
         let rules = engine.game().map_or(Rules::gomoku(Rule::Freestyle), Game::rules);
@@ -44,27 +46,30 @@ impl Session {
         Self { engine, rows, cols, variant, line_count: 1 }
     }
 
-    fn execute(&mut self, command: Command, link: &mut Link) -> Result<()> {
+    fn execute(&mut self, command: Command, connection: &mut Connection) -> Result<()> {
         match command {
             Command::Hello(closing) => {
-                self.introduction().iter().for_each(|line| link.outbox.send(line));
-                link.outbox.send(closing);
+                self.introduction().iter().for_each(|line| connection.outbox.send(line));
+                connection.outbox.send(closing);
             }
-            Command::IsReady => link.outbox.send("readyok"),
+            Command::IsReady => connection.outbox.send("readyok"),
             Command::SetOption { name, value } => self.set_option(&name, value.trim())?,
             Command::NewGame => self.engine.new_game(self.variant.on(self.rows, self.cols)?),
             Command::Position(fen, moves) => self.set_position(fen.as_ref(), &moves)?,
-            Command::Go(order) => {
-                let name = order.and_then(|order| self.search(&order, link));
-                let name = name.inspect_err(|error| refuse(error, link));
-                link.outbox.send(format_args!("bestmove {}", name.as_deref().unwrap_or("none")));
+            Command::Go(args) => {
+                let name = args.and_then(|args| self.search(&args, connection));
+                let name = name.inspect_err(|error| refuse(error, connection));
+                connection
+                    .outbox
+                    .send(format_args!("bestmove {}", name.as_deref().unwrap_or("none")));
             }
             Command::Query(question) => {
-                link.outbox
+                connection
+                    .outbox
                     .send(format_args!("response {}", answer(question, self.engine.game()?)));
             }
             Command::Stop => {}
-            Command::Quit => link.outbox.close(),
+            Command::Quit => connection.outbox.close(),
         }
         Ok(())
     }
@@ -102,7 +107,7 @@ impl Session {
             "k" => self.variant.k = Some(up_to(MAX_SIDE)?),
             "rule" => self.variant.rule = value.parse()?,
             "multipv" => self.line_count = up_to(CELL_COUNT)?,
-            "hash" | "threads" | "level" | "seed" => options::set(&mut self.engine, name, value)?,
+            "hash" | "threads" | "level" | "seed" => options::set(self.engine, name, value)?,
             _ => bail!("{} is not an option", quoted(name)),
         }
         Ok(())
@@ -124,14 +129,14 @@ impl Session {
     }
 
     /// The name of the move chosen.
-    fn search(&mut self, order: &Order, link: &mut Link) -> Result<String> {
+    fn search(&mut self, args: &GoArgs, connection: &mut Connection) -> Result<String> {
         let game = self.engine.game()?;
         let multipv = Some(self.line_count).filter(|&count| count > 1);
-        let limits = Limits { multipv, ..order.limits(game.position().turn()) };
-        let mut watcher = Watcher { link, rules: game.rules(), limits: &limits };
-        let cell = self.engine.choose(&limits, &mut watcher)?;
-        watcher.await_end();
-        Ok(name_from_bottom(cell, watcher.rules))
+        let limits = Limits { multipv, ..args.limits(game.position().turn()) };
+        let mut observer = SearchObserver { connection, rules: game.rules(), limits: &limits };
+        let cell = self.engine.choose(&limits, &mut observer)?;
+        observer.await_end();
+        Ok(name_from_bottom(cell, observer.rules))
     }
 }
 
@@ -147,6 +152,6 @@ fn answer(question: Question, game: &Game) -> &'static str {
 }
 
 /// The protocol has no reply for an error, but every client shows or skips this one.
-fn refuse(error: &anyhow::Error, link: &mut Link) {
-    link.outbox.refuse(format_args!("info string error: {}", escaped(&format!("{error:#}"))));
+fn refuse(error: &anyhow::Error, connection: &mut Connection) {
+    connection.outbox.refuse(format_args!("info string error: {}", escaped(&format!("{error:#}"))));
 }

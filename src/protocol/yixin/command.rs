@@ -4,8 +4,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::opt;
 
-use crate::protocol::options::count;
-use crate::protocol::words::{integer, keyword, whole};
+use crate::text::words::{count, integer, keyword, whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -35,7 +34,7 @@ pub fn is_greeting(text: &str) -> bool {
     alt((keyword("yxshowinfo"), show_detail)).parse(text).is_ok()
 }
 
-/// `None` for an unknown command, and `Some(None)` for one whose number is amiss.
+/// `None` for an unknown command, and `Some(None)` for one with a bad argument.
 pub fn parse(name: &str, rest: &str) -> Option<Option<Command>> {
     let balance = |moves| {
         let target = whole(opt(integer), rest)?.unwrap_or(0).try_into().ok()?;

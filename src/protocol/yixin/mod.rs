@@ -4,4 +4,4 @@ mod command;
 mod replies;
 
 pub use command::{Command, is_greeting, parse};
-pub use replies::{Commentary, forbidden, ranges};
+pub use replies::{InfoFormatter, forbidden, ranges};

@@ -1,18 +1,18 @@
 //! Live analysis, and the other lines that Yixin-Board reads.
 
 use crate::engine::Engine;
+use crate::eval::VALUE_SCALE;
 use crate::game::{Cell, Rules, notation};
 use crate::protocol::axes::{self, Axes};
+use crate::protocol::flavour::Flavour;
 use crate::search::{Info, Score};
 
-/// The estimate at which the odds of winning are e to 1.
-const LOGIT: f64 = 200.0;
 /// What `VAL` shows for a proven result.
 const DECIDED: i32 = 10_000;
 
 /// How to report on one search.
-pub struct Commentary {
-    pub axes: Axes,
+pub struct InfoFormatter {
+    pub flavour: Flavour,
     pub rules: Rules,
     /// Whether to give each line as a message for people, which pygomo reads too.
     pub in_words: bool,
@@ -23,7 +23,7 @@ pub struct Commentary {
     pub is_timed: bool,
 }
 
-impl Commentary {
+impl InfoFormatter {
     pub fn lines(&self, info: &Info) -> Vec<String> {
         let mut lines = Vec::from_iter(self.in_words.then(|| self.message(info)));
         if self.detail >= 1 {
@@ -51,11 +51,11 @@ impl Commentary {
     }
 
     fn marks(&self, info: &Info) -> Vec<String> {
-        let cell = self.axes.write(&info.pv[..1]);
+        let cell = self.flavour.axes().write(&info.pv[..1]);
         let mut marks = Vec::new();
         if info.rank == 1 {
             let value = match info.score {
-                Score::Cp(estimate) => estimate,
+                Score::Cp(centipawns) => centipawns,
                 Score::Win(_) => DECIDED,
                 Score::Loss(_) => -DECIDED,
             };
@@ -72,7 +72,9 @@ impl Commentary {
 
     fn labels(&self, info: &Info) -> [String; 7] {
         let chance = match info.score {
-            Score::Cp(estimate) => 1.0 / (1.0 + (-f64::from(estimate) / LOGIT).exp()),
+            Score::Cp(centipawns) => {
+                1.0 / (1.0 + (-f64::from(centipawns) / f64::from(VALUE_SCALE)).exp())
+            }
             Score::Win(_) => 1.0,
             Score::Loss(_) => 0.0,
         };
@@ -82,16 +84,16 @@ impl Commentary {
             format!("DEPTH {}", info.depth),
             format!("EVAL {}", evaluation(info.score)),
             format!("WINRATE {chance:.2}"),
-            format!("BESTLINE {}", self.axes.write(&info.pv)),
+            format!("BESTLINE {}", self.flavour.axes().write(&info.pv)),
             "PV DONE".to_owned(),
         ]
     }
 
     /// Yixin-Board numbers its rows from the bottom, and pygomo from the top.
     fn names(&self, cells: &[Cell]) -> String {
-        let name = |cell| match self.axes {
-            Axes::RowFirst => axes::name_from_bottom(cell, self.rules),
-            Axes::ColumnFirst => notation::name(cell),
+        let name = |cell| match self.flavour {
+            Flavour::Yixin => axes::name_from_bottom(cell, self.rules),
+            Flavour::Gomocup => notation::name(cell),
         };
         axes::spaced(cells, name).to_uppercase()
     }
@@ -99,7 +101,7 @@ impl Commentary {
 
 fn evaluation(score: Score) -> String {
     match score {
-        Score::Cp(estimate) => estimate.to_string(),
+        Score::Cp(centipawns) => centipawns.to_string(),
         Score::Win(plies) => format!("+M{plies}"),
         Score::Loss(plies) => format!("-M{plies}"),
     }

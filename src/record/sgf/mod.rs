@@ -10,8 +10,8 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use self::tree::Property;
-use super::Names;
-use super::draft::{self, Draft, Fault, Result, Stone, excerpt};
+use super::error::RecordErrorKind;
+use super::parsed::{self, Names, ParseError, ParsedGame, Result, Stone, excerpt};
 use crate::game::notation::Point;
 use crate::game::{CELL_COUNT, Cell, Color, Game, Outcome, Rule};
 
@@ -25,55 +25,60 @@ pub fn is_sgf(text: &str) -> bool {
     tree::next_game(text).is_some()
 }
 
-pub fn read(mut text: &str, number: usize) -> Result<'_, Draft<'_>> {
+pub fn read(mut text: &str, number: usize) -> Result<'_, ParsedGame<'_>> {
     let game =
-        |text, count| tree::next_game(text).ok_or_else(|| Fault::no_such_game(number, count));
+        |text, count| tree::next_game(text).ok_or_else(|| ParseError::no_such_game(number, count));
     for count in 0..number - 1 {
         text = tree::walk(game(text, count)?, |_| Ok(()))?;
     }
-    let mut draft = Draft { size: Some((15, 15)), ..Draft::default() };
-    let rest = tree::walk(game(text, number - 1)?, |property| take(&property, &mut draft))?;
-    Ok(Draft { has_next: is_sgf(rest), ..draft })
+    let mut parsed = ParsedGame { size: Some((15, 15)), ..ParsedGame::default() };
+    let rest = tree::walk(game(text, number - 1)?, |property| take(&property, &mut parsed))?;
+    Ok(ParsedGame { has_next: is_sgf(rest), ..parsed })
 }
 
-fn take<'a>(property: &Property<'a>, draft: &mut Draft<'a>) -> Result<'a, ()> {
+fn take<'a>(property: &Property<'a>, parsed: &mut ParsedGame<'a>) -> Result<'a, ()> {
     let capitals = property.name.replace(char::is_lowercase, "");
     let name = if capitals.is_empty() { property.name.to_ascii_uppercase() } else { capitals };
     let color = if name.ends_with('B') { Color::Black } else { Color::White };
     for value in property.values() {
         let text = value.trim();
-        let unreadable = || Fault::at(text, format!("{name} cannot be {}", excerpt(text)));
+        let unreadable = || {
+            ParseError::at(
+                text,
+                RecordErrorKind::BadValue { property: name.clone(), text: excerpt(text) },
+            )
+        };
         match name.as_str() {
-            "B" | "W" => draft.add_move(|| match all_consuming(point).parse(text) {
+            "B" | "W" => parsed.add_move(|| match all_consuming(point).parse(text) {
                 Ok((_, point)) => Ok(Stone { text, point, color: Some(color) }),
-                Err(_) if text.is_empty() => Err(Fault::at(text, "a pass cannot be played")),
+                Err(_) if text.is_empty() => Err(ParseError::at(text, RecordErrorKind::Pass)),
                 Err(_) => Err(unreadable()),
             }),
             "AB" | "AW" | "AE" if text.is_empty() => {}
-            "AB" | "AW" | "AE" if !draft.moves.is_empty() => {
-                draft.add_move(|| Err(Fault::at(text, "stones are set up after the first move")));
+            "AB" | "AW" | "AE" if !parsed.moves.is_empty() => {
+                parsed.add_move(|| Err(ParseError::at(text, RecordErrorKind::LateSetup)));
             }
             "AB" | "AW" | "AE" => {
                 let color = (name != "AE").then_some(color);
                 let (_, points) = rectangle(text).map_err(|_| unreadable())?;
-                draft.setup.extend(points.into_iter().map(|point| Stone { text, point, color }));
-                if draft.setup.len() > MAX_SETUP {
-                    return Err(Fault::at(
+                parsed.setup.extend(points.into_iter().map(|point| Stone { text, point, color }));
+                if parsed.setup.len() > MAX_SETUP {
+                    return Err(ParseError::at(
                         text,
-                        format!("more than {MAX_SETUP} stones are set up"),
+                        RecordErrorKind::TooManyStones { limit: MAX_SETUP },
                     ));
                 }
             }
-            "PL" if draft.moves.is_empty() => {
-                draft.turn = Some(player(text).ok_or_else(unreadable)?)
+            "PL" if parsed.moves.is_empty() => {
+                parsed.turn = Some(player(text).ok_or_else(unreadable)?)
             }
             "SZ" => {
-                draft.size = Some(size(text).map_err(|_| unreadable())?.1);
-                draft.header = Some(text);
+                parsed.size = Some(size(text).map_err(|_| unreadable())?.1);
+                parsed.header = Some(text);
             }
-            "KR" => draft.k = Some(text.parse().map_err(|_| unreadable())?),
-            "RU" => draft.rule = rule(text),
-            "PB" | "PW" => draft.names[color] = draft::name(&tree::unescaped(value)),
+            "KR" => parsed.k = Some(text.parse().map_err(|_| unreadable())?),
+            "RU" => parsed.rule = rule(text),
+            "PB" | "PW" => parsed.names[color] = parsed::name(&tree::unescaped(value)),
             _ => {}
         }
     }
@@ -112,13 +117,11 @@ fn player(text: &str) -> Option<Color> {
 
 /// Free text, or Gomocup's number.
 fn rule(text: &str) -> Option<Rule> {
-    match text {
-        "0" => Some(Rule::Freestyle),
-        "1" => Some(Rule::Standard),
-        "2" | "4" => Some(Rule::Renju),
-        "8" => Some(Rule::Caro),
-        "9" => Some(Rule::CaroExact),
-        _ => draft::hinted_rule(text),
+    match text.as_bytes() {
+        // Yixin's number for renju.
+        b"2" => Some(Rule::Renju),
+        &[digit @ b'0'..=b'9'] => Rule::from_gomocup_number((digit - b'0').into()),
+        _ => parsed::hinted_rule(text),
     }
 }
 

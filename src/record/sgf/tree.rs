@@ -8,7 +8,8 @@ use nom::multi::{many0_count, many1_count};
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use crate::record::draft::{Fault, Result, excerpt};
+use crate::record::error::RecordErrorKind;
+use crate::record::parsed::{ParseError, Result};
 
 /// About twice the depth of a tree that branches at every move of the longest game.
 const MAX_DEPTH: usize = 2000;
@@ -32,8 +33,8 @@ pub fn next_game(text: &str) -> Option<&str> {
     openings.find(|game| game[1..].trim_start().starts_with(';'))
 }
 
-/// Hands `visit` the properties of the main line of the game at the start of `text`, and returns
-/// what follows that game.
+/// Calls `visit` with each property on the main line of the game at the start of `text`, and
+/// returns what follows that game.
 pub fn walk<'a>(
     text: &'a str,
     mut visit: impl FnMut(Property<'a>) -> Result<'a, ()>,
@@ -42,21 +43,19 @@ pub fn walk<'a>(
     loop {
         let token = rest.trim_start();
         match token.chars().next() {
-            None => return Err(Fault::at(rest, "the file ends before the game's closing ')'")),
+            None => {
+                return Err(ParseError::at(rest, RecordErrorKind::Unclosed));
+            }
             Some('(') if depth == MAX_DEPTH => {
-                return Err(Fault::at(
-                    token,
-                    format!("variations nest more than {MAX_DEPTH} deep"),
-                ));
+                return Err(ParseError::at(token, RecordErrorKind::TooDeep { limit: MAX_DEPTH }));
             }
             Some('(') => depth += 1,
             Some(')') if depth == 1 => return Ok(&token[1..]),
             Some(')') => (depth, on_main_line) = (depth - 1, false),
             Some(';') => {}
             Some(_) => {
-                let (after, property) = property(token).map_err(|_| {
-                    Fault::at(token, format!("expected NAME[value], not {}", excerpt(token)))
-                })?;
+                let (after, property) =
+                    property(token).map_err(|_| ParseError::expected("NAME[value]", token))?;
                 if on_main_line {
                     visit(property)?;
                 }

@@ -6,19 +6,20 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
+use super::positions::positions;
 use crate::eval::WeightSource;
-use crate::eval::network::{Tracker, levels};
+use crate::eval::network::{Accumulator, levels};
 use crate::game::Cell;
-use crate::threat::{Board, Patterns};
+use crate::threat::{Board, ShapeTables};
 
 /// Each kernel's quickest round counts, since other work can only slow it.
 const ROUNDS: usize = 100;
 
 pub fn run(out: &mut impl Write) -> Result<()> {
     let mut cases = Vec::new();
-    for (game, _) in super::positions()? {
-        let patterns = Patterns::new(game.rules());
-        let near = Board::new(&patterns, game.position()).nearby_cells::<2, 3>();
+    for (game, _) in positions()? {
+        let shape_tables = ShapeTables::new(game.rules());
+        let near = Board::new(&shape_tables, game.position()).nearby_cells::<2, 3>();
         let network = WeightSource::BuiltIn.weights(game.rules()).network;
         cases.extend(network.map(|network| (network, game, near.iter().collect::<Vec<Cell>>())));
     }
@@ -28,19 +29,20 @@ pub fn run(out: &mut impl Write) -> Result<()> {
     for (name, level) in levels() {
         let (mut times, mut results) = ([Duration::ZERO; 3], Vec::new());
         for (network, game, cells) in &cases {
-            let mut tracker = Tracker::new(network, game.position(), level);
+            let mut accumulator = Accumulator::new(network, game.position(), level);
             let mut policies = vec![0; cells.len()];
             times[0] += quickest(|| {
                 for &cell in cells {
-                    tracker.make(cell);
-                    tracker.undo();
+                    accumulator.make(cell);
+                    accumulator.undo();
                 }
             });
-            times[1] +=
-                quickest(|| cells.iter().for_each(|_| _ = black_box(black_box(&tracker).value(0))));
-            times[2] += quickest(|| tracker.refine(0, cells, &mut policies));
-            tracker.make(cells[0]);
-            results.push((tracker.value(0), policies));
+            times[1] += quickest(|| {
+                cells.iter().for_each(|_| _ = black_box(black_box(&accumulator).value(0)))
+            });
+            times[2] += quickest(|| accumulator.add_network_policy(0, cells, &mut policies));
+            accumulator.make(cells[0]);
+            results.push((accumulator.value(0), policies));
         }
         ensure!(
             *scalar_results.get_or_insert_with(|| results.clone()) == results,

@@ -1,19 +1,17 @@
-//! `inarow bench`: the speed of the search, and a node count that changes whenever its tree does.
+//! `inarow bench`: the speed of the search, and a node count that is its signature.
 
 pub mod kernels;
+mod positions;
 
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use self::positions::positions;
 use crate::engine::Engine;
-use crate::game::{Game, notation};
-use crate::protocol::native::parse_rules;
+use crate::game::notation;
 use crate::search::Limits;
-
-/// One position a line: the game, the depth and the moves, with `|` between them.
-const POSITIONS: &str = include_str!("positions.txt");
 
 pub fn run(out: &mut impl Write) -> Result<()> {
     let mut engine = Engine::new();
@@ -39,15 +37,4 @@ pub fn run(out: &mut impl Write) -> Result<()> {
     }
     writeln!(out, "nodes {nodes} nps {:.0}", nodes as f64 / time.as_secs_f64())?;
     Ok(())
-}
-
-/// Each with the depth to search it to.
-fn positions() -> Result<Vec<(Game, u32)>> {
-    let position = |line: &str| {
-        let fields: Vec<&str> = line.split('|').map(str::trim).collect();
-        let [rules, depth, moves] =
-            fields.try_into().ok().context("a bench position needs three fields")?;
-        Ok((notation::parse_game(parse_rules(rules)?, moves)?, depth.parse()?))
-    };
-    POSITIONS.lines().filter(|line| !line.starts_with('#')).map(position).collect()
 }

@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use super::conversation::Reply;
 use super::pattern::{self, ANY_LINES, ANY_TEXT, Edit};
 use super::transcript::Step;
-use crate::protocol::words::escaped;
+use crate::text::escaped;
 
 /// The lines shown on each side of one that differs.
 const CONTEXT: usize = 3;
@@ -63,7 +63,11 @@ impl Change<'_> {
         let Step { command, expected, .. } = self.step;
         let first = self.placed().find(|(_, edit)| differs(edit)).map_or(0, |(number, _)| number);
         let bold = Style::new().bold();
-        writeln!(out, "{bold}{}:{first}: the reply differs{bold:#}", path.display())?;
+        writeln!(
+            out,
+            "{bold}{}:{first}: the reply differs{bold:#}",
+            escaped(&path.to_string_lossy())
+        )?;
         writeln!(out, "{:>5}   > {}", command.number, escaped(&command.text))?;
         for (at, (number, edit)) in self.placed().enumerate() {
             let mut nearby = self.edits[at.saturating_sub(CONTEXT)..].iter().take(2 * CONTEXT + 1);

@@ -14,11 +14,11 @@ pub struct Reply {
 }
 
 /// One reply for each of `steps`.
-pub fn hold(engine: Process, steps: &[Step]) -> Result<Vec<Reply>> {
-    let frames = framing::frames(steps);
+pub fn run(engine: Process, steps: &[Step]) -> Result<Vec<Reply>> {
+    let frames = framing::frames(steps)?;
     let place = |step: &Step| format!("line {}: > {}", step.command.number, step.command.text);
     let is_aside = |it: &Frame| it.is_ready_check || matches!(it.end, End::Now);
-    let mut talk = Conversation { engine, unanswered: 0, held: Vec::new(), may_end: false };
+    let mut talk = Conversation { engine, unanswered: 0, buffered: Vec::new(), may_end: false };
     let mut replies = Vec::new();
     for (index, (step, frame)) in steps.iter().zip(&frames).enumerate() {
         let awaits_stop = frame.is_search
@@ -30,7 +30,7 @@ pub fn hold(engine: Process, steps: &[Step]) -> Result<Vec<Reply>> {
     }
     if let Some((step, reply)) = steps.last().zip(replies.last_mut()) {
         let rest = talk.engine.finish().context("after the end of input");
-        reply.lines.extend(talk.held);
+        reply.lines.extend(talk.buffered);
         reply.lines.extend(rest.with_context(|| place(step))?);
     }
     Ok(replies)
@@ -41,7 +41,7 @@ struct Conversation {
     /// How many commands have been sent since all was last answered.
     unanswered: usize,
     /// The lines read and not yet put under a command.
-    held: Vec<String>,
+    buffered: Vec<String>,
     /// Whether the engine has been told to leave.
     may_end: bool,
 }
@@ -49,7 +49,7 @@ struct Conversation {
 impl Conversation {
     fn reply(&mut self, frame: &Frame, runs_on: bool) -> Result<Reply> {
         let is_closing = |line: &str| line == "ok" || line.starts_with("error ");
-        self.may_end |= frame.is_farewell;
+        self.may_end |= frame.is_quit;
         let is_searching = self.unanswered > 0;
         self.unanswered += usize::from(!matches!(frame.end, End::Now));
         match frame.end {
@@ -57,35 +57,36 @@ impl Conversation {
             End::Now => return Ok(Reply { lines: Vec::new(), runs_on: is_searching }),
             _ if is_searching && frame.is_ready_check => {
                 // How far the search has come by now is chance, so its lines wait for its end.
-                let ready = self.hold_until(|line| line == "readyok")?;
+                let ready = self.buffer_until(|line| line == "readyok")?;
                 return Ok(Reply { lines: Vec::from_iter(ready), runs_on: true });
             }
             End::Closing => {
-                let closed = self.held.iter().filter(|line| is_closing(line)).count();
-                (closed..self.unanswered).try_for_each(|_| self.hold_through(is_closing))?;
+                let closed = self.buffered.iter().filter(|line| is_closing(line)).count();
+                (closed..self.unanswered).try_for_each(|_| self.buffer_through(is_closing))?;
             }
-            End::At(is_last) => self.hold_through(is_last)?,
+            End::At(is_last) => self.buffer_through(is_last)?,
             End::Probe(question, is_answer) => {
                 self.engine.send(question.as_bytes());
-                self.hold_until(is_answer)?;
+                self.buffer_until(is_answer)?;
             }
         }
         self.unanswered = 0;
-        Ok(Reply { lines: std::mem::take(&mut self.held), runs_on: false })
+        Ok(Reply { lines: std::mem::take(&mut self.buffered), runs_on: false })
     }
 
-    /// Holds the lines before the first that `is_last`, and returns that unless the output ends.
-    fn hold_until(&mut self, is_last: fn(&str) -> bool) -> Result<Option<String>> {
+    /// Buffers the lines before the first that `is_last`, and returns that line unless the output
+    /// ends.
+    fn buffer_until(&mut self, is_last: fn(&str) -> bool) -> Result<Option<String>> {
         loop {
             match self.engine.line()? {
-                Some(line) if !is_last(&line) => self.held.push(line),
+                Some(line) if !is_last(&line) => self.buffered.push(line),
                 None if !self.may_end => bail!("the engine ended without a whole reply"),
                 last => return Ok(last),
             }
         }
     }
 
-    fn hold_through(&mut self, is_last: fn(&str) -> bool) -> Result<()> {
-        self.hold_until(is_last).map(|last| self.held.extend(last))
+    fn buffer_through(&mut self, is_last: fn(&str) -> bool) -> Result<()> {
+        self.buffer_until(is_last).map(|last| self.buffered.extend(last))
     }
 }

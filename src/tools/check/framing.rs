@@ -1,12 +1,13 @@
 //! Where the reply to a command ends, in each dialect.
 
-use std::io::Cursor;
+use std::io::{self, Cursor};
 
 use nom::Parser;
 use nom::multi::many0;
 
 use super::transcript::Step;
-use crate::protocol::{self, Dialect, Log, words};
+use crate::protocol::{self, Dialect, Log};
+use crate::text::words;
 
 // In these lists a final `*` stands for any letters.
 /// The commands that a stop can overtake.
@@ -30,7 +31,7 @@ pub struct Frame {
     pub is_infinite: bool,
     pub is_stop: bool,
     pub is_ready_check: bool,
-    pub is_farewell: bool,
+    pub is_quit: bool,
 }
 
 /// How to tell that the engine has said all that it has to say to a command.
@@ -42,13 +43,13 @@ pub enum End {
     Closing,
     /// The command's own last line is known.
     At(fn(&str) -> bool),
-    /// It has answered a harmless question, asked after the command.
+    /// The reply ends at the answer to this harmless command, which is sent after it.
     Probe(&'static str, fn(&str) -> bool),
 }
 
 /// One for each of `steps`.
-pub fn frames(steps: &[Step]) -> Vec<Frame> {
-    let (native_count, dialect) = switch(steps);
+pub fn frames(steps: &[Step]) -> io::Result<Vec<Frame>> {
+    let (native_count, dialect) = switch(steps)?;
     let mut awaited = Awaited::Command;
     let frame = |(index, step): (usize, &Step)| {
         let command = Words::of(&step.command.text);
@@ -67,18 +68,18 @@ pub fn frames(steps: &[Step]) -> Vec<Frame> {
             is_infinite: command.is_one_of("go analyze review") && command.has("infinite"),
             is_stop: command.is_one_of("stop yxstop") || is_interrupt,
             is_ready_check: command.0 == ["isready"],
-            is_farewell: command.has("quit") || command.has("end"),
+            is_quit: command.has("quit") || command.has("end"),
         }
     };
-    steps.iter().enumerate().map(frame).collect()
+    Ok(steps.iter().enumerate().map(frame).collect())
 }
 
 /// How many commands the engine takes as native ones, and the dialect of the rest.
-fn switch(steps: &[Step]) -> (usize, Dialect) {
+fn switch(steps: &[Step]) -> io::Result<(usize, Dialect)> {
     let script: Vec<u8> = steps.iter().flat_map(|step| [&step.bytes[..], b"\n"].concat()).collect();
-    let (mut native, switched) = protocol::listen(Cursor::new(script), None, Log::default());
+    let (mut native, switched) = protocol::listen(Cursor::new(script), None, Log::default())?;
     let native_count = std::iter::from_fn(|| native.take()).count();
-    (native_count, switched.try_recv().map_or(Dialect::Native, |(dialect, _)| dialect))
+    Ok((native_count, switched.try_recv().map_or(Dialect::Native, |(dialect, _)| dialect)))
 }
 
 fn ugi_end(command: &Words) -> End {
@@ -93,7 +94,7 @@ fn ugi_end(command: &Words) -> End {
     }
 }
 
-/// What a Gomocup engine takes the next line for.
+/// What a Gomocup engine expects the next line to be.
 #[derive(Clone, Copy)]
 enum Awaited {
     Command,

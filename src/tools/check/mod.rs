@@ -16,8 +16,8 @@ use anyhow::Result;
 use walkdir::WalkDir;
 
 use self::process::Process;
-use crate::files;
-use crate::protocol::words::escaped;
+use crate::platform::{AtomicFile, files};
+use crate::text::{self, escaped};
 
 pub struct Checker {
     /// Started afresh for each transcript.
@@ -30,7 +30,7 @@ pub struct Checker {
 
 /// Counts of transcripts.
 #[derive(Default)]
-struct Tally {
+struct Counts {
     passed: usize,
     blessed: usize,
     failed: usize,
@@ -39,65 +39,66 @@ struct Tally {
 impl Checker {
     /// Checks the files and folders, and says whether all is well.
     pub fn run(mut self, paths: &[PathBuf], out: &mut impl Write) -> Result<bool> {
-        let mut tally = Tally::default();
+        let mut counts = Counts::default();
         for root in paths {
-            let before = tally.total();
+            let before = counts.total();
             for found in transcript_files(root) {
                 let (path, checked) = match found {
-                    Ok(path) => (path.clone(), self.check_file(&path, &mut tally, out)),
+                    Ok(path) => (path.clone(), self.check_file(&path, &mut counts, out)),
                     Err(error) => (root.clone(), Err(error)),
                 };
                 if let Err(error) = checked {
-                    tally.fail(&path, &error, out)?;
+                    counts.fail(&path, &error, out)?;
                 }
             }
-            if tally.total() == before {
-                tally.fail(root, &anyhow::anyhow!("no transcript found"), out)?;
+            if counts.total() == before {
+                counts.fail(root, &anyhow::anyhow!("no transcript found"), out)?;
             }
         }
-        let Tally { passed, blessed, failed } = tally;
+        let Counts { passed, blessed, failed } = counts;
         let blessed = if self.bless { format!(", {blessed} blessed") } else { String::new() };
         writeln!(out, "{passed} passed{blessed}, {failed} failed")?;
         Ok(failed == 0)
     }
 
-    fn check_file(&mut self, path: &Path, tally: &mut Tally, out: &mut impl Write) -> Result<()> {
-        let text = files::read(path)?;
-        let lines: Vec<&[u8]> = files::lines(&text).collect();
+    fn check_file(&mut self, path: &Path, counts: &mut Counts, out: &mut impl Write) -> Result<()> {
+        let bytes = files::read(path)?;
+        let bytes = text::without_bom(&bytes);
+        let lines: Vec<&[u8]> = text::split_lines(&bytes).collect();
         let transcripts = transcript::parse(&lines, has_extension(path, "md"))?;
         let (mut to_bless, mut blessed) = (Vec::new(), 0);
         for steps in &transcripts {
             let engine = Process::start(&mut self.engine, self.timeout)?;
-            match conversation::hold(engine, steps).map(|replies| changes::find(steps, replies)) {
-                Err(error) => tally.fail(path, &error, out)?,
-                Ok(changes) if changes.is_empty() => tally.passed += 1,
+            match conversation::run(engine, steps).map(|replies| changes::find(steps, replies)) {
+                Err(error) => counts.fail(path, &error, out)?,
+                Ok(changes) if changes.is_empty() => counts.passed += 1,
                 Ok(changes) if self.bless => {
                     to_bless.extend(changes);
                     blessed += 1;
                 }
                 Ok(changes) => {
                     changes.iter().try_for_each(|change| change.show(path, out))?;
-                    tally.failed += 1;
+                    counts.failed += 1;
                 }
             }
         }
         if blessed > 0 {
-            files::write(path, &changes::apply(&lines, &to_bless))?;
-            writeln!(out, "{}: blessed", path.display())?;
-            tally.blessed += blessed;
+            AtomicFile::replace(path, &changes::apply(&lines, &to_bless))?;
+            writeln!(out, "{}: blessed", escaped(&path.to_string_lossy()))?;
+            counts.blessed += blessed;
         }
         Ok(())
     }
 }
 
-impl Tally {
+impl Counts {
     fn total(&self) -> usize {
         self.passed + self.blessed + self.failed
     }
 
     fn fail(&mut self, path: &Path, error: &anyhow::Error, out: &mut impl Write) -> Result<()> {
         self.failed += 1;
-        Ok(writeln!(out, "{}: {}", path.display(), escaped(&format!("{error:#}")))?)
+        Ok(writeln!(out, "{}", escaped(&format!("{}: {error:#}", path.display())))?)
     }
 }
 

@@ -8,7 +8,7 @@ pub const ANY_LINES: &str = "...";
 /// Beyond this many pairs of lines, a reply that differs is replaced whole.
 const MAX_PAIRS: usize = 10_000_000;
 
-/// One step of the way from the expected lines to the actual ones, each given by its index.
+/// One edit of a diff from the expected lines to the actual ones, each given by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
     Keep(usize),
@@ -44,8 +44,9 @@ fn pieces_match<T>(pieces: &[&[T]], mut items: &[T], fits: impl Fn(&T, &T) -> bo
     true
 }
 
-/// The edits that keep as many of `patterns` as can be kept. Of the others as many as possible are
-/// replaced by a line, so that a `...` does not swallow the line that has changed.
+/// A longest-common-subsequence diff, which keeps as many `patterns` as it can. Among equals it
+/// prefers replacing a pattern by a line, so that a `...` does not swallow the line that has
+/// changed.
 pub fn align(patterns: &[&str], lines: &[&str]) -> Vec<Edit> {
     let (height, width) = (patterns.len(), lines.len());
     if lines_match(patterns, lines) {

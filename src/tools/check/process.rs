@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::tools::child::{Child, Silence};
+use crate::tools::child::{Child, ReadError};
 
 const MAX_OUTPUT_MEGABYTES: usize = 16;
 
@@ -33,8 +33,8 @@ impl Process {
         loop {
             let line = match self.child.line(self.last_sent + self.timeout) {
                 Ok(line) => line.text.context("the engine's reply cannot be read")?,
-                Err(Silence::Late) => return Err(self.timed_out()),
-                Err(Silence::Ended) => return Ok(None),
+                Err(ReadError::TimedOut) => return Err(self.timed_out()),
+                Err(ReadError::Ended) => return Ok(None),
             };
             self.bytes_received += line.len() + 1;
             ensure!(

@@ -1,21 +1,30 @@
-//! Where the games of a match start.
+//! The opening book of a match.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::engine::{Dice, Engine};
-use crate::game::{Game, Rules, notation};
-use crate::protocol::{Line, read_lines, words};
+use crate::engine::{Engine, Rng};
+use crate::game::{Cell, Game, Rules, notation};
+use crate::platform::files;
+use crate::text::lines::MAX_LINE;
+use crate::text::{self, words};
 use crate::tools::openings::{self, Balance};
 
 /// Quicker than that of `inarow openings`, since it runs before every game.
 const BALANCE: Balance = Balance { nodes: 20_000, margin: 100 };
 
+/// The most openings in a file.
+const MAX_OPENINGS: usize = 1_000_000;
+
 pub enum Book {
     /// Used in order, and then again from the first.
-    Listed(Vec<Game>),
+    Listed {
+        rules: Rules,
+        openings: Vec<Vec<Cell>>,
+    },
     Generated {
         rules: Rules,
         seed: u64,
@@ -25,34 +34,36 @@ pub enum Book {
 impl Book {
     /// Reads one move string a line, in which `-` is the empty board.
     pub fn read(path: &Path, rules: Rules) -> Result<Self> {
-        let (mut games, mut parsed) = (Vec::new(), Ok(()));
-        let mut add = |line: Line| -> Result<()> {
-            let text = line.text.map_err(|_| anyhow!("the line is too long"));
-            let opening = text.and_then(|text| opening(&text, rules));
-            games.extend(
-                opening.with_context(|| format!("{}, line {}", path.display(), line.number))?,
-            );
-            Ok(())
+        let name = path.display();
+        let bytes =
+            File::open(path).and_then(files::read_to_end).with_context(|| name.to_string())?;
+        let bytes = text::without_bom(&bytes);
+        let lines = text::split_lines(&bytes).map(String::from_utf8_lossy).zip(1u64..);
+        let lines = lines.filter(|(line, _)| !words::is_blank(words::without_comment(line)));
+        ensure!(
+            lines.clone().nth(MAX_OPENINGS).is_none(),
+            "{name} holds more than {MAX_OPENINGS} openings"
+        );
+        let parse = |(line, number): (Cow<str>, u64)| {
+            opening(&line, rules).with_context(|| format!("{name}, line {number}"))
         };
-        let add_all = |batch: Vec<Line>| {
-            parsed = batch.into_iter().try_for_each(&mut add);
-            parsed.is_ok()
-        };
-        File::open(path)
-            .and_then(|file| read_lines(file, add_all))
-            .with_context(|| path.display().to_string())?;
-        parsed?;
-        ensure!(!games.is_empty(), "{} holds no opening", path.display());
-        Ok(Self::Listed(games))
+        let openings: Vec<_> = lines.map(parse).collect::<Result<_>>()?;
+        ensure!(!openings.is_empty(), "{name} holds no opening");
+        Ok(Self::Listed { rules, openings })
     }
 
     pub fn opening(&self, pair: u64) -> Result<Game> {
         match self {
-            Self::Listed(games) => Ok(games[(pair % games.len() as u64) as usize].clone()),
+            Self::Listed { rules, openings } => {
+                let mut game = Game::new(*rules);
+                let moves = &openings[(pair % openings.len() as u64) as usize];
+                moves.iter().try_for_each(|&cell| game.play(cell))?;
+                Ok(game)
+            }
             &Self::Generated { rules, seed } => {
                 let mut engine = Engine::new();
                 engine.set_hash(1)?;
-                openings::generate(&mut engine, rules, BALANCE, &mut Dice::for_job(seed, pair))
+                openings::generate(&mut engine, rules, BALANCE, &mut Rng::for_job(seed, pair))
             }
         }
     }
@@ -60,12 +71,12 @@ impl Book {
     /// The same for the same openings, wherever their file lies.
     pub fn fingerprint(&self) -> String {
         match self {
-            Self::Listed(games) => {
+            Self::Listed { openings, .. } => {
                 let text: Vec<String> =
-                    games.iter().map(|game| notation::move_string(game.moves())).collect();
+                    openings.iter().map(|moves| notation::move_string(moves)).collect();
                 format!(
                     "{} listed, crc32 {:08x}",
-                    games.len(),
+                    openings.len(),
                     crc32fast::hash(text.join("\n").as_bytes())
                 )
             }
@@ -74,13 +85,13 @@ impl Book {
     }
 }
 
-fn opening(line: &str, rules: Rules) -> Result<Option<Game>> {
+fn opening(line: &str, rules: Rules) -> Result<Vec<Cell>> {
+    ensure!(line.len() <= MAX_LINE, "the line is too long");
     let names = words::run_together(words::without_comment(line));
     let game = match names.ok_or(notation::MoveStringError::Syntax)?.as_str() {
-        "" => return Ok(None),
         "-" => Game::new(rules),
         moves => notation::parse_game(rules, moves)?,
     };
     ensure!(game.outcome().is_none(), "the opening ends the game");
-    Ok(Some(game))
+    Ok(game.moves().to_vec())
 }

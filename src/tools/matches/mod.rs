@@ -5,7 +5,7 @@ mod players;
 mod referee;
 mod results;
 mod settings;
-mod standing;
+mod standings;
 
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -16,9 +16,9 @@ use anyhow::Result;
 pub use self::book::Book;
 use self::referee::Referee;
 use self::results::Results;
-pub use self::settings::{Control, Entrant, Protocol, Settings};
-pub use self::standing::Sprt;
-use self::standing::Standing;
+pub use self::settings::{EngineConfig, Settings, TimeControl};
+pub use self::standings::Sprt;
+use self::standings::Standings;
 use super::jobs::{self, Shard};
 
 /// A match. Its games are numbered from 0; each two share an opening, and the first engine has black in the first.
@@ -34,10 +34,10 @@ impl Match {
     /// Plays those games of `shard` that the results file lacks, and reports on all that it then holds.
     pub fn run(&self, shard: Shard, concurrency: usize, out: &mut impl Write) -> Result<()> {
         let mut results = Results::open(self.results.as_deref(), &self.settings)?;
-        let mut standing = Standing::new(&self.settings, self.sprt);
-        results.games().for_each(|game| standing.add(game));
+        let mut standings = Standings::new(&self.settings, self.sprt);
+        results.games().for_each(|game| standings.add(game));
         let is_due = |&number: &u64| {
-            shard.owns(number / 2) && !results.has(number) && !standing.is_settled()
+            shard.owns(number / 2) && !results.has(number) && !standings.is_settled()
         };
         let due: Vec<u64> = (0..self.games).filter(is_due).collect();
 
@@ -48,27 +48,27 @@ impl Match {
         };
         jobs::run(&due, concurrency, new_referee, |game| {
             results.append(&game)?;
-            standing.add(&game);
+            standings.add(&game);
             if let Some(forfeit) = game.describe_forfeit(&self.settings) {
                 bar.suspend(|| writeln!(out, "{forfeit}"))?;
             }
-            bar.set_message(standing.headline());
+            bar.set_message(standings.headline());
             bar.inc(1);
-            Ok(if standing.is_settled() {
+            Ok(if standings.is_settled() {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             })
         })?;
         bar.finish_and_clear();
-        Ok(write!(out, "{standing}")?)
+        Ok(write!(out, "{standings}")?)
     }
 }
 
 /// Reports on the games in the results files of one match, each game once.
 pub fn totals(paths: &[impl AsRef<Path>], sprt: Option<Sprt>, out: &mut impl Write) -> Result<()> {
     let (settings, results) = Results::merge(paths)?;
-    let mut standing = Standing::new(&settings, sprt);
-    results.games().for_each(|game| standing.add(game));
-    Ok(write!(out, "{standing}")?)
+    let mut standings = Standings::new(&settings, sprt);
+    results.games().for_each(|game| standings.add(game));
+    Ok(write!(out, "{standings}")?)
 }

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::book::Book;
 use super::players::{Fault, Player};
 use super::results::{GameResult, Winner};
-use super::{Book, Settings};
+use super::settings::Settings;
 use crate::game::{Color, Game, MoveError, notation};
-use crate::protocol::words;
+use crate::text;
 
 /// Keeps two engines running from game to game.
 pub struct Referee<'a> {
@@ -30,8 +31,8 @@ impl<'a> Referee<'a> {
         let seats = GameResult::seats(number);
         let (winner, forfeit) = match self.play_out(&mut game, seats) {
             Ok(winner) => (winner, None),
-            Err((color, Fault::Unfit(cause))) => {
-                bail!("{}: {}", self.settings.engines[seats[color]].name, words::escaped(&cause))
+            Err((color, Fault::Unusable(cause))) => {
+                bail!("{}: {}", self.settings.engines[seats[color]].name, text::escaped(&cause))
             }
             Err((color, Fault::Forfeit(cause))) => {
                 self.players[seats[color]] = None;

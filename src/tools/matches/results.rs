@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
+use super::settings::Settings;
 use crate::game::{Color, Outcome};
-use crate::protocol::words;
+use crate::text;
 use crate::tools::journal;
+use crate::tools::output::warn;
 
 const FORMAT: &str = "inarow-match";
+const HEADER_START: &str = r#"{"format":"inarow-match""#;
 const VERSION: u64 = 1;
 const MAX_LINE: u64 = 1 << 20;
 
@@ -75,7 +77,7 @@ impl GameResult {
 
     pub fn describe_forfeit(&self, settings: &Settings) -> Option<String> {
         let (name, cause) = (&settings.engines[self.loser()?].name, self.forfeit.as_ref()?);
-        Some(words::escaped(&format!("game {}: {name} forfeits: {cause}", self.number)))
+        Some(text::escaped(&format!("game {}: {name} forfeits: {cause}", self.number)))
     }
 }
 
@@ -83,7 +85,7 @@ impl GameResult {
 #[derive(Default)]
 pub struct Results {
     games: BTreeMap<u64, GameResult>,
-    file: Option<File>,
+    file: Option<(File, PathBuf)>,
 }
 
 impl Results {
@@ -93,7 +95,7 @@ impl Results {
         let Some(path) = path else { return Ok(results) };
         let mut open = || -> Result<()> {
             let mut file =
-                journal::open(path, |file| results.scan(file, &mut Some(settings.clone())))?;
+                journal::open(path, |file| results.scan(file, path, &mut Some(settings.clone())))?;
             if file.metadata()?.len() == 0 {
                 write_line(
                     &mut file,
@@ -104,7 +106,7 @@ impl Results {
                     },
                 )?;
             }
-            results.file = Some(file);
+            results.file = Some((file, path.to_owned()));
             Ok(())
         };
         open().with_context(|| path.display().to_string())?;
@@ -116,7 +118,7 @@ impl Results {
         for path in paths {
             let scanned = File::open(path)
                 .map_err(Into::into)
-                .and_then(|file| results.scan(&file, &mut settings));
+                .and_then(|file| results.scan(&file, path.as_ref(), &mut settings));
             scanned.with_context(|| path.as_ref().display().to_string())?;
         }
         Ok((settings.context("the files are empty")?, results))
@@ -131,29 +133,39 @@ impl Results {
     }
 
     pub fn append(&mut self, game: &GameResult) -> Result<()> {
-        self.file
-            .as_mut()
-            .map_or(Ok(()), |file| write_line(file, game).context("cannot write the results"))
+        let Some((file, path)) = &mut self.file else { return Ok(()) };
+        write_line(file, game).with_context(|| path.display().to_string())
     }
 
     /// Reads the whole lines, and returns how many bytes they take.
-    fn scan(&mut self, file: &File, settings: &mut Option<Settings>) -> Result<u64> {
+    fn scan(&mut self, file: &File, path: &Path, settings: &mut Option<Settings>) -> Result<u64> {
         let mut source = BufReader::new(file);
         let (mut whole, mut has_header) = (0, false);
         for number in 1.. {
             let mut bytes = Vec::new();
             let length = source.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes)? as u64;
             let text = String::from_utf8_lossy(&bytes);
-            let text = text.trim_start_matches('\u{feff}').trim();
+            let mut text = text.trim_start_matches('\u{feff}').trim();
+            // Where `cat` has joined a killed run's file to another, its last line runs into a header.
+            if let Some(start @ 1..) =
+                text.rfind(HEADER_START).filter(|&start| is_ours(&text[..start]))
+            {
+                let last;
+                (last, text) = text.split_at(start);
+                match serde_json::from_str(last) {
+                    Ok(object) => self.read_object(object, settings, &mut has_header)?,
+                    Err(_) => warn(format_args!(
+                        "{}: line {number} was cut short, and is left out",
+                        path.display()
+                    )),
+                }
+            }
             let object = serde_json::from_str::<serde_json::Value>(text);
-            // Only what this program could have begun to write is taken for a line cut short.
-            let is_ours = [r#"{"number":"#, r#"{"format":"inarow-match""#]
-                .iter()
-                .any(|start| text.starts_with(start) || start.starts_with(text));
+
             if length == 0
                 || !bytes.ends_with(b"\n")
                     && length < MAX_LINE
-                    && is_ours
+                    && is_ours(text)
                     && object.as_ref().is_err_and(serde_json::Error::is_eof)
             {
                 break;
@@ -199,6 +211,13 @@ impl Results {
         *has_header = true;
         Ok(())
     }
+}
+
+/// Whether this program could have begun to write `text`, which may then be a line cut short.
+fn is_ours(text: &str) -> bool {
+    [r#"{"number":"#, HEADER_START]
+        .iter()
+        .any(|start| text.starts_with(start) || start.starts_with(text))
 }
 
 /// Writes in one piece, after a line ending if an editor has dropped the last one.

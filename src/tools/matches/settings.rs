@@ -10,10 +10,10 @@ use crate::tools::child;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
-    pub engines: [Entrant; 2],
+    pub engines: [EngineConfig; 2],
     /// As after `newgame`.
     pub game: String,
-    pub control: Control,
+    pub control: TimeControl,
     /// Tells one source of openings from another.
     pub openings: String,
 }
@@ -28,7 +28,7 @@ pub enum Protocol {
 
 /// One of the two engines.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entrant {
+pub struct EngineConfig {
     pub name: String,
     pub protocol: Protocol,
     /// The program and its arguments.
@@ -37,7 +37,7 @@ pub struct Entrant {
     pub options: Vec<(String, String)>,
 }
 
-impl Entrant {
+impl EngineConfig {
     /// From a command, which may start with a protocol and a colon. It is named after its program.
     pub fn parse(text: &str) -> Result<Self> {
         let prefixes = [
@@ -73,7 +73,7 @@ impl Entrant {
 
 /// What each engine may spend. Times are in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Control {
+pub struct TimeControl {
     pub clock: Option<u64>,
     pub increment: u64,
     pub movetime: Option<u64>,
@@ -87,7 +87,7 @@ pub struct Control {
     pub timeout: u64,
 }
 
-impl Control {
+impl TimeControl {
     /// The limits other than the clock, as the native protocol and UGI both word them.
     pub fn fixed_limits(&self) -> String {
         let limits = [

@@ -5,9 +5,10 @@ use nom::branch::alt;
 use nom::combinator::value;
 use nom::sequence::preceded;
 
+use crate::game::notation::coords::{self, Coords, WrittenCell};
 use crate::game::{Cell, Game, MoveError};
-use crate::protocol::coords::{self, Coords, WrittenCell};
-use crate::protocol::words::{self, keyword, quoted, whole};
+use crate::text::quoted;
+use crate::text::words::{self, keyword, whole};
 
 #[derive(Clone)]
 pub enum Action {

@@ -6,10 +6,13 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
 
-use crate::protocol::{self, Dialect, Inbox, Log, words};
+use crate::protocol::{self, Dialect, Inbox, Log};
+use crate::text;
 use crate::tools::editor::{Editor, Typed};
+use crate::tools::output::{stdout, styled_stdout};
 
-/// The input has ended, or the person has asked to leave. It unwinds every menu, as an error does.
+/// The input has ended, or the user has asked to leave. It is an error so that it unwinds every
+/// menu.
 #[derive(Debug, thiserror::Error)]
 #[error("goodbye")]
 pub struct Left;
@@ -21,13 +24,13 @@ pub enum Console {
 }
 
 impl Console {
-    pub fn new() -> Self {
-        match Editor::open() {
+    pub fn new() -> io::Result<Self> {
+        Ok(match Editor::open() {
             Some(editor) => Self::Terminal(editor, VecDeque::new()),
             None => {
-                Self::Piped(protocol::listen(io::stdin(), Some(Dialect::Native), Log::default()).0)
+                Self::Piped(protocol::listen(io::stdin(), Some(Dialect::Native), Log::default())?.0)
             }
-        }
+        })
     }
 
     /// The columns and lines of the terminal, if the output goes to one.
@@ -39,7 +42,7 @@ impl Console {
 
     /// Colours are left out where they are not wanted.
     pub fn say(&mut self, text: impl Display) -> Result<()> {
-        Ok(writeln!(anstream::stdout(), "{text}")?)
+        Ok(writeln!(styled_stdout(), "{text}")?)
     }
 
     /// The next line typed, trimmed and safe to print.
@@ -55,11 +58,11 @@ impl Console {
                 pasted.pop_front().unwrap_or_default()
             }
             Self::Piped(inbox) => {
-                writeln!(io::stdout(), "{question}:")?;
+                writeln!(stdout(), "{question}:")?;
                 inbox.take().ok_or(Left)?.text.unwrap_or_else(|too_long| format!("({too_long})"))
             }
         };
-        Ok(words::escaped(line.replace(['\t', '\u{1a}'], " ").trim()))
+        Ok(text::escaped(line.replace(['\t', '\u{1a}'], " ").trim()))
     }
 
     /// Asks until `parse` accepts the answer, and shows each objection.

@@ -4,14 +4,15 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Parlour;
 use super::action::{self, Action};
+use super::app::App;
 use super::console::Left;
 use super::view;
-use crate::engine::{Dice, Level};
+use crate::engine::{Level, Rng};
 use crate::game::{Cell, Color, Outcome};
-use crate::record;
+use crate::record::Record;
 use crate::search::{FirstMoves, Info, Limits, Score};
+use crate::storage;
 
 const COMMANDS: &str = "  hint       suggest a move
   undo       take back your last move
@@ -23,7 +24,7 @@ const COMMANDS: &str = "  hint       suggest a move
 const OPENING_CHOICES: usize = 5;
 const OPENING_MARGIN: i32 = 20;
 
-impl Parlour {
+impl App {
     pub(super) fn play_game(&mut self) -> Result<()> {
         self.engine.new_game(self.rules);
         self.names = Color::BOTH.map(|color| Some(self.seats.name(color).to_owned()));
@@ -82,7 +83,7 @@ impl Parlour {
             (best, other) => best == other,
         };
         let cells: Vec<Cell> = lines.iter().filter(is_as_good).map(|line| line.pv[0]).collect();
-        Ok(Dice::new(self.engine.seed()).pick(&cells))
+        Ok(Rng::new(self.engine.seed()).pick(&cells))
     }
 
     /// Asks until the board has changed, or the person has ended the game.
@@ -137,7 +138,9 @@ impl Parlour {
     /// Saves the game in progress, or else the last one, and says how that went.
     pub(super) fn save(&self, path: &str) -> String {
         let game = self.engine.game().ok().filter(|_| self.names[Color::Black].is_some());
-        match game.map(|game| record::save(Path::new(path), game, &self.names)) {
+        let record =
+            game.map(|game| Record { names: self.names.clone(), ..Record::new(game.clone()) });
+        match record.map(|record| storage::save_record(Path::new(path), &record)) {
             None => "There is no game to save yet.".to_owned(),
             Some(Ok(())) => format!("Saved to {path}."),
             Some(Err(error)) => format!("Cannot save {error}."),

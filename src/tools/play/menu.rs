@@ -4,12 +4,13 @@ use std::convert::Infallible;
 
 use anyhow::Result;
 
+use super::action;
+use super::app::App;
+use super::console::Left;
 use super::players::{Player, Seats};
-use super::{Parlour, action};
 use crate::engine::Level;
-use crate::game::{Color, Rules};
-use crate::protocol::native::{Code, parse_rules};
-use crate::protocol::words::{self, whole};
+use crate::game::{Color, Rules, RulesError};
+use crate::text::words::{self, whole};
 
 /// Each with what `newgame` calls it.
 const GAMES: [(&str, &str); 4] = [
@@ -21,7 +22,7 @@ const GAMES: [(&str, &str); 4] = [
 const SHORT_MENU: &str = "1  Play again    0  Exit    save FILE    Enter for the whole menu";
 const ANY_SIZE: &str = "Rows, columns, how many in a row, and perhaps a rule";
 
-impl Parlour {
+impl App {
     pub(super) fn menu(&mut self) -> Result<Infallible> {
         loop {
             self.console.say(self.entries())?;
@@ -49,7 +50,7 @@ impl Parlour {
         let line = self.console.ask("Your choice")?;
         let line = words::without_comment(&line);
         match word(line).as_str() {
-            "0" | "exit" | "quit" => return Err(super::Left.into()),
+            "0" | "exit" | "quit" => return Err(Left.into()),
             "1" | "play" => {
                 self.play_game()?;
                 // The whole menu would push the final position off the screen.
@@ -152,8 +153,10 @@ fn rules(line: &str, current: Rules) -> Result<Rules, String> {
     if line.is_empty() {
         return Ok(current);
     }
-    parse_rules(line).map_err(|error| match error.code {
-        Code::Syntax => "Type three numbers and perhaps a rule: 6 7 4, or 9 9 5 caro.".to_owned(),
-        _ => format!("That cannot be played: {}.", error.message),
+    line.parse().map_err(|error| match error {
+        RulesError::Syntax => {
+            "Type three numbers and perhaps a rule: 6 7 4, or 9 9 5 caro.".to_owned()
+        }
+        _ => format!("That cannot be played: {error}."),
     })
 }

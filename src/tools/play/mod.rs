@@ -1,6 +1,7 @@
 //! `inarow play`: the console game.
 
 mod action;
+mod app;
 mod console;
 mod game;
 mod menu;
@@ -11,30 +12,18 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use self::app::App;
 use self::console::{Console, Left};
 use self::players::Scoreboard;
 pub use self::players::{Player, Seats};
 use crate::engine::Engine;
 use crate::game::{Game, Rules};
-use crate::protocol::native::Style;
+use crate::protocol::Style;
 use crate::record::Names;
 
-/// All that lasts for one run.
-struct Parlour {
-    console: Console,
-    engine: Engine,
-    style: Style,
-    /// The next game.
-    rules: Rules,
-    seats: Seats,
-    /// Who played the engine's game; nobody before the first.
-    names: Names,
-    scoreboard: Scoreboard,
-}
-
 pub fn run(engine: Engine, style: Style, seats: Seats) -> Result<()> {
-    let mut parlour = Parlour {
-        console: Console::new(),
+    let mut app = App {
+        console: Console::new()?,
         rules: engine.game().map_or(Rules::TIC_TAC_TOE, Game::rules),
         engine,
         style,
@@ -47,6 +36,6 @@ pub fn run(engine: Engine, style: Style, seats: Seats) -> Result<()> {
         let _ = writeln!(std::io::stdout(), "\nGoodbye.");
         std::process::exit(0);
     })?;
-    let Err(error) = parlour.menu();
-    if error.is::<Left>() { parlour.console.say("Goodbye.") } else { Err(error) }
+    let Err(error) = app.menu();
+    if error.is::<Left>() { app.console.say("Goodbye.") } else { Err(error) }
 }

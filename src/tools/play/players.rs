@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::game::{Color, Outcome};
-use crate::protocol::words::{escaped, quoted};
+use crate::text::{escaped, quoted};
 
 const MAX_NAME: usize = 40;
 /// The name of a person who has not given one.

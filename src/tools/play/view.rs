@@ -3,8 +3,8 @@
 use anstyle::{AnsiColor, Style as Paint};
 
 use crate::game::{Cell, Game};
+use crate::protocol::Style;
 use crate::protocol::drawing::{self, Layout};
-use crate::protocol::native::Style;
 
 /// The lines that must stay in sight round the board: the move before it, and the next question.
 const OTHER_LINES: usize = 4;

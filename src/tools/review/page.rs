@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::Report;
+use super::report::Report;
 use crate::game::{Cell, Color, notation};
-use crate::review::Choice;
+use crate::review::ScoredMove;
 use crate::search::Score;
 
 pub fn page(reports: &[Report]) -> String {
@@ -19,9 +19,9 @@ pub fn page(reports: &[Report]) -> String {
 fn game(report: &Report) -> Value {
     let game = &report.record.game;
     let (rules, start) = (game.rules(), game.start());
-    let moves = report.verdicts.iter().map(|verdict| {
-        let mark = verdict.mark().map(|mark| mark.to_string());
-        json!({ "played": choice(verdict.played), "best": choice(verdict.best), "mark": mark })
+    let moves = report.move_reviews.iter().map(|move_review| {
+        let mark = move_review.mark().map(|mark| mark.to_string());
+        json!({ "played": choice(move_review.played), "best": choice(move_review.best), "mark": mark })
     });
     json!({
         // A page gets passed on, and need not tell of its maker's folders.
@@ -38,10 +38,10 @@ fn game(report: &Report) -> Value {
     })
 }
 
-fn choice(choice: Choice) -> Value {
+fn choice(choice: ScoredMove) -> Value {
     let (kind, amount) = match choice.score {
         Score::Cp(_) if choice.is_proven_draw => ("draw", 0),
-        Score::Cp(estimate) => ("cp", i64::from(estimate)),
+        Score::Cp(centipawns) => ("cp", i64::from(centipawns)),
         Score::Win(plies) => ("win", plies.into()),
         Score::Loss(plies) => ("loss", plies.into()),
     };

@@ -4,9 +4,9 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufReader, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow};
 use nom::multi::length_count;
 use nom::number::complete::{le_i16, le_u16, le_u32, le_u64, u8 as byte};
 use nom::{IResult, Parser};
@@ -14,6 +14,7 @@ use nom::{IResult, Parser};
 use crate::game::{CELL_COUNT, Cell, Color, Game, Outcome, Rule, Rules};
 use crate::search::Score;
 use crate::tools::journal;
+use crate::tools::output::warn;
 
 const MAGIC: [u8; 3] = *b"inS";
 const VERSION: u8 = 1;
@@ -27,7 +28,7 @@ const RULES: [Rule; 5] =
 const OUTCOMES: [Outcome; 3] =
     [Outcome::Win(Color::Black), Outcome::Win(Color::White), Outcome::Draw];
 
-/// What a game was made from, which tells it from all others.
+/// The inputs that determine a game, and so identify it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {
     pub rules: Rules,
@@ -36,9 +37,9 @@ pub struct Origin {
     pub number: u64,
 }
 
-/// What the search made of a position, and what was played in it.
+/// The search's result in a position, and the move played there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Decision {
+pub struct MoveRecord {
     pub best: Cell,
     pub played: Cell,
     pub score: Score,
@@ -48,11 +49,11 @@ pub struct Decision {
 pub struct PlayedGame {
     pub origin: Origin,
     pub opening: Vec<Cell>,
-    pub decisions: Vec<Decision>,
+    pub records: Vec<MoveRecord>,
     pub outcome: Outcome,
 }
 
-/// Hands `visit` each game in the files, once even if several hold it.
+/// Calls `visit` with each game in the files, once even if several hold it.
 pub fn read(paths: &[impl AsRef<Path>], mut visit: impl FnMut(PlayedGame)) -> Result<()> {
     let mut seen = HashSet::new();
     for path in paths {
@@ -61,20 +62,28 @@ pub fn read(paths: &[impl AsRef<Path>], mut visit: impl FnMut(PlayedGame)) -> Re
                 visit(game);
             }
         };
-        let scanned = File::open(path).map_err(Into::into).and_then(|file| scan(&file, visit_new));
-        scanned.with_context(|| path.as_ref().display().to_string())?;
+        let name = path.as_ref().display();
+        let report = |offset| {
+            warn(format_args!("{name}: the record at byte {offset} was cut short, and is left out"))
+        };
+        let scanned =
+            File::open(path).map_err(Into::into).and_then(|file| scan(&file, visit_new, report));
+        scanned.with_context(|| name.to_string())?;
     }
     Ok(())
 }
 
-pub struct Writer(File);
+pub struct Writer {
+    file: File,
+    path: PathBuf,
+}
 
 impl Writer {
-    /// Opens or creates the file, shows `visit` its games, and cuts off a record left unfinished.
+    /// Opens or creates the file, calls `visit` with its games, and cuts off a record left
+    /// unfinished.
     pub fn open(path: &Path, visit: impl FnMut(PlayedGame)) -> Result<Self> {
-        journal::open(path, |file| scan(file, visit))
-            .map(Self)
-            .with_context(|| path.display().to_string())
+        let file = journal::open(path, |file| scan(file, visit, drop));
+        Ok(Self { file: file.with_context(|| path.display().to_string())?, path: path.to_owned() })
     }
 
     pub fn append(&mut self, game: &PlayedGame) -> Result<()> {
@@ -89,42 +98,71 @@ impl Writer {
             &body,
             &checksum,
         ];
-        Ok(self.0.write_all(&record.concat())?)
+        self.file.write_all(&record.concat()).with_context(|| self.path.display().to_string())
     }
 }
 
-/// Reads the whole records, and returns how many bytes they take.
-fn scan(file: &File, mut visit: impl FnMut(PlayedGame)) -> Result<u64> {
-    let mut source = BufReader::new(file);
-    let mut take = |length: usize| -> Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(length);
-        source.by_ref().take(length as u64).read_to_end(&mut bytes)?;
-        Ok(bytes)
+/// Reads the whole records, and returns the file's length less a last record that was cut short.
+/// `on_cut` is told the offset of each such record: `cat` can put one in the middle of a file.
+fn scan(
+    file: &File,
+    mut visit: impl FnMut(PlayedGame),
+    mut on_cut: impl FnMut(u64),
+) -> Result<u64> {
+    let (mut source, mut ahead, mut offset) = (BufReader::new(file), Vec::new(), 0);
+    let mut read_ahead = |ahead: &mut Vec<u8>, length: usize| {
+        source.by_ref().take(length.saturating_sub(ahead.len()) as u64).read_to_end(ahead)
     };
-    let mut offset = 0;
     loop {
-        let head = take(HEAD)?;
-        let damage =
-            || format!("the record at byte {offset} is damaged, or this is not a self-play file");
-        ensure!(head.iter().zip(MAGIC).all(|(&found, expected)| found == expected), damage());
-        let Ok([_, _, _, version, low, high, not_low, not_high]) = <[u8; HEAD]>::try_from(head)
-        else {
+        read_ahead(&mut ahead, HEAD)?;
+        if ahead.is_empty() {
             return Ok(offset);
-        };
-        if version != VERSION {
-            bail!(
+        }
+        let mut length = record_length(&ahead).unwrap_or(HEAD);
+        read_ahead(&mut ahead, length + HEAD)?;
+        if let Some(game) = ahead.get(..length).and_then(whole_record) {
+            visit(game);
+        } else {
+            let next =
+                (1..length.min(ahead.len())).find(|&at| record_length(&ahead[at..]).is_some());
+            let cut = next.or((ahead.len() < length).then_some(ahead.len()));
+            let starts_well = |&cut: &usize| {
+                ahead[..cut].iter().zip(MAGIC.iter().chain(&[VERSION])).all(|(a, b)| a == b)
+            };
+            length = cut.filter(starts_well).ok_or_else(|| damage(&ahead, offset))?;
+            on_cut(offset);
+            if next.is_none() {
+                return Ok(offset);
+            }
+        }
+        ahead.drain(..length);
+        offset += length as u64;
+    }
+}
+
+/// The length of the record that starts with these bytes, if they are a sound head.
+fn record_length(bytes: &[u8]) -> Option<usize> {
+    let &[VERSION, low, high, not_low, not_high, ..] = bytes.strip_prefix(&MAGIC)? else {
+        return None;
+    };
+    ([low, high] == [!not_low, !not_high])
+        .then(|| HEAD + usize::from(u16::from_le_bytes([low, high])) + CHECKSUM)
+}
+
+fn whole_record(record: &[u8]) -> Option<PlayedGame> {
+    let (body, checksum) = record[HEAD..].split_last_chunk::<CHECKSUM>()?;
+    let body = Some(body).filter(|body| *checksum == crc32fast::hash(body).to_le_bytes())?;
+    decode(body).ok().map(|(_, game)| game).filter(is_legal)
+}
+
+fn damage(record: &[u8], offset: u64) -> anyhow::Error {
+    match record.strip_prefix(&MAGIC) {
+        Some(&[version, ..]) if version != VERSION => {
+            anyhow!(
                 "the record at byte {offset} has format version {version}, which needs a newer inarow"
-            );
+            )
         }
-        ensure!([low, high] == [!not_low, !not_high], damage());
-        let length = usize::from(u16::from_le_bytes([low, high]));
-        let (body, checksum) = (take(length)?, take(CHECKSUM)?);
-        if checksum.len() < CHECKSUM {
-            return Ok(offset);
-        }
-        ensure!(checksum == crc32fast::hash(&body).to_le_bytes(), damage());
-        visit(decode(&body).ok().map(|(_, game)| game).filter(is_legal).with_context(damage)?);
-        offset += (HEAD + length + CHECKSUM) as u64;
+        _ => anyhow!("the record at byte {offset} is damaged, or this is not a self-play file"),
     }
 }
 
@@ -140,10 +178,10 @@ impl PlayedGame {
             .expect("every outcome is listed");
         let mut words = vec![self.opening.len() as u16];
         words.extend(self.opening.iter().map(|cell| cell.index() as u16));
-        words.push(self.decisions.len() as u16);
-        for Decision { best, played, score } in &self.decisions {
+        words.push(self.records.len() as u16);
+        for MoveRecord { best, played, score } in &self.records {
             let score = match *score {
-                Score::Cp(estimate) => estimate,
+                Score::Cp(centipawns) => centipawns,
                 Score::Win(plies) => WIN - plies as i32,
                 Score::Loss(plies) => plies as i32 - WIN,
             };
@@ -170,13 +208,13 @@ fn decode(body: &[u8]) -> IResult<&[u8], PlayedGame> {
     let score = le_i16.map(|stored| match i32::from(stored) {
         stored if stored > WIN / 2 => Score::Win(WIN.abs_diff(stored)),
         stored if stored < -WIN / 2 => Score::Loss(WIN.abs_diff(-stored)),
-        estimate => Score::Cp(estimate),
+        centipawns => Score::Cp(centipawns),
     });
     let rules = (small(), small(), small(), small())
         .map_opt(|(rows, cols, k, rule)| Rules::new(rows, cols, k, *RULES.get(rule)?).ok());
     let outcome = small().map_opt(|index| OUTCOMES.get(index).copied());
-    let decision =
-        (cell(), cell(), score).map(|(best, played, score)| Decision { best, played, score });
+    let record =
+        (cell(), cell(), score).map(|(best, played, score)| MoveRecord { best, played, score });
     let fields = (
         rules,
         outcome,
@@ -184,12 +222,12 @@ fn decode(body: &[u8]) -> IResult<&[u8], PlayedGame> {
         le_u64,
         le_u64,
         length_count(le_u16, cell()),
-        length_count(le_u16, decision),
+        length_count(le_u16, record),
     );
-    let game = |(rules, outcome, nodes, seed, number, opening, decisions)| PlayedGame {
+    let game = |(rules, outcome, nodes, seed, number, opening, records)| PlayedGame {
         origin: Origin { rules, nodes, seed, number },
         opening,
-        decisions,
+        records,
         outcome,
     };
     fields.map(game).parse(body)
@@ -197,10 +235,7 @@ fn decode(body: &[u8]) -> IResult<&[u8], PlayedGame> {
 
 fn is_legal(played: &PlayedGame) -> bool {
     let mut game = Game::new(played.origin.rules);
-    let mut moves = played
-        .opening
-        .iter()
-        .copied()
-        .chain(played.decisions.iter().map(|decision| decision.played));
+    let mut moves =
+        played.opening.iter().copied().chain(played.records.iter().map(|record| record.played));
     moves.all(|cell| game.play(cell).is_ok())
 }

@@ -9,23 +9,23 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use self::file::{Decision, Origin, PlayedGame, read};
+pub use self::file::{MoveRecord, Origin, PlayedGame, read};
 use super::jobs::{self, Shard};
 use super::openings::{self, Balance};
-use crate::engine::{Dice, Engine, Grade, Level};
+use crate::engine::{Engine, Grade, Level, Rng};
 use crate::eval::WeightSource;
 use crate::game::{Color, Outcome, Rules};
 use crate::search::{Limits, Score};
 
-/// One move in this many is a weaker player's, so that the games also hold the kind of position
-/// that a search meets off its main line.
-const DETOUR_ODDS: u64 = 12;
-const DETOUR_LEVEL: Level = Level::Graded(Grade::new(3).unwrap());
-/// A game ends once a win is this near.
-const PLAIN_WIN: u32 = 5;
-/// A game is called drawn after this many level scores in a row.
-const QUIET_PLIES: usize = 30;
-const QUIET_SCORE: i32 = 30;
+/// Exploration: one move in this many is a weak level's, so that the games also hold the kind of
+/// position that a search meets off its principal variation.
+const EXPLORATION_ODDS: u64 = 12;
+const EXPLORATION_LEVEL: Level = Level::Graded(Grade::new(3).unwrap());
+/// A game is adjudicated once a win is this near.
+const ADJUDICATED_WIN_PLIES: u32 = 5;
+/// A game is adjudicated a draw after this many level scores in a row.
+const ADJUDICATED_DRAW_PLIES: usize = 30;
+const ADJUDICATED_DRAW_SCORE: i32 = 30;
 
 /// A run of games, numbered from 0. Each depends only on the run and its number.
 pub struct Run {
@@ -67,35 +67,35 @@ impl Run {
 
 fn play(engine: &mut Engine, origin: Origin) -> Result<PlayedGame> {
     let Origin { rules, nodes, seed, number } = origin;
-    let mut dice = Dice::for_job(seed, number);
-    engine.set_seed(dice.seed());
-    engine.set_level(DETOUR_LEVEL);
+    let mut rng = Rng::for_job(seed, number);
+    engine.set_seed(rng.seed());
+    engine.set_level(EXPLORATION_LEVEL);
     let balance = Balance { nodes: u64::from(nodes).div_ceil(2), margin: 200 };
-    let opening = openings::generate(engine, rules, balance, &mut dice)?;
+    let opening = openings::generate(engine, rules, balance, &mut rng)?;
     engine.set_game(opening.clone());
 
     let limits = Limits { nodes: Some(nodes.into()), ..Limits::default() };
-    let mut decisions: Vec<Decision> = Vec::new();
+    let mut records: Vec<MoveRecord> = Vec::new();
     let outcome = loop {
         let game = engine.game()?;
-        let is_quiet = |decision: &&Decision| matches!(decision.score, Score::Cp(cp) if cp.abs() <= QUIET_SCORE);
+        let is_quiet = |record: &&MoveRecord| matches!(record.score, Score::Cp(cp) if cp.abs() <= ADJUDICATED_DRAW_SCORE);
         if let Some(outcome) = game.outcome() {
             break outcome;
-        } else if decisions.iter().rev().take_while(is_quiet).count() >= QUIET_PLIES {
+        } else if records.iter().rev().take_while(is_quiet).count() >= ADJUDICATED_DRAW_PLIES {
             break Outcome::Draw;
         }
         let turn = game.position().turn();
         let info = engine.analyze(&limits, &mut ())?;
         let (best, score) = (info.pv[0], info.score);
-        let takes_detour = matches!(score, Score::Cp(_)) && dice.below(DETOUR_ODDS) == 0;
-        let played = if takes_detour { engine.choose(&limits, &mut ())? } else { best };
-        decisions.push(Decision { best, played, score });
+        let explores = matches!(score, Score::Cp(_)) && rng.below(EXPLORATION_ODDS) == 0;
+        let played = if explores { engine.choose(&limits, &mut ())? } else { best };
+        records.push(MoveRecord { best, played, score });
         engine.play(&[played])?;
-        if matches!(score, Score::Win(plies) if plies <= PLAIN_WIN) {
+        if matches!(score, Score::Win(plies) if plies <= ADJUDICATED_WIN_PLIES) {
             break Outcome::Win(turn);
         }
     };
-    Ok(PlayedGame { origin, opening: opening.moves().to_vec(), decisions, outcome })
+    Ok(PlayedGame { origin, opening: opening.moves().to_vec(), records, outcome })
 }
 
 /// What some files hold.
@@ -110,7 +110,7 @@ impl Totals {
     pub fn of(paths: &[impl AsRef<Path>]) -> Result<Self> {
         let mut totals = Self::default();
         read(paths, |game| {
-            totals.positions += game.decisions.len();
+            totals.positions += game.records.len();
             match game.outcome {
                 Outcome::Win(color) => totals.wins[color] += 1,
                 Outcome::Draw => totals.draws += 1,

@@ -1,22 +1,7 @@
 //! `inarow train`: fits the evaluation to self-play games.
 
-mod descent;
-mod lessons;
+mod adamw;
+mod games;
 pub mod network;
 pub mod tables;
-
-use std::path::Path;
-
-use anyhow::Result;
-
-use super::selfplay::{self, PlayedGame};
-
-/// The games in `paths`. The order of a file depends on threads and shards; this one does not.
-fn read_games(paths: &[impl AsRef<Path>]) -> Result<Vec<PlayedGame>> {
-    let mut games = Vec::new();
-    selfplay::read(paths, |game| games.push(game))?;
-    games.sort_by_cached_key(|game| {
-        (game.origin.number, game.origin.seed, game.origin.nodes, game.origin.rules.to_string())
-    });
-    Ok(games)
-}
+mod targets;

@@ -1,10 +1,10 @@
 //! Asking over the Gomocup protocol, where a cell is its column and then its row.
 
-use super::{Fault, Player};
+use super::player::{Fault, Player};
 use crate::game::notation::Point;
-use crate::game::{Cell, Game, Rule, Rules};
-use crate::protocol::coords::{self, WrittenCell};
-use crate::protocol::words;
+use crate::game::notation::coords::{self, WrittenCell};
+use crate::game::{Cell, DEFAULT_K, Game, Rules};
+use crate::text::words;
 
 /// What managers send for a time without a limit.
 const UNLIMITED: u64 = i32::MAX as u64;
@@ -21,16 +21,10 @@ pub fn begin(player: &mut Player, rules: Rules) -> Result<(), Fault> {
         "ERROR" | "UNKNOWN" => Some(Err(Fault::refusal(&format!("{first} {rest}")))),
         _ => None,
     })?;
-    let rule = match rules.rule() {
-        Rule::Freestyle => 0,
-        Rule::Standard => 1,
-        Rule::Renju => 4,
-        Rule::Caro => 8,
-        Rule::CaroExact => 9,
-    };
+
     let numbers = [
-        ("rule", Some(rule)),
-        ("k", Some(rules.k() as u64).filter(|&k| k != 5)),
+        ("rule", Some(rules.rule().gomocup_number().into())),
+        ("k", (rules.k() != DEFAULT_K).then_some(rules.k() as u64)),
         ("timeout_turn", control.movetime.or(control.clock).or(Some(UNLIMITED))),
         ("timeout_match", control.clock.or(Some(0))),
         ("max_node", control.nodes),
@@ -38,7 +32,7 @@ pub fn begin(player: &mut Player, rules: Rules) -> Result<(), Fault> {
     ];
     let numbers =
         numbers.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?.to_string())));
-    for (key, value) in numbers.chain(player.entrant.options.iter().cloned()) {
+    for (key, value) in numbers.chain(player.config.options.iter().cloned()) {
         player.send(format!("INFO {key} {value}"));
     }
     Ok(())

@@ -1,26 +1,25 @@
 //! Asking over the native protocol.
 
-use super::{Fault, Player};
+use super::player::{Fault, Player};
 use crate::game::notation::Point;
+use crate::game::notation::coords::{self, Coords};
 use crate::game::{Game, Rules};
-use crate::protocol::coords::{self, Coords};
-use crate::protocol::words;
+use crate::text::words;
 
 pub fn greet(player: &mut Player) -> Result<(), Fault> {
-    let entrant = player.entrant;
-    entrant
-        .options
-        .iter()
-        .try_for_each(|(name, value)| order(player, format!("set {name} {value}"), Fault::refusal))
+    let config = player.config;
+    config.options.iter().try_for_each(|(name, value)| {
+        expect_ok(player, format!("set {name} {value}"), Fault::refusal)
+    })
 }
 
 pub fn begin(player: &mut Player, rules: Rules) -> Result<(), Fault> {
-    order(player, format!("newgame {}", rules.arguments()), Fault::refusal)
+    expect_ok(player, format!("newgame {}", rules.arguments()), Fault::refusal)
 }
 
 pub fn choose(player: &mut Player, game: &Game, clocks: Option<[u128; 2]>) -> Result<Point, Fault> {
     for &cell in &game.moves()[player.known_moves..] {
-        order(player, format!("move {}", Coords::Zero.spaced(cell)), Fault::no_move)?;
+        expect_ok(player, format!("move {}", Coords::Zero.spaced(cell)), Fault::no_move)?;
     }
     let increment = player.control.increment;
     let clocks = clocks.map(|[black, white]| {
@@ -39,7 +38,7 @@ pub fn choose(player: &mut Player, game: &Game, clocks: Option<[u128; 2]>) -> Re
 }
 
 /// Sends a command that must succeed.
-fn order(player: &mut Player, command: String, fault: fn(&str) -> Fault) -> Result<(), Fault> {
+fn expect_ok(player: &mut Player, command: String, fault: fn(&str) -> Fault) -> Result<(), Fault> {
     player.send(command);
     player.await_line(|first, rest| match first {
         "ok" => Some(Ok(())),

@@ -1,14 +1,14 @@
 //! Asking over UGI, where a cell is a name with row 1 at the bottom.
 
-use super::{Fault, Player};
+use super::player::{Fault, Player};
 use crate::game::notation::{self, Point};
 use crate::game::{Game, Rules};
 
 pub fn greet(player: &mut Player) -> Result<(), Fault> {
     player.send("ugi");
     player.await_line(|first, _| (first == "ugiok").then_some(Ok(())))?;
-    let entrant = player.entrant;
-    entrant.options.iter().for_each(|(name, value)| set(player, name, value));
+    let config = player.config;
+    config.options.iter().for_each(|(name, value)| set(player, name, value));
     Ok(())
 }
 

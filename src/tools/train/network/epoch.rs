@@ -47,7 +47,7 @@ impl Epoch {
         // An epoch of very few steps would be lost when the parameters are rounded.
         let batch = BATCH.min(games.len());
         for (pool, done) in games.chunks(POOL).zip((0..).step_by(POOL)) {
-            share_out(&mut learners, pool);
+            distribute(&mut learners, pool);
             learners.iter_mut().for_each(|learner| learner.samples.shuffle(&mut random));
             let count: usize = learners.iter().map(|learner| learner.samples.len()).sum();
             let steps = count.div_ceil(batch);
@@ -58,8 +58,8 @@ impl Epoch {
                     *losses += model.learn(samples, first..end, Some(gradient));
                 });
                 let part = (done + pool.len() * step / steps) as f32 / games.len() as f32;
-                let pace = 1.0 - (self.number as f32 + part) / self.of as f32;
-                fit.step(learners.iter_mut().map(|learner| &mut learner.gradient), pace);
+                let lr_scale = 1.0 - (self.number as f32 + part) / self.of as f32;
+                fit.step(learners.iter_mut().map(|learner| &mut learner.gradient), lr_scale);
             }
             bar.inc(pool.len() as u64);
         }
@@ -68,11 +68,11 @@ impl Epoch {
 }
 
 /// The losses of `parameters` on `games`.
-pub fn judge(parameters: &Parameters<i16>, games: &[&PlayedGame], threads: usize) -> Losses {
+pub fn evaluate(parameters: &Parameters<i16>, games: &[&PlayedGame], threads: usize) -> Losses {
     let (fit, mut learners) = (Fit::new(parameters), learners(threads));
     let model = fit.model();
     for pool in games.chunks(POOL) {
-        share_out(&mut learners, pool);
+        distribute(&mut learners, pool);
         together(&mut learners, |_, Learner { samples, losses, .. }| {
             *losses += model.learn(samples, 0..samples.len(), None);
         });
@@ -89,7 +89,7 @@ fn learners(count: usize) -> Vec<Learner> {
     (0..count).map(learner).collect()
 }
 
-fn share_out(learners: &mut [Learner], games: &[&PlayedGame]) {
+fn distribute(learners: &mut [Learner], games: &[&PlayedGame]) {
     let count = learners.len();
     together(learners, |number, learner| {
         learner.samples.clear();

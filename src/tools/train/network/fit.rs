@@ -8,15 +8,16 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::model::Model;
 use crate::eval::network::{CHANNELS, Head, INPUTS, Parameters, WIDTH, scale};
 use crate::game::Color;
-use crate::threat::{Shape, View};
-use crate::tools::train::descent::{Descent, Gait};
+use crate::threat::{LinePattern, Shape};
+use crate::tools::train::adamw::{AdamW, Hyperparameters};
 
 /// The steps that it takes to get up to speed, while the moments settle.
 const WARM_UP: f32 = 20.0;
-const SHAPE: Gait = Gait { rate: 0.02, evidence: 0.01, memory: 0.995, decay: 0.03 };
-const OWN_VIEW: Gait = Gait { evidence: 1.0, ..SHAPE };
-const OWN_HEAD: Gait = Gait { rate: 0.003, ..SHAPE };
-const COMMON_HEAD: Gait = Gait { rate: 0.01, ..SHAPE };
+const SHAPE: Hyperparameters =
+    Hyperparameters { learning_rate: 0.02, epsilon: 0.01, beta2: 0.995, weight_decay: 0.03 };
+const OWN_PATTERN: Hyperparameters = Hyperparameters { epsilon: 1.0, ..SHAPE };
+const OWN_HEAD: Hyperparameters = Hyperparameters { learning_rate: 0.003, ..SHAPE };
+const COMMON_HEAD: Hyperparameters = Hyperparameters { learning_rate: 0.01, ..SHAPE };
 /// How far the centre moves towards each batch's mean.
 const CENTRE_RATE: f32 = 0.3;
 
@@ -27,29 +28,29 @@ const SHAPE_TERMS: usize = 2 * Shape::ALL.len();
 type Channels = [f32; CHANNELS];
 
 /// What a view has in common with others.
-struct Kinship {
+struct Factors {
     swapped: usize,
     /// None if it has no stone. Such a view is kept from adding to a channel, so that the cells
     /// far from all stones count for nothing, however large the board.
     shapes: Option<[usize; 2]>,
 }
 
-impl Kinship {
-    fn of(view: View) -> Self {
-        let term = |color| 2 * view.shape(color) as usize + color as usize;
+impl Factors {
+    fn of(pattern: LinePattern) -> Self {
+        let term = |color| 2 * pattern.shape(color) as usize + color as usize;
         Self {
-            swapped: view.swapped().index(),
-            shapes: view.has_stones().then(|| Color::BOTH.map(term)),
+            swapped: pattern.swapped().index(),
+            shapes: pattern.has_stones().then(|| Color::BOTH.map(term)),
         }
     }
 }
 
 pub struct Fit {
-    kinships: Vec<Kinship>,
-    views: Descent,
-    shapes: Descent,
-    heads: Descent,
-    common_head: Descent,
+    pattern_factors: Vec<Factors>,
+    patterns: AdamW,
+    shapes: AdamW,
+    heads: AdamW,
+    common_head: AdamW,
     /// The usual inputs of a head, which its terms take as their zero. The sums of the channels are
     /// all positive, so without this each step would swing the hidden units far, and many would die.
     centre: [f32; INPUTS],
@@ -58,20 +59,20 @@ pub struct Fit {
 
 impl Fit {
     pub fn new(start: &Parameters<i16>) -> Self {
-        let (views, heads) = start.numbers().split_at(View::COUNT * CHANNELS);
+        let (patterns, heads) = start.numbers().split_at(LinePattern::COUNT * CHANNELS);
         let real = |numbers: &[i16], one: i32| -> Vec<f32> {
             numbers.iter().map(|&number| f32::from(number) / one as f32).collect()
         };
         let mut fit = Self {
-            kinships: View::all().map(Kinship::of).collect(),
-            views: Descent::new(real(views, scale::CHANNEL), OWN_VIEW),
-            shapes: Descent::new(vec![0.0; SHAPE_TERMS * CHANNELS], SHAPE),
-            heads: Descent::new(real(heads, scale::WEIGHT), OWN_HEAD),
-            common_head: Descent::new(vec![0.0; HEAD_LEN], COMMON_HEAD),
+            pattern_factors: LinePattern::all().map(Factors::of).collect(),
+            patterns: AdamW::new(real(patterns, scale::CHANNEL), OWN_PATTERN),
+            shapes: AdamW::new(vec![0.0; SHAPE_TERMS * CHANNELS], SHAPE),
+            heads: AdamW::new(real(heads, scale::WEIGHT), OWN_HEAD),
+            common_head: AdamW::new(vec![0.0; HEAD_LEN], COMMON_HEAD),
             centre: [0.0; INPUTS],
             model: Model::zero(),
         };
-        fit.add_up();
+        fit.coalesce();
         fit
     }
 
@@ -79,8 +80,8 @@ impl Fit {
         &self.model
     }
 
-    /// Learns from the sum of `gradients`, which are left at zero. `pace` is at most 1.
-    pub fn step<'a>(&mut self, gradients: impl Iterator<Item = &'a mut Model>, pace: f32) {
+    /// Learns from the sum of `gradients`, which are left at zero. `lr_scale` is at most 1.
+    pub fn step<'a>(&mut self, gradients: impl Iterator<Item = &'a mut Model>, lr_scale: f32) {
         let (mut inputs, mut samples) = ([0.0; INPUTS], 0);
         for gradient in gradients {
             self.take(gradient);
@@ -89,28 +90,29 @@ impl Fit {
             samples += count;
         }
         self.recentre(inputs.map(|sum| sum / samples.max(1) as f32));
-        let shapes: &mut [Channels] = cast_slice_mut(&mut self.shapes.slopes);
-        for (kinship, slopes) in
-            self.kinships.iter().zip(self.views.slopes.as_chunks::<CHANNELS>().0)
+        let shapes: &mut [Channels] = cast_slice_mut(&mut self.shapes.gradients);
+        for (factors, gradients) in
+            self.pattern_factors.iter().zip(self.patterns.gradients.as_chunks::<CHANNELS>().0)
         {
-            kinship.shapes.iter().flatten().for_each(|&term| add(&mut shapes[term], slopes));
+            factors.shapes.iter().flatten().for_each(|&term| add(&mut shapes[term], gradients));
         }
         self.heads
-            .slopes
+            .gradients
             .chunks(HEAD_LEN)
-            .for_each(|slopes| add(&mut self.common_head.slopes, slopes));
+            .for_each(|gradients| add(&mut self.common_head.gradients, gradients));
 
-        let pace = pace * ((self.views.steps() + 1) as f32 / WARM_UP).min(1.0);
-        for terms in [&mut self.views, &mut self.shapes, &mut self.heads, &mut self.common_head] {
-            terms.step(pace);
+        let lr_scale = lr_scale * ((self.patterns.steps() + 1) as f32 / WARM_UP).min(1.0);
+        for terms in [&mut self.patterns, &mut self.shapes, &mut self.heads, &mut self.common_head]
+        {
+            terms.step(lr_scale);
         }
-        self.add_up();
+        self.coalesce();
     }
 
     pub fn rounded(&self) -> Box<Parameters<i16>> {
-        let views = self.model.rows.iter().flat_map(|row| &row.0[..CHANNELS]);
+        let patterns = self.model.rows.iter().flat_map(|row| &row.0[..CHANNELS]);
         let heads = cast_slice::<_, f32>(&self.model.heads).iter();
-        let scaled = views
+        let scaled = patterns
             .map(|real| real * scale::CHANNEL as f32)
             .chain(heads.map(|real| real * scale::WEIGHT as f32));
         let mut parameters = Parameters::zero();
@@ -121,20 +123,22 @@ impl Fit {
     }
 
     fn take(&mut self, gradient: &mut Model) {
-        let views: &mut [Channels] = cast_slice_mut(&mut self.views.slopes);
-        for (view, (kinship, row)) in self.kinships.iter().zip(&mut gradient.rows).enumerate() {
-            add(&mut views[view], &row.0[..CHANNELS]);
-            add(&mut views[kinship.swapped], &row.0[CHANNELS..]);
+        let patterns: &mut [Channels] = cast_slice_mut(&mut self.patterns.gradients);
+        for (pattern, (factors, row)) in
+            self.pattern_factors.iter().zip(&mut gradient.rows).enumerate()
+        {
+            add(&mut patterns[pattern], &row.0[..CHANNELS]);
+            add(&mut patterns[factors.swapped], &row.0[CHANNELS..]);
             row.0 = [0.0; WIDTH];
         }
         let heads = cast_slice_mut(&mut gradient.heads);
-        add(&mut self.heads.slopes, heads);
+        add(&mut self.heads.gradients, heads);
         heads.fill(0.0);
     }
 
     /// Follows a batch whose inputs had these `means`, and turns its slopes into the terms'.
     fn recentre(&mut self, means: [f32; INPUTS]) {
-        if self.views.steps() == 0 {
+        if self.patterns.steps() == 0 {
             // The heads must go on meaning the same.
             self.centre = means;
             shift_biases(&mut self.heads.values, &means, 1.0);
@@ -142,25 +146,25 @@ impl Fit {
         for (centre, mean) in self.centre.iter_mut().zip(means) {
             *centre += CENTRE_RATE * (mean - *centre);
         }
-        for Head { hidden, .. } in cast_slice_mut::<_, Head<f32>>(&mut self.heads.slopes) {
-            for (slopes, centre) in hidden.weights.iter_mut().zip(self.centre) {
-                add(slopes, &hidden.biases.map(|slope| -centre * slope));
+        for Head { hidden, .. } in cast_slice_mut::<_, Head<f32>>(&mut self.heads.gradients) {
+            for (gradients, centre) in hidden.weights.iter_mut().zip(self.centre) {
+                add(gradients, &hidden.biases.map(|derivative| -centre * derivative));
             }
         }
     }
 
     /// Makes the model the sum of the terms.
-    fn add_up(&mut self) {
+    fn coalesce(&mut self) {
         let shapes: &[Channels] = cast_slice(&self.shapes.values);
-        let views: &mut [Channels] = cast_slice_mut(&mut self.views.values);
-        for (view, (kinship, own)) in self.kinships.iter().zip(views).enumerate() {
-            if kinship.shapes.is_none() {
+        let patterns: &mut [Channels] = cast_slice_mut(&mut self.patterns.values);
+        for (pattern, (factors, own)) in self.pattern_factors.iter().zip(patterns).enumerate() {
+            if factors.shapes.is_none() {
                 *own = own.map(|term| term.min(0.0));
             }
             let mut sum = *own;
-            kinship.shapes.iter().flatten().for_each(|&term| add(&mut sum, &shapes[term]));
-            self.model.rows[view].0[..CHANNELS].copy_from_slice(&sum);
-            self.model.rows[kinship.swapped].0[CHANNELS..].copy_from_slice(&sum);
+            factors.shapes.iter().flatten().for_each(|&term| add(&mut sum, &shapes[term]));
+            self.model.rows[pattern].0[..CHANNELS].copy_from_slice(&sum);
+            self.model.rows[factors.swapped].0[CHANNELS..].copy_from_slice(&sum);
         }
         let heads = cast_slice_mut(&mut self.model.heads);
         heads.copy_from_slice(&self.heads.values);
@@ -182,7 +186,7 @@ pub fn random_start() -> Box<Parameters<i16>> {
     let head: &mut Head<f32> = &mut cast_slice_mut(&mut fit.common_head.values)[0];
     scatter(head.hidden.weights.as_flattened_mut(), 0.15);
     scatter(&mut head.value, 0.05);
-    fit.add_up();
+    fit.coalesce();
     fit.rounded()
 }
 

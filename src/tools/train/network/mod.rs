@@ -14,12 +14,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::epoch::Epoch;
 use self::model::Losses;
-use super::read_games;
+use super::games::read_games;
 use crate::eval::NETWORK_K;
 use crate::eval::network::{NetworkFile, Parameters, Progress};
 use crate::eval::tables::Tables;
-use crate::files;
 use crate::game::Outcome;
+use crate::platform::{AtomicFile, files};
 use crate::tools::jobs;
 use crate::tools::selfplay::PlayedGame;
 
@@ -46,23 +46,21 @@ impl Run {
         // A draw's long run of level scores teaches the network to dismiss threats.
         games.retain(|game| game.outcome != Outcome::Draw);
         let start = match &self.from {
-            Some(path) => {
-                self.start_from(path).with_context(|| format!("--from: {}", path.display()))?
-            }
+            Some(path) => read(path)
+                .map(|file| file.parameters)
+                .with_context(|| format!("--from: {}", path.display()))?,
             None => fit::random_start(),
         };
         let run = self.checksum(&games, &start);
         let unfinished = read(&self.out).ok().filter(|file| file.progress.run == run);
         let mut file = unfinished
             .unwrap_or(NetworkFile { progress: Progress { run, epochs: 0 }, parameters: start });
-        // A file that cannot be written shows now, and not after an epoch.
-        files::Draft::new(&self.out).with_context(|| self.out.display().to_string())?;
 
         let (validation, training): (Vec<_>, Vec<_>) =
             games.iter().partition(|game| is_held_out(game));
-        let judge =
-            |parameters: &Parameters<i16>| epoch::judge(parameters, &validation, self.threads);
-        let before = judge(&file.parameters);
+        let evaluate =
+            |parameters: &Parameters<i16>| epoch::evaluate(parameters, &validation, self.threads);
+        let before = evaluate(&file.parameters);
         ensure!(
             before.is_whole() && !training.is_empty(),
             "too few games to train on: {}, not counting draws",
@@ -82,9 +80,9 @@ impl Run {
             let losses: Losses;
             (file.parameters, losses) = epoch.learn(&file.parameters, &training, &bar);
             file.progress.epochs += 1;
-            files::write(&self.out, &file.encode())
+            AtomicFile::replace(&self.out, &file.encode())
                 .with_context(|| self.out.display().to_string())?;
-            let (positions, held_out) = (losses.positions, judge(&file.parameters));
+            let (positions, held_out) = (losses.positions, evaluate(&file.parameters));
             bar.suspend(|| {
                 writeln!(
                     report,
@@ -95,15 +93,6 @@ impl Run {
         }
         bar.finish_and_clear();
         Ok(())
-    }
-
-    fn start_from(&self, path: &Path) -> Result<Box<Parameters<i16>>> {
-        let start = read(path)?.parameters;
-        ensure!(
-            path.canonicalize().ok() != self.out.canonicalize().ok(),
-            "--out needs another file, so that a run that is killed can go on"
-        );
-        Ok(start)
     }
 
     /// Tells this run's files from those of any other.
@@ -122,7 +111,7 @@ fn is_held_out(game: &PlayedGame) -> bool {
 }
 
 fn read(path: &Path) -> Result<NetworkFile> {
-    let file = files::read_bytes(path)?;
+    let file = files::read(path)?;
     ensure!(Tables::decode(&file).is_err(), "these are tables, not a network");
     Ok(NetworkFile::decode(&file)?)
 }

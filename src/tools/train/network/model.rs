@@ -12,8 +12,8 @@ use crate::eval::network::{
     Aligned, CHANNELS, HEAD_COUNT, HIDDEN, Head, INPUTS, Layer, TABLE_QUARTERS, WIDTH, scale,
 };
 use crate::game::Color;
-use crate::threat::View;
-use crate::tools::train::lessons;
+use crate::threat::LinePattern;
+use crate::tools::train::targets;
 
 /// How much the policy's loss counts beside the value's.
 const POLICY_SHARE: f32 = 0.07;
@@ -35,7 +35,7 @@ pub struct Model {
 impl Model {
     pub fn zero() -> Self {
         Self {
-            rows: vec![Aligned([0.0; WIDTH]); View::COUNT],
+            rows: vec![Aligned([0.0; WIDTH]); LinePattern::COUNT],
             heads: vec![Head::zeroed(); HEAD_COUNT],
             inputs: ([0.0; INPUTS], 0),
         }
@@ -48,12 +48,12 @@ impl Model {
         range: Range<usize>,
         mut gradient: Option<&mut Self>,
     ) -> Losses {
-        let (mut losses, mut trace) = (Losses::default(), Trace::new());
+        let (mut losses, mut activations) = (Losses::default(), Activations::new());
         for sample in range.map(|index| samples.get(index)) {
-            dispatch!(Level::new(), simd => trace.forward(Vectors(simd), self, &sample));
-            losses += trace.score(&sample);
+            dispatch!(Level::new(), simd => activations.forward(Vectors(simd), self, &sample));
+            losses += activations.score(&sample);
             if let Some(gradient) = &mut gradient {
-                dispatch!(Level::new(), simd => trace.backward(Vectors(simd), self, &sample, gradient));
+                dispatch!(Level::new(), simd => activations.backward(Vectors(simd), self, &sample, gradient));
             }
         }
         losses
@@ -61,21 +61,21 @@ impl Model {
 }
 
 /// What each layer made of one sample.
-struct Trace {
+struct Activations {
     cells: Vec<Aligned<Channels>>,
     inputs: [f32; INPUTS],
     hidden: [f32; HIDDEN],
     /// The weight of each of a cell's channels in its policy.
-    wanted: Channels,
+    policy_weights: Channels,
     /// Logits, until [`score`](Self::score) puts the slope of the loss in their place.
     value: f32,
     policies: Vec<f32>,
 }
 
-impl Trace {
+impl Activations {
     fn new() -> Self {
-        let (inputs, wanted, hidden) = ([0.0; INPUTS], [0.0; WIDTH], [0.0; HIDDEN]);
-        Self { cells: Vec::new(), inputs, hidden, wanted, value: 0.0, policies: Vec::new() }
+        let (inputs, policy_weights, hidden) = ([0.0; INPUTS], [0.0; WIDTH], [0.0; HIDDEN]);
+        Self { cells: Vec::new(), inputs, hidden, policy_weights, value: 0.0, policies: Vec::new() }
     }
 
     #[inline(always)]
@@ -84,8 +84,8 @@ impl Trace {
         self.cells.resize(self.cells.len().max(sample.cells.len()), Aligned([0.0; WIDTH]));
         for (cell, [first, others @ ..]) in self.cells.iter_mut().zip(sample.cells) {
             let mut channels = model.rows[first.index()].0;
-            for view in others {
-                math.add(&mut channels, &model.rows[view.index()].0);
+            for pattern in others {
+                math.add(&mut channels, &model.rows[pattern.index()].0);
             }
             math.clip(&mut channels, 1.0);
             math.add_times(&mut sums, &channels, 1.0 / scale::CELLS_PER_INPUT as f32);
@@ -97,24 +97,24 @@ impl Trace {
         self.hidden = apply(math, &head.hidden, &self.inputs);
         math.clip(&mut self.hidden, UNIT_LIMIT);
         self.value = TABLE_SHARE * sample.table_value + math.dot(&self.hidden, &head.value);
-        self.wanted = seen_by(sample.mover, apply(math, &head.policy, &self.hidden));
+        self.policy_weights = seen_by(sample.mover, apply(math, &head.policy, &self.hidden));
         self.policies.clear();
         self.policies.extend(sample.table_policies.iter().map(|policy| TABLE_SHARE * policy));
         for (policy, cell) in self.policies.iter_mut().zip(&self.cells) {
-            *policy += math.dot(&self.wanted, &cell.0);
+            *policy += math.dot(&self.policy_weights, &cell.0);
         }
     }
 
     fn score(&mut self, sample: &Sample) -> Losses {
         let mut losses = Losses { positions: 1, ..Losses::default() };
-        self.value = sample.chance.map_or(0.0, |chance| {
-            let (loss, slope) = lessons::value_loss(self.value, chance);
+        self.value = sample.win_probability.map_or(0.0, |win_probability| {
+            let (loss, derivative) = targets::value_loss(self.value, win_probability);
             losses.value = Mean { sum: loss.into(), count: 1 };
-            slope
+            derivative
         });
         if !self.policies.is_empty() {
-            losses.policy = Mean { sum: lessons::policy_loss(&mut self.policies).into(), count: 1 };
-            self.policies.iter_mut().for_each(|slope| *slope *= POLICY_SHARE);
+            losses.policy = Mean { sum: targets::policy_loss(&mut self.policies).into(), count: 1 };
+            self.policies.iter_mut().for_each(|derivative| *derivative *= POLICY_SHARE);
         }
         losses
     }
@@ -127,17 +127,19 @@ impl Trace {
         sample: &Sample,
         gradient: &mut Model,
     ) {
-        let (head, slopes) = (&model.heads[sample.head], &mut gradient.heads[sample.head]);
-        let mut wanted = [0.0; WIDTH];
+        let (head, gradients) = (&model.heads[sample.head], &mut gradient.heads[sample.head]);
+        let mut policy_weights = [0.0; WIDTH];
         for (&policy, cell) in self.policies.iter().zip(&self.cells) {
-            math.add_times(&mut wanted, &cell.0, policy);
+            math.add_times(&mut policy_weights, &cell.0, policy);
         }
-        let wanted = seen_by(sample.mover, wanted);
-        let mut hidden = unapply(math, &head.policy, &self.hidden, &wanted, &mut slopes.policy);
-        math.add_times(&mut slopes.value, &self.hidden, self.value);
+        let policy_weights = seen_by(sample.mover, policy_weights);
+        let mut hidden =
+            backpropagate(math, &head.policy, &self.hidden, &policy_weights, &mut gradients.policy);
+        math.add_times(&mut gradients.value, &self.hidden, self.value);
         math.add_times(&mut hidden, &head.value, self.value);
-        math.unclip(&mut hidden, &self.hidden, UNIT_LIMIT);
-        let inputs = unapply(math, &head.hidden, &self.inputs, &hidden, &mut slopes.hidden);
+        math.clip_backward(&mut hidden, &self.hidden, UNIT_LIMIT);
+        let inputs =
+            backpropagate(math, &head.hidden, &self.inputs, &hidden, &mut gradients.hidden);
         let sum = |at: usize| {
             if self.inputs[at] < UNIT_LIMIT {
                 inputs[at] / scale::CELLS_PER_INPUT as f32
@@ -149,16 +151,16 @@ impl Trace {
         gradient.inputs.0.iter_mut().zip(self.inputs).for_each(|(sum, input)| *sum += input);
         gradient.inputs.1 += 1;
 
-        for (index, (views, cell)) in sample.cells.iter().zip(&self.cells).enumerate() {
+        for (index, (patterns, cell)) in sample.cells.iter().zip(&self.cells).enumerate() {
             let mut channels = sums;
             math.add_times(
                 &mut channels,
-                &self.wanted,
+                &self.policy_weights,
                 self.policies.get(index).copied().unwrap_or(0.0),
             );
-            math.unclip(&mut channels, &cell.0, 1.0);
-            for view in views {
-                math.add(&mut gradient.rows[view.index()].0, &channels);
+            math.clip_backward(&mut channels, &cell.0, 1.0);
+            for pattern in patterns {
+                math.add(&mut gradient.rows[pattern.index()].0, &channels);
             }
         }
     }
@@ -187,7 +189,7 @@ fn apply<S: Simd, const IN: usize, const OUT: usize>(
 /// Given the slopes for a layer's `outputs`, adds those for its weights to `gradient` and returns
 /// those for its inputs.
 #[inline(always)]
-fn unapply<S: Simd, const IN: usize, const OUT: usize>(
+fn backpropagate<S: Simd, const IN: usize, const OUT: usize>(
     math: Vectors<S>,
     layer: &Layer<f32, IN, OUT>,
     inputs: &[f32; IN],
@@ -195,12 +197,12 @@ fn unapply<S: Simd, const IN: usize, const OUT: usize>(
     gradient: &mut Layer<f32, IN, OUT>,
 ) -> [f32; IN] {
     math.add(&mut gradient.biases, outputs);
-    let mut slopes = [0.0; IN];
+    let mut gradients = [0.0; IN];
     for index in 0..IN {
         math.add_times(&mut gradient.weights[index], outputs, inputs[index]);
-        slopes[index] = math.dot(&layer.weights[index], outputs);
+        gradients[index] = math.dot(&layer.weights[index], outputs);
     }
-    slopes
+    gradients
 }
 
 /// Cross-entropies.
@@ -246,10 +248,10 @@ mod tests {
     use crate::eval::network::NetworkFile;
     use crate::eval::{Evaluator, POLICY_DOUBLING, VALUE_SCALE, WeightSource};
     use crate::game::Position;
-    use crate::threat::{Board, Patterns};
+    use crate::threat::{Board, ShapeTables};
     use crate::tools::selfplay::PlayedGame;
+    use crate::tools::train::games::read_games;
     use crate::tools::train::network::fit::Fit;
-    use crate::tools::train::read_games;
 
     const NETWORK: &[u8] = include_bytes!("../../../../tests/formats/network-1.bin");
 
@@ -266,7 +268,7 @@ mod tests {
 
     #[test]
     fn gradients_match_finite_differences() {
-        const NUDGE: f32 = 0.002;
+        const EPSILON: f32 = 0.002;
         let mut samples = Samples::default();
         games().iter().for_each(|game| samples.add(game));
         let (mut model, mut gradient) = (model(), Model::zero());
@@ -289,21 +291,19 @@ mod tests {
         ];
         for (number, part) in parts.into_iter().enumerate() {
             // A step along the gradient tests all of a part's slopes at once.
-            let slopes = part(&mut gradient).concat();
-            let steepness = slopes.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
-            let loss_at = |nudge: f32| {
+            let gradients = part(&mut gradient).concat();
+            let norm =
+                gradients.iter().map(|derivative| derivative * derivative).sum::<f32>().sqrt();
+            let loss_at = |delta: f32| {
                 let mut model = model.clone();
-                for (weight, slope) in part(&mut model).into_iter().flatten().zip(&slopes) {
-                    *weight += nudge * slope / steepness;
+                for (weight, derivative) in part(&mut model).into_iter().flatten().zip(&gradients) {
+                    *weight += delta * derivative / norm;
                 }
                 let losses = model.learn(&samples, 0..samples.len(), None);
                 losses.value.sum + f64::from(POLICY_SHARE) * losses.policy.sum
             };
-            let measured = (loss_at(NUDGE) - loss_at(-NUDGE)) as f32 / (2.0 * NUDGE);
-            assert!(
-                (measured / steepness - 1.0).abs() < 0.05,
-                "part {number}: {measured} {steepness}"
-            );
+            let measured = (loss_at(EPSILON) - loss_at(-EPSILON)) as f32 / (2.0 * EPSILON);
+            assert!((measured / norm - 1.0).abs() < 0.05, "part {number}: {measured} {norm}");
         }
     }
 
@@ -313,18 +313,18 @@ mod tests {
         for game in games() {
             let (rules, mut samples) = (game.origin.rules, Samples::default());
             samples.add(&game);
-            let (patterns, weights) = (Patterns::new(rules), source.weights(rules));
-            let mut board = Board::new(&patterns, &Position::new(rules));
+            let (shape_tables, weights) = (ShapeTables::new(rules), source.weights(rules));
+            let mut board = Board::new(&shape_tables, &Position::new(rules));
             let (mut evaluator, mut index) = (Evaluator::new(&weights, &board), 0);
-            lessons::replay(&game, &mut board, |board, lesson| {
-                let mut trace = Trace::new();
-                dispatch!(Level::new(), simd => trace.forward(Vectors(simd), &model, &samples.get(index)));
+            targets::replay(&game, &mut board, |board, target| {
+                let mut activations = Activations::new();
+                dispatch!(Level::new(), simd => activations.forward(Vectors(simd), &model, &samples.get(index)));
                 index += 1;
                 let value = evaluator.value(board) as f32 / VALUE_SCALE as f32;
-                assert!((value - trace.value).abs() < 0.08, "{value} {}", trace.value);
-                if let Some(logit) = trace.policies.first() {
+                assert!((value - activations.value).abs() < 0.08, "{value} {}", activations.value);
+                if let Some(logit) = activations.policies.first() {
                     let policies =
-                        evaluator.policies(board, board.recent_moves(), lesson.best.as_slice());
+                        evaluator.policies(board, board.recent_moves(), target.best.as_slice());
                     let policy = policies[0] as f32 / POLICY_DOUBLING as f32 * 2f32.ln();
                     assert!(
                         (policy - logit).abs() < 0.08 + 0.005 * logit.abs(),

@@ -11,20 +11,20 @@ use crate::eval::network::head_for;
 use crate::eval::tables::Tables;
 use crate::eval::{Evaluator, POLICY_DOUBLING, VALUE_SCALE, Weights};
 use crate::game::{CellSet, Color, Position, Rule};
-use crate::threat::{Board, Patterns, View, Views};
+use crate::threat::{Board, LinePattern, PatternBoard, ShapeTables};
 use crate::tools::selfplay::PlayedGame;
-use crate::tools::train::lessons::{self, Lesson};
+use crate::tools::train::targets::{self, Target};
 
 /// One position. What the tables make of it is in logits.
 pub struct Sample<'a> {
     pub mover: Color,
     pub head: usize,
     /// The empty cells, but for those that see no stone. The moves come first, led by the best.
-    pub cells: &'a [[View; 4]],
+    pub cells: &'a [[LinePattern; 4]],
     /// One for each move; none if the position teaches no move.
     pub table_policies: &'a [f32],
     pub table_value: f32,
-    pub chance: Option<f32>,
+    pub win_probability: Option<f32>,
 }
 
 struct Entry {
@@ -33,16 +33,16 @@ struct Entry {
     cells: Range<usize>,
     table_policies: Range<usize>,
     table_value: f32,
-    chance: Option<f32>,
+    win_probability: Option<f32>,
 }
 
 #[derive(Default)]
 pub struct Samples {
     entries: Vec<Entry>,
     /// Those of all entries, end to end.
-    cells: Vec<[View; 4]>,
+    cells: Vec<[LinePattern; 4]>,
     table_policies: Vec<f32>,
-    knowledge: HashMap<Rule, (Patterns, Weights)>,
+    knowledge: HashMap<Rule, (ShapeTables, Weights)>,
 }
 
 impl Samples {
@@ -51,11 +51,11 @@ impl Samples {
     }
 
     pub fn get(&self, index: usize) -> Sample<'_> {
-        let Entry { mover, head, ref cells, ref table_policies, table_value, chance } =
+        let Entry { mover, head, ref cells, ref table_policies, table_value, win_probability } =
             self.entries[index];
         let (cells, table_policies) =
             (&self.cells[cells.clone()], &self.table_policies[table_policies.clone()]);
-        Sample { mover, head, cells, table_policies, table_value, chance }
+        Sample { mover, head, cells, table_policies, table_value, win_probability }
     }
 
     pub fn clear(&mut self) {
@@ -70,22 +70,22 @@ impl Samples {
 
     pub fn add(&mut self, game: &PlayedGame) {
         let rules = game.origin.rules;
-        let (patterns, weights) = self.knowledge.entry(rules.rule()).or_insert_with(|| {
-            (Patterns::new(rules), Weights { tables: Tables::for_rules(rules), network: None })
+        let (shape_tables, weights) = self.knowledge.entry(rules.rule()).or_insert_with(|| {
+            (ShapeTables::new(rules), Weights { tables: Tables::for_rules(rules), network: None })
         });
-        let mut board = Board::new(patterns, &Position::new(rules));
-        let (mut evaluator, mut views) =
-            (Evaluator::new(weights, &board), Views::new(board.position()));
-        lessons::replay(game, &mut board, |board, Lesson { chance, best }| {
-            (views.ply()..board.ply()).for_each(|ply| views.make(board.move_at(ply), |_| ()));
+        let mut board = Board::new(shape_tables, &Position::new(rules));
+        let (mut evaluator, mut patterns) =
+            (Evaluator::new(weights, &board), PatternBoard::new(board.position()));
+        targets::replay(game, &mut board, |board, Target { win_probability, best }| {
+            (patterns.ply()..board.ply()).for_each(|ply| patterns.make(board.move_at(ply), |_| ()));
             let moves =
-                best.and_then(|best| lessons::choices(board, board.nearby_cells::<2, 3>(), best));
+                best.and_then(|best| targets::choices(board, board.nearby_cells::<2, 3>(), best));
             let moves = moves.unwrap_or_default();
             let others =
                 board.nearby_cells::<0, 4>().difference(&CellSet::from_iter(moves.iter().copied()));
             let starts = (self.cells.len(), self.table_policies.len());
             self.cells
-                .extend(moves.iter().copied().chain(others.iter()).map(|cell| views.of(cell)));
+                .extend(moves.iter().copied().chain(others.iter()).map(|cell| patterns.of(cell)));
             let policy = weights.tables.policy(board, board.recent_moves());
             let logit = |&cell| policy(cell) as f32 * (LN_2 / POLICY_DOUBLING as f32);
             self.table_policies.extend(moves.iter().map(logit));
@@ -94,8 +94,8 @@ impl Samples {
                 head: head_for(rules.rule(), board.turn()),
                 cells: starts.0..self.cells.len(),
                 table_policies: starts.1..self.table_policies.len(),
-                table_value: evaluator.value(board) as f32 / VALUE_SCALE as f32,
-                chance,
+                table_value: evaluator.table_value(board) as f32 / VALUE_SCALE as f32,
+                win_probability,
             });
         });
     }

@@ -42,13 +42,20 @@ impl<S: Simd> Vectors<S> {
 
     /// Zeroes the slopes of those `numbers` that [`clip`](Self::clip) left at an end.
     #[inline(always)]
-    pub fn unclip<const N: usize>(self, slopes: &mut [f32; N], numbers: &[f32; N], most: f32) {
+    pub fn clip_backward<const N: usize>(
+        self,
+        gradients: &mut [f32; N],
+        numbers: &[f32; N],
+        most: f32,
+    ) {
         let zero = f32x16::splat(self.0, 0.0);
         self.combine(
-            slopes,
+            gradients,
             numbers,
             #[inline(always)]
-            |slopes, numbers| (numbers.simd_gt(0.0) & numbers.simd_lt(most)).select(slopes, zero),
+            |gradients, numbers| {
+                (numbers.simd_gt(0.0) & numbers.simd_lt(most)).select(gradients, zero)
+            },
         );
     }
 

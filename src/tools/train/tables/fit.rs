@@ -1,36 +1,41 @@
-//! Fits the terms that the weights are made of to samples.
+//! Fits the factorised weights of the pattern tables.
 
 use std::marker::PhantomData;
 
 use super::terms::Terms;
-use crate::tools::train::descent::{Descent, Gait};
+use crate::tools::train::adamw::{AdamW, Hyperparameters};
 
 pub trait Sample {
-    /// The first step's size, in logits.
-    const RATE: f32;
-    /// How firmly each term is held to 0: the inverse of the variance expected of it.
-    const PRIOR: f32;
+    /// The initial learning rate, in logits.
+    const LEARNING_RATE: f32;
+    /// The strength of L2 regularisation: the precision of a Gaussian prior on each term.
+    const L2: f32;
 
-    /// Adds the slope of this sample's loss to `gradient`, and returns the loss.
+    /// Adds the gradient of this sample's loss to `gradient`, and returns the loss.
     fn learn(&self, weights: &[f32], gradient: &mut [f32]) -> f32;
 }
 
 pub struct Fit<'a, S> {
     terms: &'a Terms,
-    descent: Descent,
+    adamw: AdamW,
     sample_count: usize,
     samples: PhantomData<S>,
 }
 
 impl<'a, S: Sample> Fit<'a, S> {
     pub fn new(terms: &'a Terms, sample_count: usize) -> Self {
-        let gait = Gait { rate: S::RATE, evidence: 0.001, memory: 0.999, decay: 0.0 };
-        let descent = Descent::new(vec![0.0; terms.count()], gait);
-        Self { terms, descent, sample_count, samples: PhantomData }
+        let hyperparameters = Hyperparameters {
+            learning_rate: S::LEARNING_RATE,
+            epsilon: 0.001,
+            beta2: 0.999,
+            weight_decay: 0.0,
+        };
+        let adamw = AdamW::new(vec![0.0; terms.count()], hyperparameters);
+        Self { terms, adamw, sample_count, samples: PhantomData }
     }
 
     pub fn weights(&self) -> Vec<f32> {
-        self.terms.add_up(&self.descent.values)
+        self.terms.coalesce(&self.adamw.values)
     }
 
     /// The sum of the samples' losses.
@@ -38,13 +43,15 @@ impl<'a, S: Sample> Fit<'a, S> {
         self.loss_and_gradient(samples).0
     }
 
-    /// Learns from `batch`, at `pace` times the first step's size, and returns the sum of its losses.
-    pub fn step(&mut self, batch: &[S], pace: f32) -> f64 {
+    /// Takes one step on `batch`, at `lr_scale` times the initial learning rate, and returns the
+    /// sum of its losses.
+    pub fn step(&mut self, batch: &[S], lr_scale: f32) -> f64 {
         let (loss, gradient) = self.loss_and_gradient(batch);
-        let prior = S::PRIOR * batch.len() as f32 / self.sample_count as f32;
-        let slopes = self.terms.share_out(&gradient).into_iter().zip(&self.descent.values);
-        self.descent.slopes = slopes.map(|(slope, value)| slope + prior * value).collect();
-        self.descent.step(pace);
+        let l2 = S::L2 * batch.len() as f32 / self.sample_count as f32;
+        let gradients = self.terms.distribute(&gradient).into_iter().zip(&self.adamw.values);
+        self.adamw.gradients =
+            gradients.map(|(derivative, value)| derivative + l2 * value).collect();
+        self.adamw.step(lr_scale);
         loss
     }
 

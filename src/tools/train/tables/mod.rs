@@ -15,14 +15,14 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use self::fit::{Fit, Sample};
 use self::samples::Samples;
 use self::terms::Terms;
-use super::read_games;
+use super::games::read_games;
 use crate::eval::tables::features::FEATURE_COUNT;
-use crate::eval::tables::{Table, Tables, VALUE_GRAIN};
+use crate::eval::tables::{Table, Tables, VALUE_QUANTIZATION};
 use crate::eval::{POLICY_DOUBLING, VALUE_SCALE};
 use crate::game::Color;
 use crate::tools::jobs;
 
-/// One game in this many is kept out of the fit, to judge it by.
+/// One game in this many is held out for validation.
 const VALIDATION_STEP: usize = 16;
 const BATCH: usize = 2048;
 
@@ -58,7 +58,7 @@ pub fn run(paths: &[impl AsRef<Path>], epochs: usize, out: &mut impl Write) -> R
         train("policy", &policy_terms, &mut training.choices, &validation.choices, epochs, out)?;
 
     let (value_unit, policy_unit) =
-        ((VALUE_SCALE * VALUE_GRAIN) as f32, POLICY_DOUBLING as f32 / 2f32.ln());
+        ((VALUE_SCALE * VALUE_QUANTIZATION) as f32, POLICY_DOUBLING as f32 / 2f32.ln());
     let whole = value
         .iter()
         .zip(&policy)

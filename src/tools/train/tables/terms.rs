@@ -1,5 +1,6 @@
-//! Each weight is a sum of terms that it shares with similar weights. So a rare code gets a sound
-//! weight from its lines and pairs of lines, and only a common one moves far from that.
+//! Feature factorisation: each weight is a sum of terms that it shares with similar weights. So a
+//! rare code gets a sound weight from its lines and pairs of lines, and only a common one moves far
+//! from that.
 
 use std::collections::HashMap;
 
@@ -10,9 +11,9 @@ use crate::threat::{Shape, all_shape_sets};
 
 const ROLES: [Role; 2] = [Role::Mover, Role::Opponent];
 
-/// Which weights share a term, as far as each field is given.
+/// Which weights share a term: those that agree in each field that is given.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Scope {
+struct Sharing {
     role: Option<Role>,
     situation: Option<Situation>,
     table: Option<usize>,
@@ -26,12 +27,12 @@ enum Subject {
     Lines([Shape; 2]),
     Families([usize; 2]),
     ThreeFamilies([usize; 3]),
-    Code([Shape; 4]),
+    ShapeCode([Shape; 4]),
     /// Two kinds of threat, as bits of both sides' sets, which may be the same.
     Threats(usize, usize),
-    Contest(usize, usize),
+    StrengthPair(usize, usize),
     Offset(usize),
-    FollowUp(usize, usize),
+    LastMoveOffset(usize, usize),
 }
 
 struct Link {
@@ -41,7 +42,7 @@ struct Link {
 }
 
 pub struct Terms {
-    ids: HashMap<(Scope, Subject), u32>,
+    ids: HashMap<(Sharing, Subject), u32>,
     links: Vec<Link>,
     tables: usize,
 }
@@ -56,11 +57,11 @@ impl Terms {
                 // Cells far from any stone count alike for both sides, so that they cancel on any board.
                 let is_remote = shapes[0] < Shape::Two;
                 for subject in parts(shapes) {
-                    terms.share(feature, Scope::default(), subject, sign);
+                    terms.share(feature, Sharing::default(), subject, sign);
                     if !is_remote {
                         terms.link(
                             feature,
-                            Scope { role: Some(role), ..Scope::default() },
+                            Sharing { role: Some(role), ..Sharing::default() },
                             subject,
                         );
                     }
@@ -75,7 +76,7 @@ impl Terms {
             for (first, second) in kinds().flat_map(|first| {
                 kinds().take_while(move |&it| it <= first).map(move |it| (first, it))
             }) {
-                terms.link(feature, Scope::default(), Subject::Threats(first, second));
+                terms.link(feature, Sharing::default(), Subject::Threats(first, second));
             }
         }
         terms
@@ -84,25 +85,27 @@ impl Terms {
     pub fn for_policy(by_colour: bool) -> Self {
         let mut terms = Self::new(by_colour);
         for situation in [Situation::Free, Situation::Defending] {
-            let in_situation = Scope { situation: Some(situation), ..Scope::default() };
+            let in_situation = Sharing { situation: Some(situation), ..Sharing::default() };
             for role in ROLES {
-                let scope = Scope { role: Some(role), ..in_situation };
+                let sharing = Sharing { role: Some(role), ..in_situation };
                 for (code, shapes) in all_shape_sets().enumerate() {
                     for subject in parts(shapes) {
-                        terms.link(features::urgency(situation, role, code), scope, subject);
+                        terms.link(features::move_code(situation, role, code), sharing, subject);
                         terms.share(
-                            features::urgency(situation, role, code),
-                            Scope { situation: None, ..scope },
+                            features::move_code(situation, role, code),
+                            Sharing { situation: None, ..sharing },
                             subject,
                             1.0,
                         );
                     }
                 }
                 for (strength, offset) in grid(STRENGTHS, OFFSETS) {
-                    for subject in [Subject::Offset(offset), Subject::FollowUp(strength, offset)] {
+                    for subject in
+                        [Subject::Offset(offset), Subject::LastMoveOffset(strength, offset)]
+                    {
                         terms.link(
-                            features::follow_up(situation, role, strength, offset),
-                            scope,
+                            features::last_move_offset(situation, role, strength, offset),
+                            sharing,
                             subject,
                         );
                     }
@@ -110,9 +113,9 @@ impl Terms {
             }
             for (mover, opponent) in grid(STRENGTHS, STRENGTHS) {
                 terms.link(
-                    features::contest(situation, mover, opponent),
+                    features::strength_pair(situation, mover, opponent),
                     in_situation,
-                    Subject::Contest(mover, opponent),
+                    Subject::StrengthPair(mover, opponent),
                 );
             }
         }
@@ -124,7 +127,7 @@ impl Terms {
     }
 
     /// The weights that these values of the terms add up to.
-    pub fn add_up(&self, values: &[f32]) -> Vec<f32> {
+    pub fn coalesce(&self, values: &[f32]) -> Vec<f32> {
         let mut weights = vec![0.0; self.tables * FEATURE_COUNT];
         self.links.iter().for_each(|link| {
             weights[link.feature as usize] += link.sign * values[link.term as usize]
@@ -133,7 +136,7 @@ impl Terms {
     }
 
     /// The gradient for the terms, given that for the weights.
-    pub fn share_out(&self, gradient: &[f32]) -> Vec<f32> {
+    pub fn distribute(&self, gradient: &[f32]) -> Vec<f32> {
         let mut shares = vec![0.0; self.count()];
         self.links.iter().for_each(|link| {
             shares[link.term as usize] += link.sign * gradient[link.feature as usize]
@@ -146,24 +149,24 @@ impl Terms {
     }
 
     /// Gives `feature` a term in each table, its own there.
-    fn link(&mut self, feature: usize, scope: Scope, subject: Subject) {
+    fn link(&mut self, feature: usize, sharing: Sharing, subject: Subject) {
         for table in 0..self.tables {
             self.push(
                 table * FEATURE_COUNT + feature,
-                (Scope { table: Some(table), ..scope }, subject),
+                (Sharing { table: Some(table), ..sharing }, subject),
                 1.0,
             );
         }
     }
 
     /// Gives `feature` one term for all tables.
-    fn share(&mut self, feature: usize, scope: Scope, subject: Subject, sign: f32) {
+    fn share(&mut self, feature: usize, sharing: Sharing, subject: Subject, sign: f32) {
         for table in 0..self.tables {
-            self.push(table * FEATURE_COUNT + feature, (scope, subject), sign);
+            self.push(table * FEATURE_COUNT + feature, (sharing, subject), sign);
         }
     }
 
-    fn push(&mut self, feature: usize, key: (Scope, Subject), sign: f32) {
+    fn push(&mut self, feature: usize, key: (Sharing, Subject), sign: f32) {
         let next = self.ids.len() as u32;
         self.links.push(Link {
             feature: feature as u32,
@@ -173,10 +176,10 @@ impl Terms {
     }
 }
 
-/// What a code has in common with others. Its shapes come strongest first.
+/// The factors of a code, whose shapes come strongest first.
 fn parts(shapes: [Shape; 4]) -> Vec<Subject> {
     let [a, b, c, _] = shapes;
-    let mut parts = vec![Subject::Code(shapes), Subject::ThreeFamilies([a, b, c].map(family))];
+    let mut parts = vec![Subject::ShapeCode(shapes), Subject::ThreeFamilies([a, b, c].map(family))];
     for (index, &shape) in shapes.iter().enumerate().filter(|&(_, &shape)| shape != Shape::Dead) {
         parts.extend([Subject::Line(shape), Subject::Family(family(shape))]);
         for pair in shapes[..index]

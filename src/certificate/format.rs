@@ -1,0 +1,84 @@
+//! What a certificate holds, and the numbers that encode it.
+
+use crate::game::{Cell, Color, Outcome, Position};
+
+pub const MAGIC: &[u8] = b"inarow proof ";
+pub const VERSION: &[u8] = b"1\n";
+pub const STONES: [Option<Color>; 3] = [None, Some(Color::Black), Some(Color::White)];
+pub const VALUES: [Outcome; 3] =
+    [Outcome::Win(Color::Black), Outcome::Win(Color::White), Outcome::Draw];
+
+/// What a certificate says: how a position ends if both sides play perfectly.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Claim {
+    /// The position that was solved.
+    pub position: Position,
+    /// How it ends.
+    pub value: Outcome,
+}
+
+/// What one proof shows. A win takes one proof; a draw takes one for each side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Goal {
+    pub attacker: Color,
+    /// Whether the attacker wins, or else cannot.
+    pub wins: bool,
+}
+
+impl Goal {
+    /// The goals that add up to `value`, in the order of their proofs.
+    pub fn of(value: Outcome) -> Vec<Self> {
+        match value {
+            Outcome::Win(attacker) => vec![Self { attacker, wins: true }],
+            Outcome::Draw => Color::BOTH.map(|attacker| Self { attacker, wins: false }).into(),
+        }
+    }
+
+    /// The side whose strategy the proof is.
+    pub fn prover(self) -> Color {
+        if self.wins { self.attacker } else { !self.attacker }
+    }
+}
+
+/// One step of a proof. The proofs that it rests on follow it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// The prover plays here. One proof follows, unless the move wins.
+    Move(Cell),
+    /// The opponent moves. One proof follows for each of these cells; any other move loses to two
+    /// fours at most, or is no better than one of these.
+    Replies(Vec<Cell>),
+    /// One proof follows, of a position that will come again.
+    Remember,
+    /// The position, or a mirror image of it, has been remembered.
+    Seen,
+    /// The side to move has no legal move.
+    Stuck,
+    /// The attacker moves second on an empty board, under a rule in which no stone hurts its owner.
+    Steal,
+    /// The defender gives up its own lines, which makes the game Maker-Breaker. One proof follows.
+    Block,
+    /// The Erdős–Selfridge potential of the attacker's lines is too low for a win.
+    Potential,
+    /// A pairing: each line of the attacker's that touches these pairs holds a whole one, so the
+    /// defender blocks it by answering within the pair. One proof follows, without those lines.
+    Pairs(Vec<[Cell; 2]>),
+    /// The attacker's lines fall into components. A proof follows for the one that holds this cell,
+    /// and, if the goal is to stop the attacker, one for the rest.
+    Split(Cell),
+}
+
+/// The first byte of each step.
+pub mod tag {
+    pub const MOVE: u8 = 0;
+    pub const REPLIES: u8 = 1;
+    pub const REMEMBER: u8 = 2;
+    pub const SEEN: u8 = 3;
+    pub const STUCK: u8 = 4;
+    pub const STEAL: u8 = 5;
+    pub const BLOCK: u8 = 6;
+    pub const POTENTIAL: u8 = 7;
+    pub const PAIRS: u8 = 8;
+    pub const SPLIT: u8 = 9;
+}

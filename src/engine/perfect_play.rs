@@ -1,0 +1,86 @@
+//! Full strength: the search, and on small boards the solver after it.
+
+use crate::game::{Cell, Outcome};
+use crate::platform::Instant;
+use crate::platform::memory::OutOfMemory;
+use crate::search::{Info, Limits, Observer, Request, Score, Searcher, exact_depth};
+use crate::solve::{Solver, SolverLimits};
+use crate::threat::Board;
+
+/// On a board of more cells, or with more of them empty, the solver seldom ends within a move's budget.
+const SMALL_BOARD: usize = 64;
+const FEW_EMPTY_CELLS: usize = 36;
+const MIN_NODES: u64 = 3000;
+/// The search gets one over this share of the budget, and the solver the rest.
+const SEARCH_DIVISOR: u32 = 4;
+/// The solver's transposition table. It is not part of `hash`, and so is kept small.
+const TABLE_BYTES_FOR_MOVES: usize = 6 << 20;
+
+/// The move at full strength: the search's, unless the solver proves another to be better.
+pub fn best_move(
+    request: Request,
+    searcher: &mut Searcher,
+    threads: usize,
+    observer: &mut dyn Observer,
+) -> Result<Cell, OutOfMemory> {
+    let (started, root) = (Instant::now(), request.game.position());
+    let nodes = request.limits.node_budget(root.rules());
+    if nodes.is_some_and(|it| it < MIN_NODES) || !solving_pays(request) {
+        return Ok(searcher.run(request, observer)?.pv[0]);
+    }
+
+    let empty_cells = root.empty_cells().count();
+    let time = request.limits.time_budget(empty_cells);
+    let limits = Limits {
+        nodes: nodes.map(|nodes| nodes / u64::from(SEARCH_DIVISOR)),
+        movetime: time.map(|time| time / SEARCH_DIVISOR),
+        ..Limits::default()
+    };
+    let info = searcher.run(Request { limits: &limits, ..request }, observer)?;
+    let is_exact = exact_depth(root).is_some_and(|depth| info.depth >= depth);
+    if is_exact && limits.nodes.is_some_and(|it| info.nodes < it)
+        || !matches!(info.score, Score::Cp(_))
+    {
+        return Ok(info.pv[0]);
+    }
+
+    let solver_limits = SolverLimits {
+        table_bytes: TABLE_BYTES_FOR_MOVES,
+        threads,
+        nodes: nodes.map(|nodes| nodes.saturating_sub(info.nodes)),
+        time: time.map(|time| time.saturating_sub(started.elapsed())),
+        depth: None,
+        uses_oracle: false,
+    };
+    let mut progress = |_| !observer.should_stop();
+    let solver = Solver::new(root, request.model, solver_limits, &mut progress);
+    let Ok(mut solver) = solver else { return Ok(info.pv[0]) };
+    let (cell, value) = solver.improve(info.pv[0]);
+    let nodes = info.nodes + solver.nodes();
+    drop(solver);
+
+    // A win takes an odd number of plies, and a loss an even one.
+    let plies = empty_cells as u32;
+    let score = match value {
+        None if cell == info.pv[0] => return Ok(cell),
+        None | Some(Outcome::Draw) => Score::Cp(0),
+        Some(Outcome::Win(winner)) if winner == root.turn() => Score::Win((plies - 1) | 1),
+        Some(Outcome::Win(_)) => Score::Loss(plies & !1),
+    };
+    observer.report(&Info { score, nodes, time: started.elapsed(), pv: vec![cell], ..info });
+    Ok(cell)
+}
+
+fn solving_pays(request: Request) -> bool {
+    let Request { game, moves, limits, model, .. } = request;
+    let is_small = game.rules().rows() * game.rules().cols() <= SMALL_BOARD
+        && game.position().empty_cells().count() <= FEW_EMPTY_CELLS;
+    let is_plain = limits.depth.is_none() && limits.multipv.is_none() && !limits.infinite;
+    is_small
+        && is_plain
+        && moves.len() > 1
+        && moves.len() == game.legal_moves().len()
+        && Board::new(&model.shape_tables, game.position())
+            .forced_replies()
+            .is_none_or(|(_, cells)| cells.len() > 1)
+}

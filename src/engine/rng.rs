@@ -1,0 +1,83 @@
+//! A random number generator whose output is the same on every machine and in every release.
+
+use std::fmt;
+
+use rand::{Rng as _, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::platform::entropy;
+
+/// Where random choices start from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seed {
+    /// This number, so that the choices repeat. The default is 0.
+    Fixed(u64),
+    /// A new number from the system each time.
+    Random,
+}
+
+impl Default for Seed {
+    fn default() -> Self {
+        Self::Fixed(0)
+    }
+}
+
+impl fmt::Display for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fixed(number) => number.fmt(f),
+            Self::Random => f.write_str("random"),
+        }
+    }
+}
+
+/// xoshiro256++, seeded through SplitMix64.
+#[derive(Clone)]
+pub struct Rng(Xoshiro256PlusPlus);
+
+impl Rng {
+    pub fn new(seed: Seed) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(match seed {
+            Seed::Fixed(number) => number,
+            Seed::Random => entropy::rng().next_u64(),
+        }))
+    }
+
+    /// The generator of one numbered job of a seeded run, independent of those of other jobs and
+    /// runs.
+    pub fn for_job(seed: u64, job: u64) -> Self {
+        Self::new(Seed::Fixed(Self::new(Seed::Fixed(seed)).0.next_u64() ^ job))
+    }
+
+    /// A seed for another generator.
+    pub fn seed(&mut self) -> Seed {
+        Seed::Fixed(self.0.next_u64())
+    }
+
+    /// A uniform number below `bound`. `rand` has this too, but does not promise the same numbers
+    /// in its next version.
+    pub fn below(&mut self, bound: u64) -> u64 {
+        let fair_draws = u64::MAX - u64::MAX % bound;
+        loop {
+            let draw = self.0.next_u64();
+            if draw < fair_draws {
+                return draw % bound;
+            }
+        }
+    }
+
+    /// An index into `odds`, drawn in proportion to the number there. They must not all be 0.
+    pub fn weighted(&mut self, odds: &[u64]) -> usize {
+        let draw = self.below(odds.iter().sum());
+        let totals = odds.iter().scan(0, |total, odds| {
+            *total += odds;
+            Some(*total)
+        });
+        totals.take_while(|&total| total <= draw).count()
+    }
+
+    /// One of `items`, which is not empty.
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len() as u64) as usize]
+    }
+}

@@ -1,0 +1,226 @@
+//! The engine's state, and the calls that play and search.
+
+use std::ops::RangeInclusive;
+
+use super::error::Error;
+use super::level::Level;
+use super::rng::{Rng, Seed};
+use super::{graded, perfect_play, simple};
+use crate::eval::{ModelCache, WeightSource};
+use crate::game::{Cell, Game, Rules};
+use crate::search::{Info, Limits, Observer, Purpose, Request, Searcher};
+
+pub(super) const MEGABYTE: usize = 1 << 20;
+
+/// Keeps a game and finds moves in it. A call that fails changes nothing.
+///
+/// With one thread and no limit in time, the same calls give the same results on every machine.
+///
+/// ```
+/// use inarow::{Engine, Info, Limits, Score};
+///
+/// let mut engine = Engine::new();
+/// engine.new_game("gomoku".parse()?);
+/// for name in ["h8", "a1", "h9", "a3", "h10", "a5"] {
+///     engine.play(&[name.parse()?])?;
+/// }
+/// let best = engine.analyze(&Limits::default(), &mut |info: &Info| println!("{}", info.score))?;
+/// assert_eq!(best.score, Score::Win(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    pub(super) game: Option<Game>,
+    pub(super) searcher: Searcher,
+    pub(super) models: ModelCache,
+    pub(super) rng: Rng,
+    pub(super) level: Level,
+    seed: Seed,
+    pub(super) threads: usize,
+    pub(super) hash: usize,
+}
+
+impl Engine {
+    pub(crate) const THREADS: RangeInclusive<usize> = 1..=256;
+    pub(crate) const HASH: RangeInclusive<usize> = 1..=65_536;
+    const DEFAULT_HASH: usize = 32;
+
+    /// An engine with the default options and no game. Its first search allocates the hash table.
+    pub fn new() -> Self {
+        Self {
+            game: None,
+            searcher: Searcher::new(Self::DEFAULT_HASH * MEGABYTE),
+            models: ModelCache::default(),
+            rng: Rng::new(Seed::default()),
+            level: Level::default(),
+            seed: Seed::default(),
+            threads: 1,
+            hash: Self::DEFAULT_HASH,
+        }
+    }
+
+    /// Starts on an empty board, and from here on behaves as a new engine with the same options would.
+    pub fn new_game(&mut self, rules: Rules) {
+        self.game = Some(Game::new(rules));
+        self.searcher.clear();
+        self.rng = Rng::new(self.seed);
+    }
+
+    /// Replaces the game. The hash table and the histories are kept, unless the rules differ.
+    pub fn set_game(&mut self, game: Game) {
+        if self.game.as_ref().is_some_and(|old| old.rules() != game.rules()) {
+            self.searcher.clear();
+        }
+        self.game = Some(game);
+    }
+
+    /// Evaluates with other weights from here on.
+    pub(crate) fn set_weights(&mut self, source: WeightSource) {
+        self.models = ModelCache::new(source);
+        self.searcher.clear();
+    }
+
+    /// Clears the transposition table and the histories.
+    pub(crate) fn clear_hash(&mut self) {
+        self.searcher.clear();
+    }
+
+    /// The game in progress.
+    pub fn game(&self) -> Result<&Game, Error> {
+        self.game.as_ref().ok_or(Error::NoGame)
+    }
+
+    /// Plays all of `cells` in turn, or none.
+    pub fn play(&mut self, cells: &[Cell]) -> Result<(), Error> {
+        let mut game = self.game()?.clone();
+        for (index, &cell) in cells.iter().enumerate() {
+            game.play(cell).map_err(|cause| Error::Move { index, cause })?;
+        }
+        self.game = Some(game);
+        Ok(())
+    }
+
+    /// Takes back the last `count` moves.
+    pub fn undo(&mut self, count: usize) -> Result<(), Error> {
+        let game = self.game.as_mut().ok_or(Error::NoGame)?;
+        let played = game.moves().len();
+        if count > played {
+            return Err(Error::NothingToUndo { played });
+        }
+        for _ in 0..count {
+            game.undo();
+        }
+        Ok(())
+    }
+
+    /// Chooses a move at the current level, and plays it.
+    pub fn go(&mut self, limits: &Limits, observer: &mut dyn Observer) -> Result<Cell, Error> {
+        let cell = self.choose(limits, observer)?;
+        self.play(&[cell])?;
+        Ok(cell)
+    }
+
+    /// Chooses a move at the current level, without playing it.
+    pub fn choose(&mut self, limits: &Limits, observer: &mut dyn Observer) -> Result<Cell, Error> {
+        let (game, moves) = candidates(self.game.as_ref(), limits)?;
+        let model = self.models.get(game.rules());
+        let request = Request { game, moves: &moves, limits, purpose: Purpose::Play, model };
+        Ok(match self.level {
+            Level::Max => {
+                perfect_play::best_move(request, &mut self.searcher, self.threads, observer)?
+            }
+            Level::Random => self.rng.pick(&moves),
+            Level::Neighbour => self.rng.pick(&simple::neighbours(game, &moves)),
+            Level::Graded(grade) => {
+                graded::choose(grade, request, &mut self.searcher, &mut self.rng, observer)?
+            }
+        })
+    }
+
+    /// Searches at full strength, whatever the level, and returns the best line. Plays nothing.
+    pub fn analyze(&mut self, limits: &Limits, observer: &mut dyn Observer) -> Result<Info, Error> {
+        let (game, moves) = candidates(self.game.as_ref(), limits)?;
+        let model = self.models.get(game.rules());
+        let request = Request { game, moves: &moves, limits, purpose: Purpose::Analysis, model };
+        Ok(self.searcher.run(request, observer)?)
+    }
+
+    /// How [`go`](Self::go) and [`choose`](Self::choose) find their moves.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// Sets the [`level`](Self::level).
+    pub fn set_level(&mut self, level: Level) {
+        self.level = level;
+    }
+
+    /// Where the random choices of each game start from.
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// Sets the [`seed`](Self::seed), and starts again from it at once.
+    pub fn set_seed(&mut self, seed: Seed) {
+        self.seed = seed;
+        self.rng = Rng::new(seed);
+    }
+
+    /// How many threads search; 1 by default.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Sets the number of [`threads`](Self::threads), from 1 to 256.
+    pub fn set_threads(&mut self, count: usize) -> Result<(), Error> {
+        check_range("threads", count, Self::THREADS)?;
+        self.searcher.set_threads(count);
+        self.threads = count;
+        Ok(())
+    }
+
+    /// The size of the hash (transposition) table in megabytes; 32 by default.
+    pub fn hash(&self) -> usize {
+        self.hash
+    }
+
+    /// Replaces the [`hash`](Self::hash) table with an empty one of 1 to 65,536 megabytes.
+    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), Error> {
+        check_range("hash", megabytes, Self::HASH)?;
+        let resized =
+            megabytes.checked_mul(MEGABYTE).and_then(|bytes| self.searcher.resize_tt(bytes).ok());
+        resized.ok_or(Error::OutOfMemory { megabytes })?;
+        self.hash = megabytes;
+        Ok(())
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The game, if a move can be chosen in it, and the moves to choose among, in row-major order.
+pub(super) fn candidates<'a>(
+    game: Option<&'a Game>,
+    limits: &Limits,
+) -> Result<(&'a Game, Vec<Cell>), Error> {
+    let game = game.ok_or(Error::NoGame)?;
+    if let Some(outcome) = game.outcome() {
+        return Err(Error::GameOver(outcome));
+    }
+    let mut moves = game.legal_moves();
+    moves.retain(|&cell| limits.first_moves.allows(cell));
+    if moves.is_empty() {
+        return Err(Error::NoMoveAllowed);
+    }
+    Ok((game, moves))
+}
+
+fn check_range(
+    option: &'static str,
+    value: usize,
+    range: RangeInclusive<usize>,
+) -> Result<(), Error> {
+    if range.contains(&value) { Ok(()) } else { Err(Error::OutOfRange { option, range }) }
+}

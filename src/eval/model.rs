@@ -1,0 +1,92 @@
+//! Which pattern tables and which network evaluate a game.
+
+use std::sync::{Arc, LazyLock};
+
+use super::container::WeightsError;
+use super::network::{self, Network, NetworkFile};
+use super::tables::Tables;
+use crate::game::Rules;
+use crate::threat::ShapeTables;
+
+/// The only k that a network serves.
+pub const NETWORK_K: usize = 5;
+
+static BUILT_IN_NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
+    let file = NetworkFile::decode(include_bytes!("weights/network.bin"));
+    Arc::new(Network::new(&file.expect("the built-in network is whole").parameters))
+});
+
+/// The weights for one rule and k.
+pub struct Weights {
+    pub tables: Tables,
+    pub network: Option<Arc<Network>>,
+}
+
+/// Where weights come from.
+#[derive(Clone, Default)]
+pub enum WeightSource {
+    #[default]
+    BuiltIn,
+    /// These tables for every game, without the network: it was trained to correct the built-in
+    /// ones.
+    Tables(Tables),
+    /// In place of the built-in network.
+    Network(Arc<Network>),
+}
+
+impl WeightSource {
+    /// Reads a file of either kind.
+    pub fn decode(file: &[u8]) -> Result<Self, WeightsError> {
+        Ok(if file.starts_with(network::MAGIC) {
+            Self::Network(Arc::new(Network::new(&NetworkFile::decode(file)?.parameters)))
+        } else {
+            Self::Tables(Tables::decode(file)?)
+        })
+    }
+
+    pub fn weights(&self, rules: Rules) -> Weights {
+        let network = match self {
+            Self::Tables(tables) => return Weights { tables: tables.clone(), network: None },
+            _ if rules.k() != NETWORK_K => None,
+            Self::BuiltIn => Some(BUILT_IN_NETWORK.clone()),
+            Self::Network(network) => Some(network.clone()),
+        };
+        Weights { tables: Tables::for_rules(rules), network }
+    }
+}
+
+/// All the tables and weights that a search needs for one rule and k.
+pub struct Model {
+    pub shape_tables: ShapeTables,
+    pub weights: Weights,
+}
+
+/// The models of the last few games, which take milliseconds to build.
+#[derive(Default)]
+pub struct ModelCache {
+    source: WeightSource,
+    /// The most recently used comes last.
+    models: Vec<Model>,
+}
+
+impl ModelCache {
+    const CAPACITY: usize = 6;
+
+    pub fn new(source: WeightSource) -> Self {
+        Self { source, models: Vec::new() }
+    }
+
+    pub fn get(&mut self, rules: Rules) -> &Model {
+        let model = match self.models.iter().position(|model| model.shape_tables.serves(rules)) {
+            Some(index) => self.models.remove(index),
+            None => {
+                Model { shape_tables: ShapeTables::new(rules), weights: self.source.weights(rules) }
+            }
+        };
+        if self.models.len() == Self::CAPACITY {
+            self.models.remove(0);
+        }
+        self.models.push(model);
+        &self.models[self.models.len() - 1]
+    }
+}

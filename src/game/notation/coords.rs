@@ -1,0 +1,112 @@
+//! The three ways to write a cell.
+
+use nom::branch::alt;
+use nom::multi::many0;
+use nom::{IResult, Parser};
+
+use super::names::{self, Point};
+use crate::game::cell::Cell;
+use crate::game::rules::Rules;
+use crate::text::words::{bracketed, integer, word};
+
+/// How cells are read, written and labelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Coords {
+    /// Row and column, from 0.
+    #[default]
+    Zero,
+    /// Row and column, from 1.
+    One,
+    /// Such as `d3`.
+    Names,
+}
+
+/// A cell as parsed, before it is placed on a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WrittenCell {
+    /// Row and column, counted from wherever the [`Coords`] say.
+    Numbers(i64, i64),
+    Name(Point),
+}
+
+impl Coords {
+    pub const NAMED: [(&str, Self); 3] =
+        [("zero", Self::Zero), ("one", Self::One), ("names", Self::Names)];
+
+    /// Where `written` lies; `None` for numbers under `Names`, which could count from 0 or from 1.
+    pub fn read(self, written: WrittenCell) -> Option<Point> {
+        match (written, self) {
+            (WrittenCell::Name(point), _) => Some(point),
+            (WrittenCell::Numbers(..), Self::Names) => None,
+            (WrittenCell::Numbers(row, col), Self::Zero) => Some(Point { row, col }),
+            (WrittenCell::Numbers(row, col), Self::One) => {
+                Some(Point { row: row - 1, col: col - 1 })
+            }
+        }
+    }
+
+    /// The cell as one word.
+    pub fn word(self, cell: Cell) -> String {
+        self.join(cell, ',')
+    }
+
+    /// The cell with a space between its numbers.
+    pub fn spaced(self, cell: Cell) -> String {
+        self.join(cell, ' ')
+    }
+
+    pub fn row_label(self, row: usize) -> String {
+        (row + usize::from(self != Self::Zero)).to_string()
+    }
+
+    pub fn column_label(self, col: usize) -> String {
+        match self {
+            Self::Names => names::column_name(col),
+            Self::Zero | Self::One => self.row_label(col),
+        }
+    }
+
+    /// The board's range of rows and columns, in the style of `written`, for an error message.
+    pub fn range(self, rules: Rules, written: WrittenCell) -> String {
+        let style = if matches!(written, WrittenCell::Name(_)) { Self::Names } else { self };
+        let rows = [0, rules.rows() - 1].map(|row| style.row_label(row));
+        let cols = [0, rules.cols() - 1].map(|col| style.column_label(col));
+        format!("rows are {} and columns {}", rows.join(" to "), cols.join(" to "))
+    }
+
+    fn join(self, cell: Cell, separator: char) -> String {
+        match self {
+            Self::Names => names::name(cell),
+            Self::Zero | Self::One => format!(
+                "{}{separator}{}",
+                self.row_label(cell.row()),
+                self.column_label(cell.col())
+            ),
+        }
+    }
+}
+
+/// Exactly one cell, with or without brackets.
+pub fn cell(input: &str) -> IResult<&str, WrittenCell> {
+    cells.map_opt(|cells| (cells.len() == 1).then(|| cells[0])).parse(input)
+}
+
+/// One cell, or several names run together, with or without brackets.
+fn cells(input: &str) -> IResult<&str, Vec<WrittenCell>> {
+    alt((bare_cells, bracketed(bare_cells))).parse(input)
+}
+
+fn bare_cells(input: &str) -> IResult<&str, Vec<WrittenCell>> {
+    // A clamped number is still off the board, and subtracting 1 cannot overflow.
+    let coordinate = || integer.map(|number| number.clamp(i32::MIN.into(), i32::MAX.into()) as i64);
+    let numbers =
+        (coordinate(), coordinate()).map(|(row, col)| vec![WrittenCell::Numbers(row, col)]);
+    let points = word.map_opt(|word| names::parse_move_string(&word));
+    let named = points.map(|points| points.into_iter().map(WrittenCell::Name).collect());
+    alt((numbers, named)).parse(input)
+}
+
+/// Any number of cells.
+pub fn cell_list(input: &str) -> IResult<&str, Vec<WrittenCell>> {
+    many0(cells).map(|groups| groups.concat()).parse(input)
+}

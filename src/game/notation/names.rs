@@ -1,0 +1,117 @@
+//! Cell names such as `h8`, and move strings such as `h8i9j10`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use nom::character::complete::{alpha1, digit1};
+use nom::combinator::all_consuming;
+use nom::multi::many0;
+use nom::{IResult, Parser};
+
+use super::error::NotationError;
+use crate::game::cell::{Cell, Color};
+use crate::game::history::{Game, MoveError};
+use crate::game::rules::Rules;
+use crate::text::words::{whole, word};
+
+/// The column's letters, then the row from 1 at the top: `h8`.
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&name(*self))
+    }
+}
+
+impl FromStr for Cell {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let point = whole(word, text).and_then(|name| whole(parse_name, &name));
+        let cell = |point: Point| Cell::new(point.row.try_into().ok()?, point.col.try_into().ok()?);
+        point.and_then(cell).ok_or(NotationError::Cell)
+    }
+}
+
+impl FromStr for Color {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let name = whole(word, text);
+        let mut colors = Self::BOTH.into_iter();
+        colors.find(|color| Some(color.to_string()) == name).ok_or(NotationError::Color)
+    }
+}
+
+/// A row and a column from 0, as parsed: they may lie off the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Point {
+    pub row: i64,
+    pub col: i64,
+}
+
+impl Point {
+    pub fn on(self, rules: Rules) -> Option<Cell> {
+        rules.cell(self.row, self.col)
+    }
+}
+
+/// A column's letters: `a` to `z`, then `aa` and on.
+pub fn column_name(col: usize) -> String {
+    let last = char::from(b'a' + (col % 26) as u8);
+    match col / 26 {
+        0 => last.to_string(),
+        laps => format!("{}{last}", column_name(laps - 1)),
+    }
+}
+
+/// The column's letters, then the row from 1 at the top.
+pub fn name(cell: Cell) -> String {
+    format!("{}{}", column_name(cell.col()), cell.row() + 1)
+}
+
+/// The names of `cells`, concatenated.
+pub fn move_string(cells: &[Cell]) -> String {
+    cells.iter().copied().map(name).collect()
+}
+
+/// Parses one name, in either letter case. Absurdly large ones saturate, and so are off the board.
+pub fn parse_name(input: &str) -> IResult<&str, Point> {
+    let point = |(letters, digits): (&str, &str)| {
+        let add_letter = |col: i64, letter: u8| {
+            let value = letter.to_ascii_lowercase() - b'a' + 1;
+            col.saturating_mul(26).saturating_add(value.into())
+        };
+        Point {
+            row: digits.parse().unwrap_or(i64::MAX) - 1,
+            col: letters.bytes().fold(0, add_letter) - 1,
+        }
+    };
+    (alpha1, digit1).map(point).parse(input)
+}
+
+/// The points of a move string, or `None` if `text` is not one.
+pub fn parse_move_string(text: &str) -> Option<Vec<Point>> {
+    let parsed = all_consuming(many0(parse_name)).parse(text);
+    parsed.ok().map(|(_, points)| points)
+}
+
+/// Why a move string is not a game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MoveStringError {
+    #[error("expected cell names run together, such as h8i9j10")]
+    Syntax,
+    #[error("move {number} cannot be played: {cause}")]
+    Unplayable { number: usize, cause: MoveError },
+}
+
+/// Plays a move string from the empty board.
+pub fn parse_game(rules: Rules, moves: &str) -> Result<Game, MoveStringError> {
+    let mut game = Game::new(rules);
+    for (point, number) in
+        parse_move_string(moves).ok_or(MoveStringError::Syntax)?.into_iter().zip(1..)
+    {
+        let cell = point.on(rules).ok_or(MoveError::OffBoard);
+        cell.and_then(|cell| game.play(cell))
+            .map_err(|cause| MoveStringError::Unplayable { number, cause })?;
+    }
+    Ok(game)
+}

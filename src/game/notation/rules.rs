@@ -1,0 +1,65 @@
+//! Games and rules as text, and as Gomocup's numbers.
+
+use std::str::FromStr;
+
+use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{char, usize};
+use nom::combinator::{opt, verify};
+use nom::{IResult, Parser};
+
+use crate::game::rules::{Rule, Rules, RulesError};
+use crate::text::words::{integer, separators, whole, word};
+
+const GOMOCUP_NUMBERS: [(Rule, u8); 5] = [
+    (Rule::Freestyle, 0),
+    (Rule::Standard, 1),
+    (Rule::Renju, 4),
+    (Rule::Caro, 8),
+    (Rule::CaroExact, 9),
+];
+
+impl Rule {
+    /// The value of Gomocup's `INFO rule`.
+    pub(crate) fn gomocup_number(self) -> u8 {
+        GOMOCUP_NUMBERS.iter().find(|&&(rule, _)| rule == self).expect("every rule has one").1
+    }
+
+    pub(crate) fn from_gomocup_number(number: i128) -> Option<Self> {
+        GOMOCUP_NUMBERS.iter().find(|&&(_, known)| number == known.into()).map(|&(rule, _)| rule)
+    }
+}
+
+/// Reads what follows `newgame` (`15 15 5 renju`, `tictactoe`, `caro`), or what `Display` writes.
+impl FromStr for Rules {
+    type Err = RulesError;
+
+    fn from_str(text: &str) -> Result<Self, RulesError> {
+        whole(alt((displayed, parse_rules)), text).unwrap_or(Err(RulesError::Syntax))
+    }
+}
+
+/// Parses `ROWS COLS K [RULE]`, `tictactoe`, `gomoku` or `RULE`.
+pub fn parse_rules(input: &str) -> IResult<&str, Result<Rules, RulesError>> {
+    let rule_name = || verify(word, |name: &str| name.starts_with(char::is_alphabetic));
+    let sized = (integer, integer, integer, opt(rule_name())).map(|(rows, cols, k, rule)| {
+        let [rows, cols, k] = [rows, cols, k].map(|number| usize::try_from(number).unwrap_or(0));
+        let rule = rule.map_or(Ok(Rule::Freestyle), |name| name.parse())?;
+        Rules::new(rows, cols, k, rule)
+    });
+    let named = rule_name().map(|name| match name.as_str() {
+        "tictactoe" | "tic-tac-toe" => Ok(Rules::TIC_TAC_TOE),
+        "gomoku" => Ok(Rules::gomoku(Rule::Freestyle)),
+        rule => Ok(Rules::gomoku(rule.parse()?)),
+    });
+    alt((sized, named)).parse(input)
+}
+
+/// Parses `15x15, 5 in a row, renju`.
+fn displayed(input: &str) -> IResult<&str, Result<Rules, RulesError>> {
+    let parts =
+        (separators, usize, char('x'), usize, separators, usize, tag_no_case(" in a row"), word);
+    parts
+        .map(|(_, rows, _, cols, _, k, _, rule)| Rules::new(rows, cols, k, rule.parse()?))
+        .parse(input)
+}

@@ -1,0 +1,56 @@
+//! With the feature `serde`, a value that has a notation is serialised as that text.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::game::cell::{Cell, Color};
+use crate::game::history::Game;
+use crate::game::position::Position;
+use crate::game::rules::{Rule, Rules};
+
+macro_rules! as_text {
+    ($($type:ty => $text:expr),+) => {$(
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(&$text(self))
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+            }
+        }
+    )+};
+}
+
+as_text!(
+    Cell => Cell::to_string,
+    Color => Color::to_string,
+    Position => Position::to_string,
+    Rule => Rule::to_string,
+    Rules => |rules: &Rules| rules.arguments()
+);
+
+/// A game is its start and its moves, which are replayed and so checked.
+#[derive(Serialize, Deserialize)]
+struct StoredGame {
+    start: Position,
+    moves: Vec<Cell>,
+}
+
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredGame { start: self.start().clone(), moves: self.moves().to_vec() }
+            .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Game {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredGame { start, moves } = StoredGame::deserialize(deserializer)?;
+        let mut game = Self::from_position(start).map_err(D::Error::custom)?;
+        moves.into_iter().try_for_each(|cell| game.play(cell)).map_err(D::Error::custom)?;
+        Ok(game)
+    }
+}

@@ -1,0 +1,12 @@
+//! Everything that differs between an operating system and a browser.
+
+mod atomic_file;
+pub mod entropy;
+pub mod files;
+pub mod memory;
+pub mod threads;
+
+/// `std`'s clock, or `performance.now()` in a browser, where `std`'s panics.
+pub use web_time::Instant;
+
+pub use atomic_file::AtomicFile;

@@ -1,0 +1,99 @@
+//! Why bytes are not a game, or a game does not fit a format.
+
+use std::fmt;
+
+use crate::game::{Color, MoveError, Rules, RulesError, SetupError};
+
+/// Why [`Record::from_bytes`](crate::Record::from_bytes) failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct RecordError {
+    /// What is wrong.
+    pub kind: RecordErrorKind,
+    /// The line where it is, from 1.
+    pub line: Option<usize>,
+    /// If a move is at fault, how many before it can be played.
+    pub playable_moves: Option<usize>,
+    /// Whether several lines of move strings were read as one game, and may be a game each.
+    pub has_joined_lines: bool,
+}
+
+impl fmt::Display for RecordError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.line.iter().try_for_each(|line| write!(f, "line {line}: "))?;
+        self.kind.fmt(f)
+    }
+}
+
+/// What is wrong with a record. Each `text` is the start of what the file has there.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages explain the fields")]
+pub enum RecordErrorKind {
+    /// There are no bytes.
+    #[error("the file is empty")]
+    Empty,
+    /// The bytes are not text.
+    #[error("the file holds NUL bytes: it is not text, or is UTF-16 without its mark")]
+    NotText,
+    /// The game asked for is not in the file.
+    #[error("there is no game {number}; the file holds {count}")]
+    NoSuchGame { number: usize, count: usize },
+    /// Game 0 was asked for.
+    #[error("games are counted from 1")]
+    GameZero,
+    /// More moves were asked for than the game has.
+    #[error("the game has only {count} moves")]
+    TooFewMoves { count: usize },
+    /// The text does not follow its format.
+    #[error("expected {expected}, not '{text}'")]
+    Syntax { expected: &'static str, text: String },
+    /// A `.psq` header gives no size.
+    #[error("expected a size, as in 'Piskvorky 15x15'")]
+    NoSize,
+    /// An SGF game does not end.
+    #[error("the file ends before the game's closing ')'")]
+    Unclosed,
+    /// SGF variations nest past the limit.
+    #[error("variations nest more than {limit} deep")]
+    TooDeep { limit: usize },
+    /// An SGF property has a value that it cannot have.
+    #[error("{property} cannot be '{text}'")]
+    BadValue { property: String, text: String },
+    /// The record's game does not exist.
+    #[error(transparent)]
+    Rules(RulesError),
+    /// The set-up is past the limit.
+    #[error("more than {limit} stones are set up")]
+    TooManyStones { limit: usize },
+    /// A set-up stone is off the board.
+    #[error("the set-up stone '{text}' is off the board")]
+    StoneOffBoard { text: String },
+    /// No game can start from the set-up.
+    #[error(transparent)]
+    Setup(SetupError),
+    /// Stones are set up in the middle of the game.
+    #[error("stones are set up after the first move")]
+    LateSetup,
+    /// A move is a pass.
+    #[error("a pass cannot be played")]
+    Pass,
+    /// A move is of the wrong colour.
+    #[error("move {number}, '{text}', cannot be played ({rules}): it is {turn}'s turn")]
+    OutOfTurn { number: usize, text: String, rules: Rules, turn: Color },
+    /// A move is illegal.
+    #[error("move {number}, '{text}', cannot be played ({rules}): {cause}")]
+    IllegalMove { number: usize, text: String, rules: Rules, cause: MoveError },
+}
+
+/// What keeps a game out of a [`RecordFormat`](crate::RecordFormat). SGF holds every game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FormatLimit {
+    /// The game does not start from the empty board with black to move.
+    #[error("this format cannot hold a set-up")]
+    Setup,
+    /// Its k is not 5.
+    #[error("this format can only hold five in a row")]
+    K,
+}

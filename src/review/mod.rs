@@ -1,0 +1,7 @@
+//! Judging each move of a game against the best of the others.
+
+mod judgement;
+mod reviewer;
+
+pub use judgement::{Mark, MoveReview, ScoredMove};
+pub use reviewer::ReviewObserver;

@@ -1,0 +1,175 @@
+//! Staged move generation and ordering.
+
+use std::ops::Range;
+
+use super::node::{Node, log2_sixteenths};
+use super::params::Depth;
+use super::worker::Worker;
+use crate::eval::POLICY_DOUBLING;
+use crate::game::{CELL_COUNT, Cell, CellSet};
+
+const CELL_BITS: u32 = CELL_COUNT.ilog2();
+/// The softmax's terms are rounded to powers of two, whose exponents are offset by this much.
+const MIN_DOUBLINGS: i32 = 24;
+const MAX_DOUBLINGS: i32 = 52;
+/// Every gap to the best policy that a move can have.
+const ALL: Range<i32> = 0..i32::MAX;
+
+#[derive(Clone, Copy)]
+pub struct PickedMove {
+    pub cell: Cell,
+    /// The negative logarithm of the move's probability: [`POLICY_DOUBLING`] for each halving.
+    pub neg_log_policy: i32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    TtMove,
+    /// The forced replies if there are any, else the candidate moves within the policy margin.
+    Likely,
+    /// The other candidate moves. This stage and the next are reached only while every move loses.
+    Unlikely {
+        policy_margin: i32,
+    },
+    Remote,
+    Done,
+}
+
+/// Yields each legal move once, generating each stage only when it is reached. Its lists lie on the
+/// worker's move stack, which the node truncates when it is done.
+pub struct MovePicker<'a> {
+    next_stage: Stage,
+    tt_move: Option<Cell>,
+    forced: Option<&'a CellSet>,
+    /// How far below the best a move's table policy may be for the `Likely` stage.
+    policy_margin: Option<i32>,
+    start: usize,
+    left: usize,
+    /// The sort key of the last move yielded. A key is a move's score above its cell index, so all
+    /// differ.
+    last_key: i32,
+    /// The softmax's denominator, over the moves generated so far.
+    total_odds: u64,
+}
+
+impl<'a> MovePicker<'a> {
+    pub fn new(worker: &Worker, node: &'a Node, depth: Depth) -> Self {
+        let tt_move = node.entry.and_then(|entry| entry.best);
+        Self {
+            next_stage: Stage::TtMove,
+            tt_move: tt_move.filter(|&cell| worker.board.position().is_empty(cell)),
+            forced: node.defences.as_ref().map(|(_, cells)| cells),
+            // Only the network's policy is dear enough to be worth staging.
+            policy_margin: node.policy_margin(depth).filter(|_| worker.evaluator.has_network()),
+            start: worker.move_stack.len(),
+            left: 0,
+            last_key: 0,
+            total_odds: 0,
+        }
+    }
+
+    /// `losing` says that every move so far loses.
+    pub fn next(&mut self, worker: &mut Worker, losing: bool) -> Option<PickedMove> {
+        loop {
+            let pick = match self.next_stage {
+                _ if self.left > 0 => Some(self.take_best(&worker.move_stack[self.start..]))
+                    .filter(|pick| Some(pick.cell) != self.tt_move),
+                Stage::TtMove => {
+                    self.next_stage = Stage::Likely;
+                    self.tt_move.map(|cell| PickedMove { cell, neg_log_policy: 0 })
+                }
+                Stage::Likely => {
+                    if let Some(cells) = self.forced {
+                        self.list(worker, cells, ALL, Stage::Done);
+                    } else if let Some(policy_margin) = self.policy_margin {
+                        self.list(
+                            worker,
+                            &near(worker),
+                            0..policy_margin,
+                            Stage::Unlikely { policy_margin },
+                        );
+                    } else {
+                        self.list(worker, &near(worker), ALL, Stage::Remote);
+                    }
+                    None
+                }
+                Stage::Unlikely { policy_margin } if losing => {
+                    self.list(worker, &near(worker), policy_margin..ALL.end, Stage::Remote);
+                    None
+                }
+                Stage::Remote if losing => {
+                    let cells = worker.board.empty_cells().difference(&near(worker));
+                    self.list(worker, &cells, ALL, Stage::Done);
+                    None
+                }
+                Stage::Unlikely { .. } | Stage::Remote | Stage::Done => return None,
+            };
+            if pick.is_some_and(|pick| worker.board.allows(pick.cell)) {
+                return pick;
+            }
+        }
+    }
+
+    /// Generates and scores those of `cells` whose table policy is below the best by one of
+    /// `gaps_to_best`.
+    fn list(
+        &mut self,
+        worker: &mut Worker,
+        cells: &CellSet,
+        gaps_to_best: Range<i32>,
+        then: Stage,
+    ) {
+        let (recent, previous) = (worker.recent_moves(), worker.last_move());
+        let Worker { board, evaluator, move_stack, listed, history, .. } = worker;
+        listed.clear();
+        listed.extend(cells.iter());
+        move_stack.truncate(self.start);
+        move_stack.extend(listed.iter().copied().map(evaluator.tables().policy(board, recent)));
+
+        let policies = &mut move_stack[self.start..];
+        let (best, mut kept) = (policies.iter().copied().max().unwrap_or(0), 0);
+        // Compacts without a branch, which would be mispredicted, or a load that must wait for a
+        // store.
+        let cells = &mut listed[..policies.len()];
+        for index in 0..cells.len() {
+            let (cell, policy) = (cells[index], policies[index]);
+            (cells[kept], policies[kept]) = (cell, policy);
+            kept += usize::from(gaps_to_best.contains(&(best - policy)));
+        }
+        move_stack.truncate(self.start + kept);
+        evaluator.add_network_policy(board, &listed[..kept], &mut move_stack[self.start..]);
+
+        let history = history.bonus(board.turn(), previous);
+        let mut total_odds = self.total_odds;
+        for (key, &cell) in move_stack[self.start..].iter_mut().zip(&*listed) {
+            let rank = *key + history(cell);
+            total_odds +=
+                1 << ((rank >> POLICY_DOUBLING.ilog2()) + MIN_DOUBLINGS).clamp(0, MAX_DOUBLINGS);
+            *key = rank << CELL_BITS | cell.index() as i32;
+        }
+        self.next_stage = then;
+        self.total_odds = total_odds;
+        self.left = kept;
+        self.last_key = 1 << 30;
+    }
+
+    /// Selection beats sorting, as few moves are ever searched. Keys already taken wrap round to
+    /// huge gaps, so the loop has no branch and vectorises.
+    fn take_best(&mut self, keys: &[i32]) -> PickedMove {
+        let ceiling = self.last_key - 1;
+        let gap = keys.iter().fold(u32::MAX, |gap, &key| gap.min((ceiling - key) as u32));
+        self.last_key = ceiling - gap as i32;
+        self.left -= 1;
+        // The terms were rounded down, by half a doubling on average.
+        let total =
+            POLICY_DOUBLING * (log2_sixteenths(self.total_odds) + 8 - 16 * MIN_DOUBLINGS) / 16;
+        PickedMove {
+            cell: Cell::from_index(self.last_key as usize),
+            neg_log_policy: (total - (self.last_key >> CELL_BITS)).max(0),
+        }
+    }
+}
+
+fn near(worker: &Worker) -> CellSet {
+    worker.board.nearby_cells::<2, 3>()
+}

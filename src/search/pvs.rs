@@ -1,0 +1,311 @@
+//! Principal-variation search below the root.
+
+use arrayvec::ArrayVec;
+
+use super::abdada::SharedMove;
+use super::move_loop::MoveLoop;
+use super::move_picker::PickedMove;
+use super::node::Node;
+use super::params::{self, Depth, EXACT_CELLS, PLY};
+use super::score::{self, DRAW, INFINITY, UNPROVEN_LOSS, Value};
+use super::transposition::{Bound, Entry};
+use super::vcf::VcfLimits;
+use super::window::{SearchResult, Stopped, Window};
+use super::worker::{MAX_PLY, Worker};
+use crate::game::Cell;
+use crate::threat::Threat;
+
+/// The node limit of the VCF search at a leaf.
+const LEAF_VCF_NODES: u64 = 200;
+
+impl Worker<'_> {
+    /// The fail-soft value of the position. `PV` nodes have an open window, and store their
+    /// principal variation in their stack entry.
+    pub(super) fn search<const PV: bool>(&mut self, window: Window) -> SearchResult {
+        let ply = self.board.ply();
+        if PV {
+            self.stack_entry().pv.clear();
+        }
+        if let Some(value) = self.quick_win::<PV>() {
+            Ok(value)
+        } else if !self.board.has_legal_move() {
+            Ok(DRAW)
+        } else if ply >= MAX_PLY {
+            Ok(self.static_eval())
+        } else if self.board.faces_four() {
+            self.block_four::<PV>(window)
+        } else if window.depth <= 0 {
+            self.leaf::<PV>(window)
+        } else if window.alpha >= score::win_at(ply + 3) {
+            // Mate-distance pruning.
+            Ok(window.alpha)
+        } else if window.beta <= score::loss_at(ply + 4) {
+            Ok(window.beta)
+        } else {
+            self.interior_node::<PV>(window)
+        }
+    }
+
+    /// The four extension: a forced block costs no depth.
+    fn block_four<const PV: bool>(&mut self, mut window: Window) -> SearchResult {
+        let mut best = score::loss_at(self.board.ply() + 2);
+        let stack_entry = self.stack_entry();
+        (stack_entry.value, stack_entry.static_eval) = (None, None);
+        for block in self.board.blocks() {
+            self.tt.prefetch(self.board.key_after(block));
+            self.make(block)?;
+            let value =
+                -self.search::<PV>(window.negated(window.depth, !PV && !window.cut_node))?;
+            self.undo();
+            best = best.max(value);
+            if PV && value > window.alpha {
+                self.extend_pv(block);
+                window.alpha = value;
+            }
+            if value >= window.beta {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Quiescence: stands pat on the static evaluation, unless the side to move has a VCF.
+    fn leaf<const PV: bool>(&mut self, window: Window) -> SearchResult {
+        if PV
+            && let Some(entry) =
+                self.tt.probe(self.board.key(), self.board.ply()).filter(Entry::is_proof)
+        {
+            return Ok(entry.value);
+        }
+        let static_eval = self.static_eval();
+        if static_eval >= window.beta {
+            Ok(static_eval)
+        } else {
+            Ok(self.leaf_vcf::<PV>()?.unwrap_or(static_eval))
+        }
+    }
+
+    fn leaf_vcf<const PV: bool>(&mut self) -> Result<Option<Value>, Stopped> {
+        if !self.board.threats(self.board.turn()).has_at_least(Threat::MaybeFoulFour) {
+            return Ok(None);
+        }
+        self.vcf_attack::<PV>(
+            &mut VcfLimits::connected(self, params::leaf_vcf_fours() as usize, LEAF_VCF_NODES),
+            None,
+        )
+    }
+
+    /// A node with depth left and a choice of moves.
+    fn interior_node<const PV: bool>(&mut self, mut window: Window) -> SearchResult {
+        let (key, ply) = (self.board.key(), self.board.ply());
+        let exact = self.board.empty_count() <= EXACT_CELLS;
+        if exact {
+            window.depth = window.depth.min(self.board.empty_count() as Depth * PLY);
+        }
+        // Step 1. Transposition table cut-off.
+        let entry = self.tt.probe(key, ply);
+        let answers = |entry: &Entry| {
+            (entry.depth >= window.depth || entry.is_proof()) && entry.cuts_at(window.beta)
+        };
+        if !PV && let Some(entry) = entry.filter(answers) {
+            return Ok(entry.value);
+        }
+
+        // Step 2. Static evaluation.
+        let static_eval = self.static_eval();
+        let earlier = ply.checked_sub(2).and_then(|ply| self.stack[ply].static_eval);
+        let improving = earlier.is_none_or(|earlier| static_eval > earlier);
+        // Step 3. Static pruning, on the TT value where that is a better bound.
+        if !PV && !exact {
+            let refines =
+                |entry: &Entry| !score::is_decisive(entry.value) && entry.cuts_at(static_eval);
+            let eval = entry.filter(refines).map_or(static_eval, |entry| entry.value);
+            if let Some(value) = self.static_pruning(window, eval, improving)? {
+                return Ok(value);
+            }
+        }
+        // Step 4. Internal iterative reduction (IIR): a node without a TT move is badly ordered,
+        // and probably unimportant.
+        if !exact && window.depth >= 3 * PLY && entry.is_none_or(|entry| entry.best.is_none()) {
+            window.depth -= params::iir_reduction();
+        }
+
+        // Step 5. The move loop.
+        let node = Node { entry, improving, exact, defences: self.board.forced_replies() };
+        let (value, best) = self.try_moves::<PV>(window, &node, None)?;
+
+        // Step 6. Update the transposition table and the correction history.
+        let bound = match best {
+            None => Bound::Upper,
+            Some(_) if value >= window.beta => Bound::Lower,
+            Some(_) => Bound::Exact,
+        };
+        let found = Entry { best, value, bound, depth: window.depth };
+        self.tt.store(key, ply, found);
+        if !score::is_decisive(value) && found.cuts_at(static_eval) {
+            self.history.update_correction(
+                self.board.turn(),
+                self.last_move(),
+                value - static_eval,
+                window.depth,
+            );
+        }
+        Ok(value)
+    }
+
+    /// Reverse futility pruning and razoring: a value to return without a move loop, if `eval` is
+    /// far outside the window.
+    fn static_pruning(
+        &mut self,
+        window: Window,
+        eval: Value,
+        improving: bool,
+    ) -> Result<Option<Value>, Stopped> {
+        if score::is_decisive(window.beta) {
+            return Ok(None);
+        }
+        let is_threatened = self.board.threats(!self.board.turn()).has_at_least(Threat::FourThree);
+        let futility = params::rfp_base() + params::rfp_per_ply() * window.depth / PLY
+            - params::rfp_improving() * i32::from(improving)
+            + params::rfp_threatened() * i32::from(is_threatened);
+        if eval - futility.max(0) >= window.beta {
+            return Ok(Some(eval));
+        }
+        // Razoring: only a VCF can save the position.
+        let razor = params::razor_base()
+            + params::razor_per_ply() * window.depth * (window.depth + 4 * PLY) / (5 * PLY * PLY);
+        if eval + razor.max(0) <= window.alpha {
+            return Ok(Some(self.leaf_vcf::<false>()?.unwrap_or(eval)));
+        }
+        Ok(None)
+    }
+
+    /// The move loop: the best value of the moves other than `excluded`, and its move if that beats
+    /// `alpha`.
+    pub(super) fn try_moves<const PV: bool>(
+        &mut self,
+        mut window: Window,
+        node: &Node,
+        excluded: Option<Cell>,
+    ) -> Result<(Value, Option<Cell>), Stopped> {
+        let stack_height = self.move_stack.len();
+        let mut move_loop = MoveLoop::new(self, node, window.depth, excluded);
+        let loss_by_threat =
+            node.defences.as_ref().map(|(plies, _)| score::loss_at(self.board.ply() + plies));
+        let (mut best_value, mut best) = (loss_by_threat.unwrap_or(-INFINITY), None);
+        let mut failed = ArrayVec::<Cell, 24>::new();
+
+        while best_value < window.beta
+            && let Some((pick, count)) = move_loop.next(self, window, score::is_loss(best_value))
+        {
+            // Another thread's result may come from a slightly shallower search, so exact nodes do
+            // not share.
+            let shared_move = self.shared_move(pick.cell, window.depth).filter(|_| !node.exact);
+            let value = SharedMove::share(shared_move, window, || {
+                self.try_move::<PV>(window, node, pick, count)
+            })?;
+
+            best_value = best_value.max(value);
+            if value >= window.beta {
+                self.update_history(pick.cell, &failed, window.depth);
+            }
+            if value > window.alpha {
+                (best, window.alpha) = (Some(pick.cell), value);
+                if PV {
+                    self.extend_pv(pick.cell);
+                }
+                if PV && !node.exact && window.depth > 3 * PLY && !score::is_decisive(value) {
+                    window.depth -= params::alpha_raise_reduction();
+                }
+            }
+            // If the list is full, the later moves get no history malus.
+            let _ = failed.try_push(pick.cell);
+        }
+        self.move_stack.truncate(stack_height);
+        Ok((
+            if move_loop.has_unproven_loss { best_value.max(UNPROVEN_LOSS) } else { best_value },
+            best,
+        ))
+    }
+
+    /// The PVS re-search ladder for a move just made: a reduced null-window search, then one at
+    /// full depth, then one with the full window, each only if the last beat `alpha`.
+    pub(super) fn search_later_move<const PV: bool>(
+        &mut self,
+        window: Window,
+        depth: Depth,
+        reduction: Depth,
+    ) -> SearchResult {
+        let reduced = (depth - reduction).clamp(depth.min(1), depth);
+        let null_window = window.null_window();
+        let mut value = -self
+            .search::<false>(null_window.negated(reduced, reduced < depth || !window.cut_node))?;
+        if value > window.alpha && reduced < depth && !score::is_win(value) {
+            value = -self.search::<false>(null_window.negated(depth, !window.cut_node))?;
+        }
+        if PV && value > window.alpha {
+            value = -self.search::<true>(window.negated(depth, false))?;
+        }
+        Ok(value)
+    }
+
+    /// The value of the `count`th move.
+    fn try_move<const PV: bool>(
+        &mut self,
+        window: Window,
+        node: &Node,
+        pick: PickedMove,
+        count: usize,
+    ) -> SearchResult {
+        let threat = self.board.threat(pick.cell, self.board.turn());
+        let mut depth = window.depth - node.cost(threat);
+        if count == 1 && self.is_singular(window, node, pick.cell)? {
+            depth += params::singular_extension();
+        }
+        if depth > 0 {
+            self.tt.prefetch(self.board.key_after(pick.cell));
+        }
+        self.make(pick.cell)?;
+        let value = if count == 1 {
+            -self.search::<PV>(window.negated(depth, !PV && !window.cut_node))?
+        } else {
+            self.search_later_move::<PV>(
+                window,
+                depth,
+                node.reduction::<PV>(window, count, pick.neg_log_policy, threat),
+            )?
+        };
+        self.undo();
+        Ok(value)
+    }
+
+    /// The test for a singular extension: whether `cell` is the TT move, and all others fail low
+    /// against a margin below its value.
+    fn is_singular(&mut self, window: Window, node: &Node, cell: Cell) -> Result<bool, Stopped> {
+        let Some(entry) = node.entry.filter(|entry| entry.best == Some(cell)) else {
+            return Ok(false);
+        };
+        let is_trusted = entry.bound != Bound::Upper
+            && entry.depth >= window.depth - 3 * PLY
+            && !score::is_decisive(entry.value);
+        if node.exact
+            || window.depth < params::singular_depth()
+            || !is_trusted
+            || self.board.ply() >= 2 * self.root_depth
+        {
+            return Ok(false);
+        }
+        let beta =
+            (entry.value - params::singular_margin() * window.depth / PLY).max(UNPROVEN_LOSS + 1);
+        let others = Window { alpha: beta - 1, beta, depth: window.depth / 2, ..window };
+        Ok(self.try_moves::<false>(others, node, Some(cell))?.0 < beta)
+    }
+
+    /// Updates the histories after a cut-off, unless by a four: a four forces its reply wherever it
+    /// is played, so it says little about the cell.
+    fn update_history(&self, cell: Cell, failed: &[Cell], depth: Depth) {
+        if !self.board.makes_four(cell, self.board.turn()) {
+            self.history.update(self.board.turn(), self.last_move(), cell, failed, depth);
+        }
+    }
+}

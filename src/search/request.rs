@@ -1,0 +1,25 @@
+//! One call on the search.
+
+use super::limits::Limits;
+use crate::eval::Model;
+use crate::game::{Cell, Game};
+
+/// Why a search is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// For the move: time is not spent on a forced one.
+    Play,
+    /// For the score too.
+    Analysis,
+}
+
+/// One search.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub game: &'a Game,
+    /// The legal moves to choose among; at least one.
+    pub moves: &'a [Cell],
+    pub limits: &'a Limits,
+    pub purpose: Purpose,
+    pub model: &'a Model,
+}

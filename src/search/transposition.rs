@@ -1,0 +1,191 @@
+//! The transposition table (TT), shared by all threads without locks.
+
+use super::params::{Depth, PLY};
+use super::score::{self, Value};
+use super::slot::LocklessSlot;
+use crate::game::Cell;
+use crate::platform::memory::{OutOfMemory, ZeroedSlice};
+
+/// How a stored value relates to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Upper = 1,
+    Lower = 2,
+    Exact = 3,
+}
+
+/// What a search of a position found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub best: Option<Cell>,
+    pub value: Value,
+    pub bound: Bound,
+    pub depth: Depth,
+}
+
+impl Entry {
+    /// Whether the bound shows on which side of `threshold` the true value lies.
+    pub fn cuts_at(&self, threshold: Value) -> bool {
+        self.bound != if self.value >= threshold { Bound::Upper } else { Bound::Lower }
+    }
+
+    /// Whether the value is a proven win or loss, which holds at any depth.
+    pub fn is_proof(&self) -> bool {
+        score::is_decisive(self.value) && self.cuts_at(score::DRAW)
+    }
+}
+
+/// An [`Entry`] with its epoch and generation. From the low bits: value 16, epoch 16, depth 12,
+/// move 11 (the top bit says that there is one), bound 2, generation 7.
+#[derive(Clone, Copy)]
+struct Packed(u64);
+
+impl Packed {
+    const GENERATION_MASK: u8 = 0x7f;
+
+    fn new(entry: Entry, epoch: u16, generation: u8) -> Self {
+        let best = entry.best.map_or(0, |cell| cell.index() as u64 | 1 << 10);
+        Self(
+            u64::from(entry.value as u16)
+                | u64::from(epoch) << 16
+                | (entry.depth.clamp(0, 0xfff) as u64) << 32
+                | best << 44
+                | (entry.bound as u64) << 55
+                | u64::from(generation) << 57,
+        )
+    }
+
+    fn entry(self) -> Entry {
+        Entry {
+            best: (self.0 >> 54 & 1 != 0).then(|| Cell::from_index((self.0 >> 44) as usize)),
+            value: (self.0 as i16).into(),
+            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact]
+                [(self.0 >> 55 & 3) as usize],
+            depth: (self.0 >> 32 & 0xfff) as Depth,
+        }
+    }
+
+    fn epoch(self) -> u16 {
+        (self.0 >> 16) as u16
+    }
+
+    fn age(self, generation: u8) -> u8 {
+        generation.wrapping_sub((self.0 >> 57) as u8) & Self::GENERATION_MASK
+    }
+}
+
+/// One cache line.
+type Bucket = [LocklessSlot; 4];
+
+pub struct TranspositionTable {
+    buckets: ZeroedSlice<Bucket>,
+    /// Entries of another epoch count as empty, which makes clearing free. Never 0.
+    epoch: u16,
+    generation: u8,
+}
+
+impl TranspositionTable {
+    pub fn new(bytes: usize) -> Result<Self, OutOfMemory> {
+        let buckets = ZeroedSlice::new((bytes / size_of::<Bucket>()).max(1))?;
+        Ok(Self { buckets, epoch: 1, generation: 0 })
+    }
+
+    /// Empties the table, in constant time unless the epoch wraps.
+    pub fn clear(&mut self) {
+        self.generation = 0;
+        self.epoch = self.epoch.checked_add(1).unwrap_or_else(|| {
+            // Only what was written is zeroed, so that untouched pages stay unmapped.
+            let slots = self.buckets.as_flattened().iter();
+            slots.filter(|slot| slot.peek() != 0).for_each(|slot| slot.write(0, 0));
+            1
+        });
+    }
+
+    /// Starts a new generation, so that older entries are replaced first.
+    pub fn begin_search(&mut self) {
+        self.generation = (self.generation + 1) & Packed::GENERATION_MASK;
+    }
+
+    /// The entry for a position at `ply`, with a decisive value counted from the root.
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let packed = self.bucket(key).iter().find_map(|slot| self.read(slot, key))?;
+        let entry = packed.entry();
+        let value = score::shifted(entry.value, ply as i32);
+        Some(Entry { value, ..entry })
+    }
+
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        entry.value = score::shifted(entry.value, -(ply as i32));
+        let bucket = self.bucket(key);
+        let same = bucket.iter().find_map(|slot| Some((slot, self.read(slot, key)?)));
+        let slot = if let Some((slot, packed)) = same {
+            let old = packed.entry();
+            let is_deeper = packed.age(self.generation) == 0 && old.depth > entry.depth + 3 * PLY;
+            if !entry.is_proof() && (old.is_proof() || is_deeper && entry.bound != Bound::Exact) {
+                return;
+            }
+            entry.best = entry.best.or(old.best);
+            slot
+        } else {
+            let victim =
+                bucket.iter().min_by_key(|slot| self.replacement_priority(Packed(slot.peek())));
+            victim.expect("a bucket has slots")
+        };
+        slot.write(key, Packed::new(entry, self.epoch, self.generation).0);
+    }
+
+    /// Prefetches the bucket of `key`.
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        let _bucket = self.bucket(key);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch changes nothing that a program can see, and every x86-64 has SSE.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(_bucket.as_ptr().cast());
+        }
+    }
+
+    fn read(&self, slot: &LocklessSlot, key: u64) -> Option<Packed> {
+        slot.read(key).map(Packed).filter(|packed| packed.epoch() == self.epoch)
+    }
+
+    fn replacement_priority(&self, packed: Packed) -> Depth {
+        if packed.epoch() != self.epoch {
+            return Depth::MIN;
+        }
+        packed.entry().depth - 4 * PLY * Depth::from(packed.age(self.generation))
+    }
+
+    fn bucket(&self, key: u64) -> &Bucket {
+        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(value: Value) -> Entry {
+        Entry { best: Cell::new(31, 31), value, bound: Bound::Lower, depth: 200 * PLY }
+    }
+
+    #[test]
+    fn a_win_keeps_its_distance_from_the_position() {
+        let tt = TranspositionTable::new(1024).unwrap();
+        tt.store(7, 4, entry(score::win_at(9)));
+        assert_eq!(tt.probe(7, 10), Some(entry(score::win_at(15))));
+        assert_eq!(tt.probe(8, 10), None);
+    }
+
+    #[test]
+    fn an_entry_does_not_return_when_the_epoch_wraps() {
+        let mut tt = TranspositionTable::new(1024).unwrap();
+        tt.store(7, 0, entry(-5));
+        assert_eq!(tt.probe(7, 0), Some(entry(-5)));
+        for _ in 0..70_000 {
+            tt.clear();
+            assert_eq!(tt.probe(7, 0), None);
+        }
+    }
+}

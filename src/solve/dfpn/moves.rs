@@ -1,0 +1,77 @@
+//! Which moves a proof must consider.
+
+use crate::game::{Cell, CellSet, Color};
+use crate::threat::{Board, Shape, Threat};
+
+/// The moves that the attacker may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+#[non_exhaustive]
+pub enum SolveScope {
+    /// Only fours: a VCF (victory by continuous fours).
+    Fours,
+    /// Only moves that threaten a five, an open four, two fours or a four-three: a VCT (victory by
+    /// continuous threats).
+    Threats,
+    /// Any move, so that losses and draws are proven too.
+    #[default]
+    All,
+}
+
+/// What the threats on a board show.
+pub enum Expansion {
+    /// The side to move wins within two fours of this move.
+    Wins(Cell),
+    /// The side to move has no legal move.
+    Stuck,
+    /// The attacker has made a move outside its scope, or run out of plies.
+    Abandoned,
+    /// The moves to search. Every other one loses to a VCF of at most two fours, or is outside the
+    /// scope.
+    Moves(CellSet),
+}
+
+/// Expands `board` for an attacker who must win within `plies`.
+pub fn expand(board: &Board, attacker: Color, scope: SolveScope, plies: usize) -> Expansion {
+    let attacks = board.turn() == attacker;
+    let may_use = |cell| scope != SolveScope::Fours || board.makes_four(cell, attacker);
+    let quick_win =
+        board.quick_win().filter(|win| !attacks || win.plies <= plies && may_use(win.cell));
+    if let Some(win) = quick_win {
+        return Expansion::Wins(win.cell);
+    } else if !board.has_legal_move() {
+        return Expansion::Stuck;
+    }
+    let has_threat = match scope {
+        SolveScope::Fours => board.threats(attacker).has(Threat::Five),
+        SolveScope::Threats => board.threats(attacker).has_at_least(Threat::FourThree),
+        SolveScope::All => true,
+    };
+    if plies < 2 || !attacks && !has_threat {
+        return Expansion::Abandoned;
+    }
+
+    let forced = board.forced_replies().filter(|&(loss, _)| attacks || loss <= plies);
+    let cells = match forced {
+        Some((_, replies)) => replies,
+        None if attacks && scope == SolveScope::Fours => *board.threats(attacker).cells(),
+        None => board.empty_cells(),
+    };
+    let may_foul = board.threats(board.turn()).possible_fouls() > 0;
+    if !may_foul && (!attacks || scope == SolveScope::All) {
+        return Expansion::Moves(cells);
+    }
+    let is_in_scope = |cell| match scope {
+        _ if !attacks => true,
+        SolveScope::Fours => board.makes_four(cell, attacker),
+        SolveScope::Threats => has_threat || best_shape(board, cell) >= Shape::OpenTwo,
+        SolveScope::All => true,
+    };
+    Expansion::Moves(cells.iter().filter(|&cell| is_in_scope(cell) && board.allows(cell)).collect())
+}
+
+/// The best shape that the side to move would make on `cell`.
+pub fn best_shape(board: &Board, cell: Cell) -> Shape {
+    board.shapes(cell, board.turn()).into_iter().fold(Shape::Dead, Shape::max)
+}

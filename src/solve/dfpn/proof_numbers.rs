@@ -1,0 +1,156 @@
+//! Proof and disproof numbers, and how a node's follow from its children's.
+
+use crate::eval::POLICY_DOUBLING;
+use crate::game::Cell;
+use crate::solve::transposition::Entry;
+use crate::threat::Shape;
+
+const BITS: u32 = Entry::DATA_BITS / 2;
+const INFINITE: u32 = (1 << BITS) - 1;
+/// The unit of proof numbers, and a `phi_weight` of 1.
+const UNIT: u32 = 32;
+const DOUBLING: u32 = POLICY_DOUBLING as u32;
+
+/// Proof and disproof numbers in negamax form: `phi` for the side to move reaching its goal, and
+/// `delta` for its failing. The attacker's goal is to win, and the defender's to prevent that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ProofNumbers {
+    phi: u32,
+    delta: u32,
+}
+
+impl ProofNumbers {
+    pub const UNLIMITED: Self = Self { phi: INFINITE, delta: INFINITE };
+
+    pub fn solved(succeeds: bool) -> Self {
+        let numbers = Self { phi: 0, delta: INFINITE };
+        if succeeds { numbers } else { numbers.swapped() }
+    }
+
+    /// Whether the side to move reaches its goal, once that is settled.
+    pub fn succeeds(self) -> Option<bool> {
+        (self.phi == 0 || self.delta == 0).then_some(self.phi == 0)
+    }
+
+    /// Whether either number has reached its threshold. A solved node reaches every threshold.
+    pub fn reaches(self, thresholds: Self) -> bool {
+        self.phi >= thresholds.phi || self.delta >= thresholds.delta
+    }
+
+    /// As the other side sees it.
+    pub fn swapped(self) -> Self {
+        Self { phi: self.delta, delta: self.phi }
+    }
+
+    pub fn pack(self) -> u64 {
+        u64::from(self.phi) << BITS | u64::from(self.delta)
+    }
+
+    pub fn unpack(entry: Entry) -> Self {
+        Self { phi: (entry.data() >> BITS) as u32, delta: entry.data() as u32 & INFINITE }
+    }
+}
+
+/// A move, with its numbers from the point of view of its player.
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub cell: Cell,
+    pub numbers: ProofNumbers,
+    /// Whether the transposition table has been probed to replace the initial numbers.
+    pub is_looked_up: bool,
+    /// Multiplies `phi` in the selection, so that the search stays longer with a likely move.
+    phi_weight: u32,
+}
+
+impl Child {
+    /// Heuristic initialisation (df-pn+) of an attacker's move that makes `shape`.
+    pub fn attack(cell: Cell, shape: Shape, neg_log_policy: u32) -> Self {
+        let replies = match shape {
+            _ if shape >= Shape::Four => 1,
+            _ if shape >= Shape::OpenThree => 2,
+            _ => 8,
+        };
+        let doublings = neg_log_policy / DOUBLING;
+        let phi = replies * UNIT * (4 + doublings * doublings) / 4;
+        Self {
+            cell,
+            numbers: ProofNumbers { phi, delta: UNIT },
+            is_looked_up: false,
+            phi_weight: UNIT,
+        }
+    }
+
+    /// The same for a defender's move. Its `phi` starts high, or every defence would be expanded
+    /// before any is followed up.
+    pub fn defence(cell: Cell, neg_log_policy: u32) -> Self {
+        let phi_weight = inverse_odds(neg_log_policy / 2);
+        let phi = 8 * UNIT * (1 + neg_log_policy / DOUBLING);
+        let delta = UNIT * UNIT / phi_weight + UNIT / 8;
+        Self { cell, numbers: ProofNumbers { phi, delta }, is_looked_up: false, phi_weight }
+    }
+
+    /// Steers the selection away from a move that another thread is searching.
+    pub fn add_virtual_loss(&mut self) {
+        self.phi_weight *= 2;
+    }
+
+    fn cost(&self) -> u32 {
+        match self.numbers.phi {
+            INFINITE => INFINITE,
+            phi => finite(u64::from(phi) * u64::from(self.phi_weight) / u64::from(UNIT)),
+        }
+    }
+}
+
+/// A node's numbers, and its most-proving child.
+pub struct Selection {
+    pub numbers: ProofNumbers,
+    /// The move to search next, or the one that succeeds.
+    pub best: usize,
+    second_cost: u32,
+}
+
+impl Selection {
+    /// `phi` is the minimum over the children, and `delta` the sum. `look_up` is dear, so it is
+    /// called only for children that could be among the best two.
+    pub fn new(children: &mut [Child], mut look_up: impl FnMut(&mut Child)) -> Self {
+        let (mut best, mut least, mut second_cost) = (0, INFINITE, INFINITE);
+        let mut delta = 0;
+        for (index, child) in children.iter_mut().enumerate() {
+            if !child.is_looked_up && child.cost() < second_cost {
+                look_up(child);
+            }
+            let cost = child.cost();
+            if cost == 0 {
+                return Self { numbers: ProofNumbers::solved(true), best: index, second_cost };
+            } else if cost < least {
+                (best, least, second_cost) = (index, cost, least);
+            } else {
+                second_cost = second_cost.min(cost);
+            }
+            delta += u64::from(child.numbers.delta);
+        }
+        Self { numbers: ProofNumbers { phi: least, delta: finite(delta) }, best, second_cost }
+    }
+
+    /// The thresholds for `child`, the best move. They let it grow to twice the cost of the second
+    /// best, so that the search does not switch between the two at every step (the 1 + ε trick).
+    pub fn threshold_for(&self, child: &Child, thresholds: ProofNumbers) -> ProofNumbers {
+        let bar = u64::from(thresholds.phi).min(2 * u64::from(self.second_cost));
+        let phi = finite(bar * u64::from(UNIT) / u64::from(child.phi_weight));
+        ProofNumbers {
+            phi: phi.max(child.numbers.phi) + 1,
+            delta: thresholds.delta - self.numbers.delta + child.numbers.delta,
+        }
+    }
+}
+
+fn finite(number: u64) -> u32 {
+    number.min((INFINITE - 1).into()) as u32
+}
+
+/// About `UNIT` over the probability, relative to the best move's.
+fn inverse_odds(neg_log_policy: u32) -> u32 {
+    let neg_log_policy = neg_log_policy.min(12 * DOUBLING);
+    (UNIT + UNIT * (neg_log_policy % DOUBLING) / DOUBLING) << (neg_log_policy / DOUBLING)
+}

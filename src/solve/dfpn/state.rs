@@ -1,0 +1,169 @@
+//! The state of one df-pn search: its board, its keys, and its access to the transposition table.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::keys::{Images, Keys};
+use super::moves::{self, Expansion, SolveScope};
+use super::proof_numbers::{Child, ProofNumbers};
+use crate::eval::tables::Tables;
+use crate::game::{Cell, CellSet, Color, Position};
+use crate::solve::hypergraph::{Convention, Subproblem};
+use crate::solve::key::{Key, KeyStream};
+use crate::solve::thread_data::ThreadData;
+use crate::solve::transposition::Entry;
+use crate::solve::worker::Worker;
+use crate::threat::{Board, ShapeTables};
+
+/// What all searches from one root share.
+pub struct Context<'a> {
+    pub root: &'a Position,
+    pub shape_tables: &'a ShapeTables,
+    pub tables: &'a Tables,
+    pub keys: Keys,
+    /// The most plies from the root that a win may take.
+    pub max_plies: Option<usize>,
+}
+
+/// Whether `attacker` wins, at the root or after a `first` move from it.
+#[derive(Clone, Copy, Debug)]
+pub struct Objective {
+    pub first: Option<Cell>,
+    pub attacker: Color,
+    pub scope: SolveScope,
+}
+
+pub struct Search<'a, 'w> {
+    pub(super) context: &'a Context<'a>,
+    pub(super) board: Board<'a>,
+    images: Images,
+    pub(super) attacker: Color,
+    pub(super) scope: SolveScope,
+    /// What each scope adds to the keys.
+    salts: [Key; 3],
+    hint_salt: Key,
+    /// The children of every node on the current path, end to end.
+    pub(super) children: Vec<Child>,
+    pub(super) data: &'a mut ThreadData,
+    pub(super) worker: &'a mut Worker<'w>,
+}
+
+impl<'a, 'w> Search<'a, 'w> {
+    pub fn new(
+        context: &'a Context<'a>,
+        objective: Objective,
+        data: &'a mut ThreadData,
+        worker: &'a mut Worker<'w>,
+    ) -> Self {
+        let Objective { first, attacker, scope } = objective;
+        let board = Board::new(context.shape_tables, context.root);
+        let max_plies = context.max_plies.map_or(1, |plies| 2 * plies as Key + 3);
+        let salt =
+            |scope| KeyStream::Questions.key(2 * scope + attacker as usize).wrapping_mul(max_plies);
+        let mut search = Self {
+            context,
+            board,
+            images: context.keys.of_root(),
+            attacker,
+            scope,
+            salts: std::array::from_fn(salt),
+            hint_salt: KeyStream::Hints.key(0),
+            children: Vec::new(),
+            data,
+            worker,
+        };
+        first.into_iter().for_each(|cell| search.make(cell));
+        search
+    }
+
+    pub(super) fn in_scope<T>(
+        &mut self,
+        scope: SolveScope,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let result = work(self);
+        self.scope = outer;
+        result
+    }
+
+    /// Does `work` within a further limit of `nodes`.
+    pub(super) fn within<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.worker.restrict(nodes);
+        let result = work(self);
+        self.worker.release(outer);
+        result
+    }
+
+    pub(super) fn after<T>(&mut self, cell: Cell, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.make(cell);
+        let result = work(self);
+        self.board.undo();
+        self.context.keys.toggle(&mut self.images, cell, self.board.turn());
+        result
+    }
+
+    pub(super) fn expand(&self) -> Expansion {
+        let plies =
+            self.context.max_plies.map_or(usize::MAX, |it| it.saturating_sub(self.board.ply()));
+        moves::expand(&self.board, self.attacker, self.scope, plies)
+    }
+
+    pub(super) fn key(&self) -> Key {
+        Keys::key(&self.images) ^ self.salts[self.scope as usize]
+    }
+
+    /// The key of this position's hint. Hints name cells, so symmetric positions do not share them.
+    pub(super) fn hint_key(&self) -> Key {
+        self.images[0] ^ self.salts[self.scope as usize] ^ self.hint_salt
+    }
+
+    pub(super) fn key_after(&self, cell: Cell) -> Key {
+        self.context.keys.key_after(&self.images, cell, self.board.turn())
+            ^ self.salts[self.scope as usize]
+    }
+
+    /// The moves on `cells` in order of policy, without symmetric duplicates.
+    pub(super) fn best_first(&self, cells: &CellSet) -> Vec<Cell> {
+        let (mut moves, policy): (Vec<Cell>, _) = (cells.iter().collect(), self.policy());
+        moves.sort_by_cached_key(|&cell| Reverse(policy(cell)));
+        if self.images[1..].contains(&self.images[0]) {
+            let mut seen = HashSet::new();
+            moves.retain(|&cell| seen.insert(self.key_after(cell)));
+        }
+        moves
+    }
+
+    pub(super) fn attacks(&self) -> bool {
+        self.board.turn() == self.attacker
+    }
+
+    pub(super) fn probe(&self) -> Option<ProofNumbers> {
+        self.worker.get(self.key()).map(ProofNumbers::unpack)
+    }
+
+    pub(super) fn policy(&self) -> impl Fn(Cell) -> i32 {
+        self.context.tables.policy(&self.board, self.board.recent_moves())
+    }
+
+    /// Stores `numbers`, with the nodes since `started` as their work.
+    pub(super) fn store(&mut self, numbers: ProofNumbers, started: u64) {
+        let key = self.key();
+        let old = self.worker.get(key);
+        // Another thread may have settled it meanwhile.
+        if old.is_none_or(|entry| ProofNumbers::unpack(entry).succeeds().is_none()) {
+            let nodes = self.worker.nodes() - started + old.map_or(0, Entry::nodes);
+            self.worker.put(key, numbers.pack(), nodes);
+        }
+    }
+
+    fn make(&mut self, cell: Cell) {
+        self.context.keys.toggle(&mut self.images, cell, self.board.turn());
+        self.board.make(cell);
+    }
+}
+
+pub(super) fn subproblem<'a>(board: &'a Board, attacker: Color) -> Subproblem<'a> {
+    let position = board.position();
+    Subproblem { position, attacker, convention: Convention::best(position.rules().rule()) }
+}

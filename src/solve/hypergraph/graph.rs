@@ -1,0 +1,166 @@
+//! A position as the hypergraph of the winning sets that each side can still fill. It has no stones
+//! and no dead cells, so positions that differ only in those transpose.
+
+use super::bit_set::BitSet;
+use crate::game::MAX_SIDE;
+
+/// An empty cell, by its number in the [`LineIndex`](super::line_index::LineIndex).
+pub type Vertex = usize;
+
+/// A winning set, less the owner's stones: consecutive empty cells of a row, column or diagonal.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge<const W: usize> {
+    pub vertices: BitSet<W>,
+    pub len: u32,
+}
+
+/// What the edges of one and two vertices force on the side to move.
+pub enum Tactic<const W: usize> {
+    Completes(Vertex),
+    /// Two fours at once.
+    Forks(Vertex),
+    Blocks(Vertex),
+    /// Any move but these loses to a fork or sooner.
+    Chooses(BitSet<W>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Hypergraph<const W: usize> {
+    /// In order along each row, column and diagonal, and none a subset of another. So is `defence`.
+    pub attack: Vec<Edge<W>>,
+    /// Empty in the Maker-Breaker game.
+    pub defence: Vec<Edge<W>>,
+    pub attacker_moves: bool,
+}
+
+impl<const W: usize> Hypergraph<W> {
+    /// Copy-make: becomes `parent` after a move on `vertex`, which does not complete an edge.
+    pub fn make(&mut self, parent: &Self, vertex: Vertex) {
+        self.attacker_moves = !parent.attacker_moves;
+        let stone = BitSet::of(vertex);
+        let (own, other) = match parent.attacker_moves {
+            true => (&mut self.attack, &mut self.defence),
+            false => (&mut self.defence, &mut self.attack),
+        };
+        let (old_own, old_other) = parent.sides();
+        own.clear();
+        for &Edge { vertices, len } in old_own {
+            add(
+                own,
+                Edge {
+                    vertices: vertices - stone,
+                    len: len - u32::from(vertices.intersects(stone)),
+                },
+            );
+        }
+        other.clear();
+        other.extend_from_slice(old_other);
+        remove(other, stone);
+    }
+
+    pub fn tactic(&self) -> Tactic<W> {
+        let (own, other) = self.sides();
+        let (own, threats) = (Shortest::of(own), Shortest::of(other));
+        let first = |mut vertices: BitSet<W>| vertices.next();
+        if let Some(vertex) = first(own.fives) {
+            Tactic::Completes(vertex)
+        } else if threats.fives.has_several() {
+            Tactic::Chooses(BitSet::NONE)
+        } else if let Some(vertex) = first(threats.fives) {
+            Tactic::Blocks(vertex)
+        } else if let Some(vertex) = first(own.forks) {
+            Tactic::Forks(vertex)
+        } else {
+            let defences = threats.forks.map(|fork| {
+                let arms = other.iter().filter(|edge| edge.len == 2 && edge.vertices.has(fork));
+                let vertices = arms.fold(BitSet::NONE, |vertices, edge| vertices | edge.vertices);
+                if vertices.len() == 3 { vertices } else { BitSet::of(fork) }
+            });
+            Tactic::Chooses(defences.fold(BitSet::ALL, |all, vertices| all & vertices) | own.fours)
+        }
+    }
+
+    /// The Erdős–Selfridge criterion: whether the attacker, to move, fails against a greedy
+    /// Breaker.
+    pub fn has_low_potential(&self) -> bool {
+        self.potential() < POTENTIAL_UNIT / 2
+    }
+
+    /// The Erdős–Selfridge potential: the sum of 2^-length over the attacker's edges.
+    pub fn potential(&self) -> u64 {
+        self.attack.iter().map(|edge| POTENTIAL_UNIT >> edge.len).sum()
+    }
+
+    /// The vertices of one connected component, if the attacker's edges form several.
+    pub fn separate_component(&self) -> Option<BitSet<W>> {
+        let mut component = self.attack.last()?.vertices;
+        loop {
+            let (before, mut others) = (component, BitSet::NONE);
+            for edge in &self.attack {
+                let is_joined = edge.vertices.intersects(component);
+                component |= if is_joined { edge.vertices } else { BitSet::NONE };
+                others |= edge.vertices;
+            }
+            if component == others || component == before {
+                return (component != others).then_some(component);
+            }
+        }
+    }
+
+    /// The mover's edges, and the other side's.
+    pub fn sides(&self) -> (&[Edge<W>], &[Edge<W>]) {
+        match self.attacker_moves {
+            true => (&self.attack, &self.defence),
+            false => (&self.defence, &self.attack),
+        }
+    }
+}
+
+/// A potential of 1.
+pub const POTENTIAL_UNIT: u64 = 1 << MAX_SIDE;
+
+/// Appends the next edge in order, unless it is a superset of the last, and removes its own
+/// supersets.
+#[inline]
+pub fn add<const W: usize>(edges: &mut Vec<Edge<W>>, edge: Edge<W>) {
+    while let Some(last) = edges.last() {
+        if last.vertices.is_subset(edge.vertices) {
+            return;
+        } else if !edge.vertices.is_subset(last.vertices) {
+            break;
+        }
+        edges.pop();
+    }
+    edges.push(edge);
+}
+
+/// Removes the edges that intersect `vertices`, without a branch for each.
+pub fn remove<const W: usize>(edges: &mut Vec<Edge<W>>, vertices: BitSet<W>) {
+    let mut kept = 0;
+    for index in 0..edges.len() {
+        let edge = edges[index];
+        edges[kept] = edge;
+        kept += usize::from(!edge.vertices.intersects(vertices));
+    }
+    edges.truncate(kept);
+}
+
+/// The vertices on which one side would win, make a four, or make two fours.
+struct Shortest<const W: usize> {
+    fives: BitSet<W>,
+    fours: BitSet<W>,
+    forks: BitSet<W>,
+}
+
+impl<const W: usize> Shortest<W> {
+    fn of(edges: &[Edge<W>]) -> Self {
+        let [mut fives, mut fours, mut forks] = [BitSet::NONE; 3];
+        for edge in edges {
+            let of_len = |len| if edge.len == len { edge.vertices } else { BitSet::NONE };
+            fives |= of_len(1);
+            forks |= fours & of_len(2);
+            fours |= of_len(2);
+        }
+        Self { fives, fours, forks }
+    }
+}

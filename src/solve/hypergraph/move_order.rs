@@ -1,0 +1,62 @@
+//! Move ordering by vertex weight, and pruning of dominated vertices.
+
+use std::cmp::Reverse;
+
+use super::bit_set::BitSet;
+use super::graph::{Hypergraph, Vertex};
+
+/// What an empty edge would add to the weight of a vertex; each vertex of the edge halves that.
+const ATTACK_WEIGHT: u32 = 8 << LONGEST;
+const DEFENCE_WEIGHT: u32 = 5 << LONGEST;
+/// Longer edges count as this long.
+const LONGEST: u32 = 18;
+
+#[derive(Clone, Copy)]
+struct VertexInfo<const W: usize> {
+    /// The vertices on every edge through this one. Each is at least as good for either side.
+    dominators: BitSet<W>,
+    weight: u32,
+}
+
+pub struct MoveOrder<const W: usize> {
+    vertices: Vec<VertexInfo<W>>,
+    live: BitSet<W>,
+}
+
+impl<const W: usize> MoveOrder<W> {
+    const BLANK: VertexInfo<W> = VertexInfo { dominators: BitSet::ALL, weight: 0 };
+
+    pub fn new() -> Self {
+        Self { vertices: vec![Self::BLANK; BitSet::<W>::CAPACITY], live: BitSet::NONE }
+    }
+
+    /// Replaces `moves` with the undominated vertices of `allowed`, the heaviest first.
+    pub fn moves(&mut self, graph: &Hypergraph<W>, allowed: BitSet<W>, moves: &mut Vec<Vertex>) {
+        self.measure(graph);
+        let is_dominated = |vertex: Vertex| {
+            let mut others = (self.vertices[vertex].dominators & allowed) - BitSet::of(vertex);
+            // Twins dominate each other, so the first is kept.
+            others.any(|other| other < vertex || !self.vertices[other].dominators.has(vertex))
+        };
+        moves.clear();
+        moves.extend((allowed & self.live).filter(|&vertex| !is_dominated(vertex)));
+        moves.sort_unstable_by_key(|&vertex| (Reverse(self.vertices[vertex].weight), vertex));
+    }
+
+    fn measure(&mut self, graph: &Hypergraph<W>) {
+        for vertex in self.live {
+            self.vertices[vertex] = Self::BLANK;
+        }
+        self.live = BitSet::NONE;
+        for (edges, weight) in [(&graph.attack, ATTACK_WEIGHT), (&graph.defence, DEFENCE_WEIGHT)] {
+            for edge in edges {
+                self.live |= edge.vertices;
+                for vertex in edge.vertices {
+                    let info = &mut self.vertices[vertex];
+                    info.dominators &= edge.vertices;
+                    info.weight += weight >> edge.len.min(LONGEST);
+                }
+            }
+        }
+    }
+}

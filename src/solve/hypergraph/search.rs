@@ -1,0 +1,273 @@
+//! A depth-first search of hypergraphs. Only positions with the attacker to move go into the
+//! transposition table.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+
+use super::bit_set::BitSet;
+use super::graph::{self, Edge, Hypergraph, POTENTIAL_UNIT, Tactic, Vertex};
+use super::line_index::LineIndex;
+use super::move_order::MoveOrder;
+use super::pairing::Pairing;
+use super::twins::drop_twins;
+use crate::solve::key::Key;
+use crate::solve::move_queue::MoveQueue;
+use crate::solve::worker::{Interrupted, Worker};
+
+/// The data of a transposition table entry.
+const DEFENDER_HOLDS: u64 = 0;
+const ATTACKER_WINS: u64 = 1;
+const UNPAIRED: u64 = 2;
+
+/// How many of Breaker's moves are probed before any is searched. A Maker-Maker defender gets half
+/// as many.
+const PREVIEWED: usize = 10;
+
+/// A search whose stack would hold more edges than fit here, as on a huge open board, gives up its
+/// time slice.
+const MAX_STACKED_BYTES: usize = 1 << 20;
+
+enum Probe {
+    Settled { wins: bool },
+    Open(Key),
+}
+
+/// The buffers of one ply.
+#[derive(Default)]
+pub struct PlyBuffers<const W: usize> {
+    pub graph: Hypergraph<W>,
+    moves: Vec<Vertex>,
+}
+
+pub struct Search<const W: usize> {
+    pub line_index: Arc<LineIndex<W>>,
+    pub move_order: MoveOrder<W>,
+    pub pairing: Pairing<W>,
+    spare: Vec<PlyBuffers<W>>,
+    /// The number of edges in the hypergraphs on the search stack.
+    stacked_edges: usize,
+}
+
+impl<const W: usize> Search<W> {
+    pub fn new(line_index: Arc<LineIndex<W>>) -> Self {
+        Self {
+            line_index,
+            move_order: MoveOrder::new(),
+            pairing: Pairing::new(),
+            spare: Vec::new(),
+            stacked_edges: 0,
+        }
+    }
+
+    pub fn with_buffers<T>(&mut self, work: impl FnOnce(&mut Self, &mut PlyBuffers<W>) -> T) -> T {
+        let mut buffers = self.spare.pop().unwrap_or_default();
+        let result = work(self, &mut buffers);
+        self.spare.push(buffers);
+        result
+    }
+
+    /// Whether the attacker wins. `graph` may be reduced to a simpler one of the same value.
+    pub fn wins(
+        &mut self,
+        graph: &mut Hypergraph<W>,
+        worker: &mut Worker,
+    ) -> Result<bool, Interrupted> {
+        worker.count_node()?;
+        if graph.attack.is_empty() {
+            return Ok(false);
+        }
+        match graph.tactic() {
+            Tactic::Completes(_) | Tactic::Forks(_) => Ok(graph.attacker_moves),
+            Tactic::Blocks(vertex) => self.with_buffers(|search, next| {
+                next.graph.make(graph, vertex);
+                search.wins(&mut next.graph, worker)
+            }),
+            Tactic::Chooses(allowed) if allowed.is_empty() => Ok(!graph.attacker_moves),
+            Tactic::Chooses(allowed) if graph.attacker_moves => self.attack(graph, allowed, worker),
+            Tactic::Chooses(allowed) => Ok(self.choose(graph, allowed, None, worker)?.is_none()),
+        }
+    }
+
+    /// A move that reaches the goal of the side to move, which is known to have one; `None` if no
+    /// edge is left.
+    pub fn good_move(
+        &mut self,
+        graph: &mut Hypergraph<W>,
+        worker: &mut Worker,
+    ) -> Result<Option<Vertex>, Interrupted> {
+        match graph.tactic() {
+            Tactic::Completes(vertex) | Tactic::Forks(vertex) | Tactic::Blocks(vertex) => {
+                Ok(Some(vertex))
+            }
+            Tactic::Chooses(allowed) => {
+                if graph.attacker_moves && graph.defence.is_empty() {
+                    drop_twins(&mut graph.attack, drop);
+                    self.keep_winning_component(graph, worker)?;
+                }
+                self.choose(graph, allowed, None, worker)
+            }
+        }
+    }
+
+    /// Reduces `graph`, a Maker-Breaker win, to one component that Maker wins alone.
+    pub fn keep_winning_component(
+        &mut self,
+        graph: &mut Hypergraph<W>,
+        worker: &mut Worker,
+    ) -> Result<(), Interrupted> {
+        while let Some(component) = graph.separate_component() {
+            let wins = self.component_wins(graph, component, worker)?;
+            graph::remove(
+                &mut graph.attack,
+                if wins { BitSet::ALL - component } else { component },
+            );
+        }
+        Ok(())
+    }
+
+    /// One of the `allowed` moves by which the side to move reaches its goal. Threads share out the
+    /// moves of a position that has a `key`.
+    pub fn choose(
+        &mut self,
+        graph: &Hypergraph<W>,
+        allowed: BitSet<W>,
+        key: Option<Key>,
+        worker: &mut Worker,
+    ) -> Result<Option<Vertex>, Interrupted> {
+        if self.stacked_edges * size_of::<Edge<W>>() > MAX_STACKED_BYTES {
+            return Err(Interrupted);
+        }
+        let edges = graph.attack.len() + graph.defence.len();
+        self.stacked_edges += edges;
+        let chosen = self.with_buffers(|search, buffers| {
+            search.move_order.moves(graph, allowed, &mut buffers.moves);
+            if !graph.attacker_moves
+                && let Some(vertex) = search.preview(graph, buffers, worker)?
+            {
+                return Ok(Some(vertex));
+            }
+            let mut queue = MoveQueue::new(buffers.moves.len(), key);
+            while let Some(index) = queue.next(worker) {
+                buffers.graph.make(graph, buffers.moves[index]);
+                let wins = search.wins(&mut buffers.graph, worker);
+                queue.done(worker);
+                if wins? == graph.attacker_moves {
+                    return Ok(Some(buffers.moves[index]));
+                }
+            }
+            Ok(None)
+        });
+        self.stacked_edges -= edges;
+        chosen
+    }
+
+    fn attack(
+        &mut self,
+        graph: &mut Hypergraph<W>,
+        allowed: BitSet<W>,
+        worker: &mut Worker,
+    ) -> Result<bool, Interrupted> {
+        let started = worker.nodes();
+        let key = match self.probe(graph, worker)? {
+            Probe::Settled { wins } => return Ok(wins),
+            Probe::Open(key) => key,
+        };
+        let wins = if graph.defence.is_empty()
+            && let Some(component) = graph.separate_component()
+        {
+            self.component_wins(graph, component, worker)?
+                || self.component_wins(graph, BitSet::ALL - component, worker)?
+        } else {
+            self.choose(graph, allowed, Some(key), worker)?.is_some()
+        };
+        worker.put(
+            key,
+            if wins { ATTACKER_WINS } else { DEFENDER_HOLDS },
+            worker.nodes() - started,
+        );
+        Ok(wins)
+    }
+
+    /// Static tests and the transposition table, with the attacker to move and no four on the
+    /// board.
+    fn probe(
+        &mut self,
+        graph: &mut Hypergraph<W>,
+        worker: &mut Worker,
+    ) -> Result<Probe, Interrupted> {
+        if graph.defence.is_empty() {
+            drop_twins(&mut graph.attack, drop);
+        }
+        if graph.has_low_potential() {
+            return Ok(Probe::Settled { wins: false });
+        }
+        let key = self.line_index.key(graph);
+        let known = match worker.get(key) {
+            Some(entry) => entry.data(),
+            None => {
+                let found = if self.pairing.find(&graph.attack, worker)? {
+                    DEFENDER_HOLDS
+                } else {
+                    UNPAIRED
+                };
+                worker.put(key, found, 1);
+                found
+            }
+        };
+        Ok(if known == UNPAIRED {
+            Probe::Open(key)
+        } else {
+            Probe::Settled { wins: known == ATTACKER_WINS }
+        })
+    }
+
+    /// A one-ply look-ahead: returns one of the defender's first few moves that holds statically,
+    /// or else sorts them by danger. This makes a Maker-Breaker proof some thirty times smaller.
+    fn preview(
+        &mut self,
+        graph: &Hypergraph<W>,
+        PlyBuffers { graph: next, moves }: &mut PlyBuffers<W>,
+        worker: &mut Worker,
+    ) -> Result<Option<Vertex>, Interrupted> {
+        let is_maker_breaker = graph.defence.is_empty();
+        let mut ranked = ArrayVec::<_, PREVIEWED>::new();
+        for &vertex in moves.iter().take(if is_maker_breaker { PREVIEWED } else { PREVIEWED / 2 }) {
+            worker.count_node()?;
+            next.make(graph, vertex);
+            let is_quiet = is_maker_breaker || matches!(next.tactic(), Tactic::Chooses(_));
+            let danger = match is_quiet.then(|| self.probe(next, worker)).transpose()? {
+                Some(Probe::Settled { wins: false }) => return Ok(Some(vertex)),
+                Some(Probe::Settled { wins: true }) => i64::MAX,
+                _ if is_maker_breaker => danger(next),
+                _ => 0,
+            };
+            ranked.push((danger, vertex));
+        }
+        ranked.sort_by_key(|&(danger, _)| danger);
+        moves.iter_mut().zip(ranked).for_each(|(slot, (_, vertex))| *slot = vertex);
+        Ok(None)
+    }
+
+    fn component_wins(
+        &mut self,
+        graph: &Hypergraph<W>,
+        component: BitSet<W>,
+        worker: &mut Worker,
+    ) -> Result<bool, Interrupted> {
+        self.with_buffers(|search, part| {
+            part.graph.clone_from(graph);
+            graph::remove(&mut part.graph.attack, BitSet::ALL - component);
+            search.wins(&mut part.graph, worker)
+        })
+    }
+}
+
+/// A heuristic for how hard `graph` is to block: many short edges make it harder, and many vertices
+/// to pair easier.
+fn danger<const W: usize>(graph: &Hypergraph<W>) -> i64 {
+    let vertices =
+        graph.attack.iter().fold(BitSet::NONE, |vertices, edge| vertices | edge.vertices);
+    let potential = graph.potential() / (POTENTIAL_UNIT >> 10);
+    potential as i64 + 60 * graph.attack.len() as i64 - 45 * vertices.len() as i64
+}

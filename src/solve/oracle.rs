@@ -1,0 +1,152 @@
+//! The playing search as a move oracle: it suggests the attacker's moves, and proves nothing.
+
+use super::worker::{Interrupted, Worker};
+use crate::eval::ModelCache;
+use crate::game::{Cell, Color, Game, Position};
+use crate::search::{CHECK_INTERVAL, Info, Limits, Observer, Purpose, Request, Score, Searcher};
+
+/// One over this share of a time slice is spent on seeing who is ahead.
+const PROBE_DIVISOR: u64 = 32;
+
+/// The oracle's node budget, on a logarithmic scale: each level has four times the nodes of the one
+/// before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Budget(u8);
+
+impl Budget {
+    /// The oracle is not asked.
+    pub const NONE: Self = Self(0);
+    /// More nodes than any run has.
+    pub const UNLIMITED: Self = Self(24);
+
+    pub fn at(level: u64) -> Self {
+        Self(level.min(Self::UNLIMITED.level()) as u8)
+    }
+
+    pub fn level(self) -> u64 {
+        self.0.into()
+    }
+
+    pub fn next(self) -> Option<Self> {
+        (self < Self::UNLIMITED).then_some(Self(self.0 + 1))
+    }
+
+    /// The greatest budget for the positions after a move that was suggested at this one.
+    pub fn for_later_moves(self) -> Self {
+        Self::at(self.level() + 2)
+    }
+
+    pub fn nodes(self) -> u64 {
+        if self == Self::NONE { 0 } else { 64 << (2 * self.0) }
+    }
+
+    /// The least evaluation at which a suggestion is followed. A lower evaluation means a longer
+    /// proof, so it takes a larger budget to trust it.
+    fn min_eval(self) -> i32 {
+        (2500 - 220 * i32::from(self.0)).max(300)
+    }
+}
+
+pub enum Suggestion {
+    /// This move seems to win.
+    Try(Cell),
+    /// A longer search may tell.
+    Unsure,
+    /// The search has come to an end without a win.
+    NoWin,
+}
+
+pub struct Oracle {
+    table_bytes: usize,
+    /// Made when first needed, since most questions are answered before that.
+    searcher: Option<Searcher>,
+    models: ModelCache,
+}
+
+impl Oracle {
+    /// With no memory for a table, the oracle is disabled.
+    pub fn new(table_bytes: usize) -> Self {
+        Self { table_bytes, searcher: None, models: ModelCache::default() }
+    }
+
+    pub fn is_wanted(&self) -> bool {
+        self.table_bytes > 0
+    }
+
+    /// Whether a search with a small part of the worker's nodes has `color` worse off.
+    pub fn is_behind(
+        &mut self,
+        color: Color,
+        position: &Position,
+        worker: &mut Worker,
+    ) -> Result<bool, Interrupted> {
+        let info = self.search(position, worker.nodes_left() / PROBE_DIVISOR, worker)?;
+        let lead = info.map_or(0, |info| match info.score {
+            Score::Win(_) => 1,
+            Score::Loss(_) => -1,
+            Score::Cp(eval) => eval,
+        });
+        Ok(if color == position.turn() { lead < 0 } else { lead > 0 })
+    }
+
+    /// A suggestion for the side to move.
+    pub fn suggest(
+        &mut self,
+        position: &Position,
+        budget: Budget,
+        worker: &mut Worker,
+    ) -> Result<Suggestion, Interrupted> {
+        let Some(info) = self.search(position, budget.nodes(), worker)? else {
+            return Ok(Suggestion::NoWin);
+        };
+        Ok(match info.score {
+            Score::Win(_) => Suggestion::Try(info.pv[0]),
+            _ if info.nodes < budget.nodes() => Suggestion::NoWin,
+            Score::Cp(eval) if eval >= budget.min_eval() => Suggestion::Try(info.pv[0]),
+            _ => Suggestion::Unsure,
+        })
+    }
+
+    /// `None` if the game is over, or there is no memory to search with.
+    fn search(
+        &mut self,
+        position: &Position,
+        nodes: u64,
+        worker: &mut Worker,
+    ) -> Result<Option<Info>, Interrupted> {
+        let Ok(game) = Game::from_position(position.clone()) else { return Ok(None) };
+        let searcher = self.searcher.get_or_insert_with(|| Searcher::new(self.table_bytes));
+        let nodes = Some(nodes.min(worker.nodes_left()).max(1));
+        let request = Request {
+            game: &game,
+            moves: &game.legal_moves(),
+            limits: &Limits { nodes, ..Limits::default() },
+            purpose: Purpose::Analysis,
+            model: self.models.get(game.rules()),
+        };
+        let mut counter = NodeCounter { worker, counted: 0 };
+        let Ok(info) = searcher.run(request, &mut counter) else { return Ok(None) };
+        // One extra node, which interrupts the worker if the search has used up all that it had.
+        counter.count(info.nodes.saturating_sub(counter.counted) + 1)?;
+        Ok(Some(info))
+    }
+}
+
+/// Counts the search's nodes as the solver's.
+struct NodeCounter<'a, 'w> {
+    worker: &'a mut Worker<'w>,
+    counted: u64,
+}
+
+impl NodeCounter<'_, '_> {
+    fn count(&mut self, nodes: u64) -> Result<(), Interrupted> {
+        self.counted += nodes;
+        self.worker.count_nodes(nodes)
+    }
+}
+
+impl Observer for NodeCounter<'_, '_> {
+    fn should_stop(&mut self) -> bool {
+        self.count(CHECK_INTERVAL).is_err()
+    }
+}

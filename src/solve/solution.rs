@@ -1,0 +1,57 @@
+//! What the solver finds.
+
+use std::fmt;
+
+use crate::game::{Cell, Outcome};
+
+/// Why a value is not known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+#[non_exhaustive]
+pub enum Unsolved {
+    /// The side to move has no win within the [scope](crate::SolveScope).
+    Exhausted,
+    /// A limit was reached, or the caller stopped the solver.
+    Limit,
+    /// The transposition table is far too small for the position.
+    Memory,
+}
+
+impl fmt::Display for Unsolved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Exhausted => "exhausted",
+            Self::Limit => "limit",
+            Self::Memory => "memory",
+        })
+    }
+}
+
+/// The game-theoretic value: how the game ends if both sides play perfectly.
+pub type GameValue = Result<Outcome, Unsolved>;
+
+/// What [`Engine::solve`](crate::Engine::solve) has proven.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Solution {
+    /// The value of the position.
+    pub value: GameValue,
+    /// A move that keeps the value, unless that is a loss or unknown.
+    pub best: Option<Cell>,
+    /// For a VCF, the moves up to the winning stone, unless a limit came first.
+    pub pv: Vec<Cell>,
+    /// The value after each legal move, if that was asked for.
+    pub moves: Vec<(Cell, GameValue)>,
+    /// Why the certificate of a known value was left unfinished, if it was.
+    pub unwritten: Option<Unsolved>,
+}
+
+/// The answer to "does this side win?".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub wins: bool,
+    /// If the side to move reaches its goal, a move by which it does.
+    pub best: Option<Cell>,
+}

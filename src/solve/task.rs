@@ -1,0 +1,24 @@
+//! What the solver is asked.
+
+use std::io::Write;
+
+use super::checkpoint::CheckpointStore;
+use super::dfpn::SolveScope;
+
+/// What to find out about a position, and where to put the by-products. The default asks for the
+/// value alone.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct SolveTask<'a> {
+    /// The moves that a win may use.
+    pub scope: SolveScope,
+    /// Whether the value of each legal move is wanted too.
+    pub every_move: bool,
+    /// Receives the certificate. It is whole only if the [`Solution`](crate::Solution) has a value
+    /// and nothing `unwritten`.
+    pub certificate: Option<&'a mut (dyn Write + Send)>,
+    /// Keeps the work done, and supplies that of an earlier run.
+    pub checkpoint: Option<&'a mut dyn CheckpointStore>,
+    /// Is told the node count many times a second, and returns whether to go on.
+    pub progress: Option<&'a mut (dyn FnMut(u64) -> bool + Send)>,
+}

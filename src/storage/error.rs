@@ -1,0 +1,17 @@
+//! An error that names its file.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl FileError {
+    pub fn new(path: &Path, cause: impl Display) -> Self {
+        Self { path: path.to_owned(), cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,81 @@
+//! Telling our formats apart by their first bytes.
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+
+use crate::platform::files;
+use crate::{record, text};
+
+/// Enough for the longest game in any format.
+const SNIFFED_BYTES: usize = 64 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Certificate,
+    Checkpoint,
+    Log,
+    MatchResults,
+    Network,
+    Record,
+    ReviewPage,
+    SelfPlay,
+    Tables,
+    Transcript,
+}
+
+impl FileKind {
+    /// `None` for a file that is missing, unreadable or of none of our formats.
+    pub fn of(path: &Path) -> Option<Self> {
+        let mut start = Vec::new();
+        files::open(path).ok()?.take(SNIFFED_BYTES as u64).read_to_end(&mut start).ok()?;
+        match &start[..] {
+            [b'i', b'n', b'S', ..b'\t', ..] => Some(Self::SelfPlay),
+            [b'i', b'n', b'W', ..b'\t', ..] => Some(Self::Tables),
+            [b'i', b'n', b'N', ..b'\t', ..] => Some(Self::Network),
+            _ => Self::of_text(&text::without_bom(&start), start.len() == SNIFFED_BYTES),
+        }
+    }
+
+    fn of_text(start: &[u8], is_cut: bool) -> Option<Self> {
+        let mut lines =
+            text::split_lines(start).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+        let first = lines.clone().next()?;
+        let holds =
+            |bytes: &[u8], part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
+        if first.starts_with(b"inarow proof ") {
+            Some(Self::Certificate)
+        } else if first.starts_with(b"inarow checkpoint ") {
+            Some(Self::Checkpoint)
+        } else if holds(first, b"\t# inarow log ") {
+            Some(Self::Log)
+        } else if first.starts_with(b"{") && holds(first, b"\"inarow-match\"") {
+            Some(Self::MatchResults)
+        } else if first.starts_with(b"<!") && holds(start, b"<title>Game review</title>") {
+            Some(Self::ReviewPage)
+        } else if lines.find(|line| !line.starts_with(b"#"))?.starts_with(b">") {
+            Some(Self::Transcript)
+        } else {
+            // The last move of a longer file may have been cut in two.
+            let end = start.iter().rposition(|byte| !is_cut || !byte.is_ascii_alphabetic())?;
+            record::is_record(&start[..=end]).then_some(Self::Record)
+        }
+    }
+}
+
+impl fmt::Display for FileKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Certificate => "a certificate",
+            Self::Checkpoint => "a checkpoint",
+            Self::Log => "a log",
+            Self::MatchResults => "a results file",
+            Self::Network => "a network",
+            Self::Record => "a game record",
+            Self::ReviewPage => "a review page",
+            Self::SelfPlay => "a self-play file",
+            Self::Tables => "a file of tables",
+            Self::Transcript => "a transcript",
+        })
+    }
+}

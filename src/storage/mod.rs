@@ -1,0 +1,14 @@
+//! The core's bytes as files with paths, for the protocol and the tools. Every output is checked
+//! here before any work, so that none destroys another file.
+
+mod error;
+mod kind;
+mod outputs;
+mod records;
+mod solving;
+
+pub use error::FileError;
+pub use kind::FileKind;
+pub use outputs::check_outputs;
+pub use records::{load_record, record_format, save_record};
+pub use solving::{SolveFailure, SolveRequest};

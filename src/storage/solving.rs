@@ -1,0 +1,86 @@
+//! Solving with the certificate and the checkpoint in files.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::error::FileError;
+use super::kind::FileKind;
+use super::outputs::check_outputs;
+use crate::engine::Engine;
+use crate::platform::{AtomicFile, files};
+use crate::search::Limits;
+use crate::solve::{CheckpointStore, Solution, SolveError, SolveScope, SolveTask};
+
+/// A [`SolveTask`] with paths.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SolveRequest {
+    pub scope: SolveScope,
+    pub every_move: bool,
+    pub proof: Option<PathBuf>,
+    pub checkpoint: Option<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SolveFailure {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Solver(SolveError),
+}
+
+impl SolveRequest {
+    /// `progress` is told the node count, and returns whether to go on.
+    pub fn run(
+        &self,
+        engine: &mut Engine,
+        limits: &Limits,
+        progress: &mut (dyn FnMut(u64) -> bool + Send),
+    ) -> Result<Solution, SolveFailure> {
+        let (proof, checkpoint) = (self.proof.as_deref(), self.checkpoint.as_deref());
+        let outputs =
+            [proof.zip(Some(FileKind::Certificate)), checkpoint.zip(Some(FileKind::Checkpoint))];
+        check_outputs(&[], &Vec::from_iter(outputs.into_iter().flatten()))?;
+
+        let create = |path| AtomicFile::create(path).map_err(|cause| FileError::new(path, cause));
+        let mut certificate = proof.map(create).transpose()?;
+        let mut store = checkpoint.map(CheckpointFile);
+        let task = SolveTask {
+            scope: self.scope,
+            every_move: self.every_move,
+            certificate: certificate.as_mut().map(|file| file as _),
+            checkpoint: store.as_mut().map(|store| store as _),
+            progress: Some(progress),
+        };
+        let solved = engine.solve(task, limits).and_then(|solution| {
+            if let (Some(file), Ok(value), None) = (certificate, solution.value, solution.unwritten)
+            {
+                file.commit().map_err(|cause| SolveError::Certificate { value, cause })?;
+            }
+            Ok(solution)
+        });
+        solved.map_err(|error| match (&error, proof, checkpoint) {
+            (SolveError::Certificate { .. }, Some(path), _)
+            | (SolveError::Checkpoint(_), _, Some(path)) => FileError::new(path, error).into(),
+            _ => SolveFailure::Solver(error),
+        })
+    }
+}
+
+struct CheckpointFile<'a>(&'a Path);
+
+impl CheckpointStore for CheckpointFile<'_> {
+    fn load(&mut self) -> io::Result<Option<(Box<dyn Read + '_>, u64)>> {
+        let file = match files::open(self.0) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            file => file?,
+        };
+        let len = file.metadata()?.len();
+        Ok(Some((Box::new(file), len)))
+    }
+
+    fn save(&mut self, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let mut file = AtomicFile::create(self.0)?;
+        write(&mut file)?;
+        file.commit()
+    }
+}

@@ -1,0 +1,9 @@
+//! Text as people type and save it.
+
+mod escape;
+pub mod lines;
+mod saved;
+pub mod words;
+
+pub use escape::{escaped, quoted};
+pub use saved::{split_lines, without_bom};

@@ -1,0 +1,119 @@
+//! Words and numbers as people type them. Each parser skips the separators before its token.
+
+use nom::branch::alt;
+use nom::bytes::complete::{take_till1, take_while, take_while1};
+use nom::character::complete::{digit1, one_of, satisfy};
+use nom::combinator::{all_consuming, not, opt, verify};
+use nom::error::Error;
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+
+/// Folds case, full-width forms and typographic punctuation to ASCII.
+fn fold(typed: char) -> char {
+    let plain = match typed {
+        '\u{ff01}'..='\u{ff5e}' => char::from((typed as u32 - 0xfee0) as u8),
+        '\u{2212}' | '\u{2010}' | '\u{2011}' | '\u{2013}' => '-',
+        '\u{3001}' => ',',
+        '\u{201c}' | '\u{201d}' => '"',
+        _ => typed,
+    };
+    plain.to_ascii_lowercase()
+}
+
+/// Spaces of any width, commas, and invisible marks: zero-width spaces, byte-order marks and the
+/// end-of-file mark of DOS.
+fn is_separator(typed: char) -> bool {
+    typed.is_whitespace() || matches!(fold(typed), ',' | '\u{200b}' | '\u{feff}' | '\u{1a}')
+}
+
+fn ends_word(typed: char) -> bool {
+    is_separator(typed) || matches!(fold(typed), '(' | ')' | '[' | ']')
+}
+
+pub fn separators(input: &str) -> IResult<&str, &str> {
+    take_while(is_separator).parse(input)
+}
+
+/// Any word, in plain lower case.
+pub fn word(input: &str) -> IResult<&str, String> {
+    let typed = preceded(separators, take_while1(|typed| !ends_word(typed)));
+    typed.map(|typed: &str| typed.chars().map(fold).collect()).parse(input)
+}
+
+pub fn keyword<'a>(
+    name: &'static str,
+) -> impl Parser<&'a str, Output = (), Error = Error<&'a str>> {
+    verify(word, move |word: &str| word == name).map(drop)
+}
+
+/// A whole number. One too large for the type saturates, and so is outside every range.
+pub fn integer(input: &str) -> IResult<&str, i128> {
+    let value = |word: String| {
+        let parsed: IResult<&str, _> = all_consuming((opt(one_of("+-")), digit1)).parse(&word);
+        let (_, (sign, digits)) = parsed.ok()?;
+        let magnitude = digits.parse().unwrap_or(i128::MAX);
+        Some(if sign == Some('-') { -magnitude } else { magnitude })
+    };
+    word.map_opt(value).parse(input)
+}
+
+/// A file's path as it was typed: in quotes, or else up to the next space.
+pub fn path(input: &str) -> IResult<&str, &str> {
+    let is_quote = |typed| fold(typed) == '"';
+    let quoted = delimited(satisfy(is_quote), take_till1(is_quote), satisfy(is_quote));
+    let bare = preceded(not(satisfy(is_quote)), take_till1(char::is_whitespace));
+    let bare = bare.map(|path: &str| path.trim_end_matches(is_separator));
+    preceded(separators, alt((quoted, bare))).parse(input)
+}
+
+/// `inner` in round or square brackets.
+pub fn bracketed<'a, T>(
+    inner: impl Parser<&'a str, Output = T, Error = Error<&'a str>>,
+) -> impl Parser<&'a str, Output = T, Error = Error<&'a str>> {
+    let bracket =
+        |kinds: [char; 2]| preceded(separators, satisfy(move |typed| kinds.contains(&fold(typed))));
+    delimited(bracket(['(', '[']), inner, bracket([')', ']']))
+}
+
+/// The output of `parser`, if it consumes all of `input` but trailing separators.
+pub fn whole<'a, T>(
+    parser: impl Parser<&'a str, Output = T, Error = Error<&'a str>>,
+    input: &'a str,
+) -> Option<T> {
+    let parsed = all_consuming(terminated(parser, separators)).parse(input);
+    parsed.ok().map(|(_, value)| value)
+}
+
+/// The words of `text` run together, as in a move string; `None` if it holds anything else.
+pub fn run_together(text: &str) -> Option<String> {
+    whole(many0(word), text).map(|words| words.concat())
+}
+
+pub fn is_blank(text: &str) -> bool {
+    text.chars().all(is_separator)
+}
+
+/// `line` up to a `#` that starts a word outside quotes.
+pub fn without_comment(line: &str) -> &str {
+    let (mut at_word_start, mut quoted) = (true, false);
+    for (index, typed) in line.char_indices() {
+        match fold(typed) {
+            '#' if at_word_start && !quoted => return &line[..index],
+            '"' if at_word_start || quoted => quoted = !quoted,
+            _ => {}
+        }
+        at_word_start = ends_word(typed);
+    }
+    line
+}
+
+/// The first word of a command, in plain lower case, and the rest.
+pub fn split_name(text: &str) -> (String, &str) {
+    word(text).map_or_else(|_| (text.trim().to_owned(), ""), |(rest, name)| (name, rest))
+}
+
+/// `number` as a count. It saturates, so one that does not fit stays out of range.
+pub fn count(number: i128) -> usize {
+    usize::try_from(number.max(0)).unwrap_or(usize::MAX)
+}

@@ -1,0 +1,93 @@
+//! Training targets from self-play games, and the losses against them.
+
+use crate::eval::VALUE_SCALE;
+use crate::game::{Cell, CellSet, Color, Outcome};
+use crate::search::Score;
+use crate::threat::Board;
+use crate::tools::selfplay::{MoveRecord, PlayedGame};
+
+/// The λ of TD(λ): the weight of the next position's target against this position's own score.
+const TD_LAMBDA: f32 = 0.7;
+/// Results nearer than this are the search's business, not the evaluation's.
+const TACTICAL_PLIES: u32 = 9;
+
+pub struct Target {
+    /// The expected score of the side to move.
+    pub win_probability: Option<f32>,
+    pub best: Option<Cell>,
+}
+
+/// Replays `game` on `board`, which is empty, and calls `learn` with each position that has a
+/// target.
+pub fn replay(game: &PlayedGame, board: &mut Board, mut learn: impl FnMut(&Board, Target)) {
+    game.opening.iter().for_each(|&cell| board.make(cell));
+    for (record, target) in game.records.iter().zip(value_targets(game)) {
+        let is_tactical = matches!(record.score, Score::Win(plies) | Score::Loss(plies) if plies < TACTICAL_PLIES);
+        let win_probability = (!is_tactical).then_some(target);
+        let best = (!matches!(record.score, Score::Loss(_))).then_some(record.best);
+        // The search never asks the evaluation about a win or a four.
+        if (win_probability.is_some() || best.is_some())
+            && board.quick_win().is_none()
+            && !board.faces_four()
+        {
+            learn(board, Target { win_probability, best });
+        }
+        board.make(record.played);
+    }
+}
+
+/// `best`, and then the other legal moves among the forced replies, or else among `near`. None if
+/// `best` is not one of those.
+pub fn choices(board: &Board, near: CellSet, best: Cell) -> Option<Vec<Cell>> {
+    let cells = board.forced_replies().map_or(near, |(_, replies)| replies);
+    let others = cells.iter().filter(|&cell| cell != best && board.allows(cell));
+    cells.contains(best).then(|| [best].into_iter().chain(others).collect())
+}
+
+/// The binary cross-entropy of `logit` against the target, and its derivative.
+pub fn value_loss(logit: f32, win_probability: f32) -> (f32, f32) {
+    // This form cannot overflow.
+    (
+        logit.max(0.0) - logit * win_probability + (-logit.abs()).exp().ln_1p(),
+        sigmoid(logit) - win_probability,
+    )
+}
+
+/// The softmax cross-entropy with the first move as the target. Replaces each of the `logits` by
+/// its derivative.
+pub fn policy_loss(logits: &mut [f32]) -> f32 {
+    let best = logits[0];
+    logits.iter_mut().for_each(|logit| *logit = (*logit - best).clamp(-30.0, 30.0).exp());
+    let total: f32 = logits.iter().sum();
+    logits.iter_mut().for_each(|odds| *odds /= total);
+    logits[0] -= 1.0;
+    total.ln()
+}
+
+/// The TD(λ) return of each position for its mover. An exploratory move cuts the trace.
+fn value_targets(game: &PlayedGame) -> Vec<f32> {
+    let last_mover = Color::BOTH[(game.opening.len() + game.records.len() + 1) % 2];
+    let result = match game.outcome {
+        Outcome::Win(winner) => f32::from(winner == last_mover),
+        Outcome::Draw => 0.5,
+    };
+    let blend = |later: &mut f32, record: &MoveRecord| {
+        let target = match record.score {
+            Score::Win(_) => 1.0,
+            Score::Loss(_) => 0.0,
+            Score::Cp(centipawns) => {
+                let own = sigmoid(centipawns as f32 / VALUE_SCALE as f32);
+                if record.played == record.best { own + TD_LAMBDA * (*later - own) } else { own }
+            }
+        };
+        *later = 1.0 - target;
+        Some(target)
+    };
+    let mut value_targets: Vec<f32> = game.records.iter().rev().scan(result, blend).collect();
+    value_targets.reverse();
+    value_targets
+}
+
+fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}

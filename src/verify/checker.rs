@@ -1,0 +1,210 @@
+//! Following one proof from its first step to its last.
+
+use std::collections::HashSet;
+use std::io::{Read, Seek};
+
+use super::fingerprint::{Fingerprint, Fingerprinter};
+use super::flaw::{Flaw, Rejection};
+use super::lines::Lines;
+use super::stones;
+use crate::certificate::{Goal, Reader, Step};
+use crate::game::{CELL_COUNT, Cell, Color, Position, Rule};
+use crate::platform::memory::ensure_room;
+
+/// Real proofs take at most four steps for each cell.
+const MAX_DEPTH: usize = 8 * CELL_COUNT;
+/// These fit in 600 MB.
+const MAX_REMEMBERED: usize = 29_000_000;
+
+/// A position, in one of the two forms that a proof can speak of.
+#[derive(Clone)]
+enum State {
+    Stones(Position),
+    Lines(Lines),
+}
+
+impl State {
+    fn turn(&self) -> Color {
+        match self {
+            Self::Stones(position) => position.turn(),
+            Self::Lines(lines) => lines.turn(),
+        }
+    }
+
+    /// Plays a move, and says whether it wins.
+    fn play(&mut self, cell: Cell) -> Result<bool, Flaw> {
+        match self {
+            Self::Stones(position) => stones::play(position, cell),
+            Self::Lines(lines) => lines.play(cell),
+        }
+    }
+
+    fn into_lines(self, argument: &'static str) -> Result<Lines, Flaw> {
+        match self {
+            Self::Stones(_) => Err(Flaw::Unsound(argument)),
+            Self::Lines(lines) => Ok(lines),
+        }
+    }
+}
+
+/// Reads one proof, and checks that it reaches `goal` from `start`.
+pub fn check(
+    reader: &mut Reader<impl Read + Seek>,
+    start: &Position,
+    goal: Goal,
+) -> Result<(), Rejection> {
+    let mut checker = Checker {
+        reader,
+        start,
+        goal,
+        fingerprinter: Fingerprinter::new(start.rules()),
+        proven: HashSet::new(),
+        moves: Vec::new(),
+    };
+    let state = match start.rules().rule() {
+        Rule::Freestyle => State::Lines(Lines::of(start)),
+        _ => State::Stones(start.clone()),
+    };
+    checker.proof(state, 0).map_err(|flaw| Rejection { flaw, moves: checker.moves })
+}
+
+struct Checker<'a, R> {
+    reader: &'a mut Reader<R>,
+    start: &'a Position,
+    goal: Goal,
+    fingerprinter: Fingerprinter,
+    proven: HashSet<Fingerprint>,
+    /// The moves that lead to the current step.
+    moves: Vec<Cell>,
+}
+
+impl<R: Read + Seek> Checker<'_, R> {
+    fn proof(&mut self, state: State, depth: usize) -> Result<(), Flaw> {
+        require(depth < MAX_DEPTH, Flaw::TooDeep(MAX_DEPTH))?;
+        let Goal { attacker, wins } = self.goal;
+        let (is_first, depth) = (depth == 0, depth + 1);
+        match self.reader.step()? {
+            Step::Move(cell) => {
+                require(state.turn() == self.goal.prover(), Flaw::WrongTurn(state.turn()))?;
+                self.follow(state, cell, depth)
+            }
+            Step::Replies(cells) => {
+                self.check_cover(&state, &cells)?;
+                cells.into_iter().try_for_each(|cell| self.follow(state.clone(), cell, depth))
+            }
+            Step::Remember => {
+                let fingerprint = self.fingerprint(&state);
+                self.proof(state, depth)?;
+                self.remember(fingerprint)
+            }
+            Step::Seen => require(self.proven.contains(&self.fingerprint(&state)), Flaw::Unseen),
+            Step::Stuck => {
+                let is_stuck = match &state {
+                    State::Stones(position) => stones::is_stuck(position),
+                    State::Lines(lines) => lines.is_board_full(),
+                };
+                require(is_stuck, Flaw::NotStuck).and(require(!wins, Flaw::Drawn))
+            }
+            Step::Steal => require(is_first && self.can_steal(), Flaw::Unsound("stealing")),
+            Step::Block => {
+                let mut lines = match state {
+                    State::Stones(position) => Lines::of(&position),
+                    State::Lines(lines) => lines,
+                };
+                // A defender who is bound by fouls may be forbidden to block.
+                let is_bound = self.start.rules().rule().restricts(!attacker);
+                let can_block = !is_bound || !lines.has_any(attacker);
+                require(!wins && can_block, Flaw::Unsound("blocking"))?;
+                lines.drop_lines_of(!attacker);
+                self.proof(State::Lines(lines), depth)
+            }
+            Step::Potential => {
+                require(!wins, Flaw::Unsound("potential"))?;
+                require(state.into_lines("potential")?.has_low_potential(attacker), Flaw::Potential)
+            }
+            Step::Pairs(pairs) => {
+                let mut lines = self.for_blocking(state, "pairs")?;
+                lines.pair_off(attacker, &pairs)?;
+                self.proof(State::Lines(lines), depth)
+            }
+            Step::Split(cell) => {
+                // The defender answers in the component where the attacker plays, so it must move
+                // second.
+                require(state.turn() == attacker, Flaw::WrongTurn(state.turn()))?;
+                let mut component = self.for_blocking(state, "splitting")?;
+                let rest = component.split_off(attacker, cell);
+                self.proof(State::Lines(component), depth)?;
+                if wins { Ok(()) } else { self.proof(State::Lines(rest), depth) }
+            }
+        }
+    }
+
+    fn remember(&mut self, fingerprint: Fingerprint) -> Result<(), Flaw> {
+        require(self.proven.len() < MAX_REMEMBERED, Flaw::TooLarge(MAX_REMEMBERED))?;
+        if self.proven.len() == self.proven.capacity() {
+            // The set is about to double, and keeps some slots spare.
+            let bytes = 5 * self.proven.len() * size_of::<Fingerprint>() / 2;
+            ensure_room(bytes).map_err(|_| Flaw::OutOfMemory)?;
+        }
+        self.proven.insert(fingerprint);
+        Ok(())
+    }
+
+    fn follow(&mut self, mut state: State, cell: Cell, depth: usize) -> Result<(), Flaw> {
+        let mover = state.turn();
+        if state.play(cell)? {
+            return require(mover == self.goal.prover(), Flaw::WinningReply(cell));
+        }
+        self.moves.push(cell);
+        self.proof(state, depth)?;
+        self.moves.pop();
+        Ok(())
+    }
+
+    /// Checks that the opponent is to move, and that `listed` holds all its moves that matter.
+    fn check_cover(&self, state: &State, listed: &[Cell]) -> Result<(), Flaw> {
+        require(state.turn() != self.goal.prover(), Flaw::WrongTurn(state.turn()))?;
+        let (is_drawn, uncovered) = match state {
+            State::Stones(it) => (stones::is_stuck(it), stones::uncovered(it, listed)),
+            State::Lines(it) => (!it.has_any(self.goal.attacker), it.uncovered(listed)),
+        };
+        require(!(is_drawn && self.goal.wins), Flaw::Drawn)?;
+        uncovered.map_or(Ok(()), |cell| Err(Flaw::Uncovered(cell)))
+    }
+
+    /// The lines for a Maker-Breaker argument. It takes the defender's every move, so a proof that
+    /// the attacker cannot win drops the defender's lines. A proof of a win keeps them, as the
+    /// attacker must still meet their threats.
+    fn for_blocking(&self, state: State, argument: &'static str) -> Result<Lines, Flaw> {
+        let mut lines = state.into_lines(argument)?;
+        if !self.goal.wins {
+            lines.drop_lines_of(!self.goal.attacker);
+        }
+        Ok(lines)
+    }
+
+    /// Strategy stealing: if the second player could win, the first could play the same way with a
+    /// stone to spare.
+    fn can_steal(&self) -> bool {
+        matches!(self.start.rules().rule(), Rule::Freestyle | Rule::Caro)
+            && Color::BOTH.iter().all(|&color| self.start.stones(color).is_empty())
+            && self.goal == Goal { attacker: !self.start.turn(), wins: false }
+    }
+
+    fn fingerprint(&self, state: &State) -> Fingerprint {
+        match state {
+            State::Stones(position) => {
+                let stones = Color::BOTH.map(|color| (color, position.stones(color).iter()));
+                self.fingerprinter.of(stones.into_iter(), false, state.turn())
+            }
+            State::Lines(lines) => {
+                let groups = lines.all().map(|(color, line)| (color, line.cells()));
+                self.fingerprinter.of(groups, true, state.turn())
+            }
+        }
+    }
+}
+
+fn require(holds: bool, otherwise: Flaw) -> Result<(), Flaw> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
