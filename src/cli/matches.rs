@@ -7,8 +7,9 @@ use clap::{Args, value_parser};
 
 use super::batch::Parallelism;
 use crate::game::Rules;
-use crate::tools::matches::{self, Book, EngineConfig, Match, Settings, Sprt, TimeControl};
+use crate::tools::matches::{self, Book, EngineConfig, Match, Settings, TimeControl};
 use crate::tools::output::{stdout, warn};
+use crate::tools::statistics::Sprt;
 
 /// A year.
 const MAX_SECONDS: f64 = 31_536_000.0;

@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod learn;
 mod matches;
 mod memory;
 mod openings;
@@ -10,6 +11,7 @@ mod play;
 mod review;
 mod selfplay;
 mod serve;
+mod shape;
 mod solve;
 mod terminal;
 mod train;
@@ -57,6 +59,8 @@ enum Tool {
         /// Time the network's kernels on each instruction set instead
         #[arg(long)]
         kernels: bool,
+        #[command(flatten)]
+        weights: weights::WeightsFlag,
     },
     /// Play two engines against each other, and measure which is stronger
     Match(Box<matches::Matches>),
@@ -66,6 +70,8 @@ enum Tool {
     Selfplay(selfplay::Selfplay),
     /// Fit the evaluation's weights to self-play games
     Train(train::Train),
+    /// Train ever stronger networks: self-play, training and a gating match, in a loop
+    Learn(learn::Learn),
 }
 
 /// Runs the program. The status is 1 if it did its work and that failed, and 2 if it could not start.
@@ -107,10 +113,11 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Some(Tool::Verify(verify)) => verify.run(),
         Some(Tool::Check(check)) => check.run(),
         Some(Tool::Train(train)) => train.run().map(|()| ExitCode::SUCCESS),
+        Some(Tool::Learn(learn)) => learn.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Match(matches)) => matches.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Bench { kernels }) => {
+        Some(Tool::Bench { kernels, weights }) => {
             let run = if kernels { bench::kernels::run } else { bench::run };
-            run(&mut stdout()).map(|()| ExitCode::SUCCESS)
+            run(&weights.load()?, &mut stdout()).map(|()| ExitCode::SUCCESS)
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The flags of `selfplay`.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -48,7 +49,12 @@ impl Selfplay {
                 seed: self.seed,
                 weights: self.weights.load()?,
             };
-            run.extend(&file, self.parallelism.shard, self.parallelism.concurrency.into())?;
+            run.extend(
+                &file,
+                self.parallelism.shard,
+                self.parallelism.concurrency.into(),
+                HashSet::new(),
+            )?;
             self.totals.push(file);
         }
         Ok(writeln!(stdout(), "{}", Totals::of(&self.totals)?)?)

@@ -81,7 +81,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn network_at(&mut self, board: &Board) -> Option<&Accumulator<'a>> {
+    fn network_at(&mut self, board: &Board) -> Option<&mut Accumulator<'a>> {
         let network = self.network.as_mut()?;
         (network.ply()..board.ply()).for_each(|ply| network.make(board.move_at(ply)));
         Some(network)

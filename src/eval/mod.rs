@@ -1,7 +1,7 @@
 //! Static evaluation and move policy: linear pattern tables over the shape codes of the empty cells
 //! and, for k = 5, an efficiently updatable neural network (NNUE) that corrects them.
 
-mod container;
+pub mod container;
 mod evaluator;
 mod fouls;
 mod model;

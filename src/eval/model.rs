@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::container::WeightsError;
-use super::network::{self, Network, NetworkFile};
+use super::network::{self, Network, NetworkFile, Parameters};
 use super::tables::Tables;
 use crate::game::Rules;
 use crate::threat::ShapeTables;
@@ -11,10 +11,8 @@ use crate::threat::ShapeTables;
 /// The only k that a network serves.
 pub const NETWORK_K: usize = 5;
 
-static BUILT_IN_NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
-    let file = NetworkFile::decode(include_bytes!("weights/network.bin"));
-    Arc::new(Network::new(&file.expect("the built-in network is whole").parameters))
-});
+static BUILT_IN_NETWORK: LazyLock<Arc<Network>> =
+    LazyLock::new(|| Arc::new(Network::new(&NetworkFile::built_in().parameters)));
 
 /// The weights for one rule and k.
 pub struct Weights {
@@ -35,10 +33,14 @@ pub enum WeightSource {
 }
 
 impl WeightSource {
+    pub fn network(parameters: &Parameters) -> Self {
+        Self::Network(Arc::new(Network::new(parameters)))
+    }
+
     /// Reads a file of either kind.
     pub fn decode(file: &[u8]) -> Result<Self, WeightsError> {
         Ok(if file.starts_with(network::MAGIC) {
-            Self::Network(Arc::new(Network::new(&NetworkFile::decode(file)?.parameters)))
+            Self::network(&NetworkFile::decode(file)?.parameters)
         } else {
             Self::Tables(Tables::decode(file)?)
         })

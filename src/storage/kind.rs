@@ -21,6 +21,7 @@ pub enum FileKind {
     ReviewPage,
     SelfPlay,
     Tables,
+    TrainingState,
     Transcript,
 }
 
@@ -33,6 +34,7 @@ impl FileKind {
             [b'i', b'n', b'S', ..b'\t', ..] => Some(Self::SelfPlay),
             [b'i', b'n', b'W', ..b'\t', ..] => Some(Self::Tables),
             [b'i', b'n', b'N', ..b'\t', ..] => Some(Self::Network),
+            [b'i', b'n', b'T', ..b'\t', ..] => Some(Self::TrainingState),
             _ => Self::of_text(&text::without_bom(&start), start.len() == SNIFFED_BYTES),
         }
     }
@@ -75,6 +77,7 @@ impl fmt::Display for FileKind {
             Self::ReviewPage => "a review page",
             Self::SelfPlay => "a self-play file",
             Self::Tables => "a file of tables",
+            Self::TrainingState => "a trainer's state",
             Self::Transcript => "a transcript",
         })
     }

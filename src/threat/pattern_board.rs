@@ -31,6 +31,7 @@ struct UndoRecord {
 
 /// What a move did to an empty cell on one of its lines.
 pub struct PatternChange {
+    pub cell: Cell,
     pub before: LinePattern,
     pub after: LinePattern,
     /// The patterns of the cell's other three lines.
@@ -99,7 +100,7 @@ impl PatternBoard {
                 let [before, others @ ..] = Packed(state.0.rotate_right(turn)).unpack();
                 let after = pattern_index.look_up(window);
                 state.0 ^= u64::from(before.0 ^ after.0) << turn;
-                changed(PatternChange { before, after, others });
+                changed(PatternChange { cell, before, after, others });
             },
         );
         (record.cell, record.len) = (origin, len);

@@ -19,11 +19,13 @@ use crate::platform::threads;
 /// One machine's part of a run: the `index`th of every `count` jobs, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    index: u64,
-    count: u64,
+    pub index: u64,
+    pub count: u64,
 }
 
 impl Shard {
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+
     pub fn owns(self, job: u64) -> bool {
         job % self.count + 1 == self.index
     }

@@ -55,7 +55,7 @@ fn a_wrong_weights_file_is_refused_with_the_cause() {
         for (file, cause) in [
             (Vec::new(), "not a weights file"),
             (fs::read("tests/formats/selfplay-1.games").unwrap(), "not a weights file"),
-            (changed(3, 2), "version 2, which needs a newer inarow"),
+            (changed(3, 3), "version 3, which needs a newer inarow"),
             (changed(999, !sample[999]), "damaged"),
             (sample[..5].to_vec(), "cut short"),
             (sample[..sample.len() - 1].to_vec(), "cut short"),
@@ -95,15 +95,22 @@ fn a_network_learns_and_a_killed_run_goes_on_to_the_same_file() {
 }
 
 #[test]
-fn drawn_games_teach_the_network_nothing() {
+fn drawn_games_teach_only_a_network_with_a_draw_head() {
     let folder = with_games();
     let (_, totals) =
         folder.run(&["selfplay", "draws", "--games=8", "--nodes=200", "--game=6 6 5"], "");
     assert!(totals.contains("drawn 8"), "{totals}");
-    folder.run(&["train", "--network", "games", "--epochs=1", "--out=without"], "");
-    folder.run(&["train", "--network", "games", "draws", "--epochs=1", "--out=with"], "");
-    let read = |name| fs::read(folder.path().join(name)).unwrap();
-    assert_eq!(read("with"), read("without"));
+    for (flag, learns) in [("--draw-head=false", false), ("--draw-head=true", true)] {
+        let trained = |files: &[&str]| {
+            let (status, report) = folder.run(
+                &[&["train", "--network", flag, "--epochs=1", "--out=net"], files].concat(),
+                "",
+            );
+            assert_eq!(status, 0, "{report}");
+            fs::read(folder.path().join("net")).unwrap()
+        };
+        assert_eq!(trained(&["games"]) != trained(&["games", "draws"]), learns, "{flag}");
+    }
 }
 
 #[test]

@@ -1,30 +1,78 @@
-//! The network's state along a line of moves.
+//! The accumulator: the network's sums over the board, updated incrementally along a line of moves.
 
 use fearless_simd::{Level, dispatch};
 
-use super::kernels::{self, Sums};
-use super::packed::{Network, PackedHead, Row};
+use super::convolution::FeatureMap;
+use super::kernels::{self, Hidden, SumBlock};
+use super::packed::{Aligned, Block, LANES, Network, PackedHead};
 use crate::game::{Cell, Color, Position};
 use crate::threat::PatternBoard;
 
+/// Calls a kernel, compiled for the instruction set `$level` and for `$blocks` blocks of plain channels.
+macro_rules! kernel {
+    ($level:expr, $blocks:expr, $kernel:ident($($argument:expr),*)) => {
+        match $blocks {
+            1 => dispatch!($level, simd => kernels::$kernel::<_, 1>(simd, $($argument),*)),
+            2 => dispatch!($level, simd => kernels::$kernel::<_, 2>(simd, $($argument),*)),
+            3 => dispatch!($level, simd => kernels::$kernel::<_, 3>(simd, $($argument),*)),
+            _ => dispatch!($level, simd => kernels::$kernel::<_, 4>(simd, $($argument),*)),
+        }
+    };
+}
+
+/// A head's output for one ply, kept because the policy needs the hidden layer again.
+#[derive(Clone, Copy)]
+struct HeadOutput {
+    hidden: Hidden,
+    value: i32,
+    /// The input that it was computed for; `None` if it is stale.
+    table_value: Option<i32>,
+}
+
+impl HeadOutput {
+    const STALE: Self = Self { hidden: [0; _], value: 0, table_value: None };
+}
+
 pub struct Accumulator<'a> {
     level: Level,
-    rows: &'a [Row],
+    blocks: usize,
+    embeddings: &'a [Block],
     /// By the side to move.
     heads: [&'a PackedHead; 2],
     patterns: PatternBoard,
-    /// Those at the start, and after each move.
-    sums: Vec<Sums>,
+    /// If the network has a convolution.
+    map: Option<FeatureMap<'a>>,
+    /// `blocks` for each ply. These and the outputs are kept past the current ply, to avoid allocating.
+    sums: Vec<SumBlock>,
+    outputs: Vec<HeadOutput>,
 }
 
 impl<'a> Accumulator<'a> {
     /// `level` says which instructions to use.
     pub fn new(network: &'a Network, position: &Position, level: Level) -> Self {
-        let (rows, patterns) = (&network.rows[..], PatternBoard::new(position));
-        let cells: Vec<Cell> = position.empty_cells().collect();
-        let sums = dispatch!(level, simd => kernels::sum(simd, rows, &patterns, &cells));
+        let (embeddings, blocks) =
+            (&network.embeddings[..], 2 * network.shape.plain_channels() / LANES);
+        let (patterns, cells) =
+            (PatternBoard::new(position), Vec::from_iter(position.empty_cells()));
+        let mut map = FeatureMap::new(&network.convolved_embeddings, position.rules());
+        if let Some(map) = &mut map {
+            Color::BOTH
+                .iter()
+                .flat_map(|&color| position.stones(color).iter())
+                .for_each(|stone| map.cover(stone));
+        }
+        let sums = kernel!(level, blocks, refresh(embeddings, &patterns, &cells, &mut map));
         let heads = Color::BOTH.map(|mover| network.head(position.rules().rule(), mover));
-        Self { level, rows, heads, patterns, sums: vec![sums] }
+        Self {
+            level,
+            blocks,
+            embeddings,
+            heads,
+            patterns,
+            map,
+            sums,
+            outputs: vec![HeadOutput::STALE],
+        }
     }
 
     /// The number of moves made.
@@ -34,28 +82,43 @@ impl<'a> Accumulator<'a> {
 
     /// Plays on an empty cell for the side to move.
     pub fn make(&mut self, cell: Cell) {
-        let ply = self.ply();
-        self.sums.push(self.sums[ply]);
-        let (rows, patterns, sums) = (self.rows, &mut self.patterns, &mut self.sums[ply + 1]);
-        dispatch!(self.level, simd => kernels::update(simd, rows, patterns, cell, sums));
+        let (ply, blocks) = (self.ply(), self.blocks);
+        if self.outputs.len() == ply + 1 {
+            self.outputs.push(HeadOutput::STALE);
+            self.sums.resize((ply + 2) * blocks, Aligned([0; LANES]));
+        }
+        self.outputs[ply + 1].table_value = None;
+        let (before, after) = self.sums[ply * blocks..].split_at_mut(blocks);
+        let (embeddings, state) = (self.embeddings, (&mut self.patterns, &mut self.map));
+        kernel!(self.level, blocks, update(embeddings, state, cell, (before, after)));
     }
 
     pub fn undo(&mut self) {
         self.patterns.undo();
-        self.sums.pop();
+        self.map.iter_mut().for_each(FeatureMap::undo);
     }
 
-    /// The mover's value, given that by the tables.
-    pub fn value(&self, table_value: i32) -> i32 {
-        let (head, sums) = (self.heads[self.patterns.turn()], &self.sums[self.ply()]);
-        dispatch!(self.level, simd => kernels::value(simd, head, sums, table_value))
+    /// The mover's value, given that of the pattern tables.
+    pub fn value(&mut self, table_value: i32) -> i32 {
+        let (ply, head) = (self.ply(), self.heads[self.patterns.turn()]);
+        let (sums, output) = (&self.sums[ply * self.blocks..], &mut self.outputs[ply]);
+        if output.table_value.replace(table_value) != Some(table_value) {
+            let hidden = &mut output.hidden;
+            output.value = kernel!(
+                self.level,
+                self.blocks,
+                value(head, (sums, &self.map), table_value, hidden)
+            );
+        }
+        output.value
     }
 
-    /// Corrects the tables' `policies` of `cells`.
-    pub fn add_network_policy(&self, table_value: i32, cells: &[Cell], policies: &mut [i32]) {
-        let weights = (self.rows, self.heads[self.patterns.turn()]);
-        let state = (&self.patterns, &self.sums[self.ply()], table_value);
-        dispatch!(self.level, simd => kernels::policy(simd, weights, state, cells, policies));
+    /// Turns the pattern tables' `policies` of `cells` into the network's.
+    pub fn add_network_policy(&mut self, table_value: i32, cells: &[Cell], policies: &mut [i32]) {
+        self.value(table_value);
+        let weights = (self.embeddings, self.heads[self.patterns.turn()]);
+        let state = (&self.patterns, &self.map, &self.outputs[self.ply()].hidden);
+        kernel!(self.level, self.blocks, policy(weights, state, cells, policies));
     }
 }
 

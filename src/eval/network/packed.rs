@@ -1,45 +1,60 @@
 //! The parameters, laid out for the kernels.
 
-use super::parameters::{
-    CHANNELS, HIDDEN, Head, INPUTS, Layer, Parameters, WIDTH, head_for, scale,
-};
+use super::parameters::{Parameters, scale};
+use super::shape::{CONVOLVED, HEAD_COUNT, Head, NetworkShape, head_for};
 use crate::game::{Color, Rule};
 use crate::threat::LinePattern;
+
+/// The kernels work on blocks of this many numbers.
+pub const LANES: usize = 32;
 
 /// Keeps a vector from straddling cache lines.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Aligned<T>(pub T);
 
-/// What a view adds to its cell: black's channels, then white's.
-pub type Row = Aligned<[i16; WIDTH]>;
+pub type Block = Aligned<[i16; LANES]>;
 
-/// The [`Parameters`], laid out for the kernels.
 pub struct Network {
-    pub(super) rows: Vec<Row>,
+    pub shape: NetworkShape,
+    /// For each line pattern, what it adds to black's plain channels and then to white's.
+    pub(super) embeddings: Vec<Block>,
+    /// The same for the convolved channels, if there are any.
+    pub(super) convolved_embeddings: Vec<Block>,
     /// For each head, one for black to move and one for white.
     heads: Vec<[PackedHead; 2]>,
 }
 
 pub struct PackedHead {
-    pub(super) hidden: PackedLayer<{ INPUTS.div_ceil(2) }, HIDDEN>,
-    pub(super) value: [i16; HIDDEN],
-    pub(super) policy: PackedLayer<{ HIDDEN / 2 }, WIDTH>,
+    pub hidden: PackedLayer,
+    pub value: Vec<i16>,
+    pub policy: PackedLayer,
+    pub draw: Vec<i16>,
 }
 
-/// Processors multiply pairs of inputs at once, so the weights of each pair lie side by side.
-pub struct PackedLayer<const PAIRS: usize, const OUT: usize> {
-    pub(super) weights: [Aligned<[[i16; 2]; OUT]>; PAIRS],
-    pub(super) biases: [i32; OUT],
+/// A dense layer, as blocks of outputs.
+pub type PackedLayer = Vec<OutputBlock>;
+
+pub struct OutputBlock {
+    /// By pair of inputs and by output. `pmaddwd` multiplies pairs, so a pair's weights are adjacent.
+    pub weights: Vec<Aligned<[[i16; 2]; LANES]>>,
+    pub biases: [i32; LANES],
 }
 
 impl Network {
-    pub fn new(parameters: &Parameters<i16>) -> Self {
-        let pack = |head| Color::BOTH.map(|mover| PackedHead::new(head, mover));
-        Self {
-            rows: LinePattern::all().map(|pattern| Aligned(parameters.row(pattern))).collect(),
-            heads: parameters.heads.iter().map(pack).collect(),
+    pub fn new(parameters: &Parameters) -> Self {
+        let shape = parameters.shape;
+        let (mut embeddings, mut convolved_embeddings) = (Vec::new(), Vec::new());
+        for pattern in LinePattern::all() {
+            let [black, white] = [pattern, pattern.swapped()]
+                .map(|it| parameters.embedding(it).split_at(shape.plain_channels()));
+            embeddings
+                .extend([black.0, white.0].concat().as_chunks().0.iter().copied().map(Aligned));
+            convolved_embeddings.extend([black.1, white.1].concat().try_into().map(Aligned));
         }
+        let pack =
+            |head| Color::BOTH.map(|mover| PackedHead::new(shape, parameters.head(head), mover));
+        Self { shape, embeddings, convolved_embeddings, heads: (0..HEAD_COUNT).map(pack).collect() }
     }
 
     pub(super) fn head(&self, rule: Rule, mover: Color) -> &PackedHead {
@@ -48,35 +63,45 @@ impl Network {
 }
 
 impl PackedHead {
-    fn new(head: &Head<i16>, mover: Color) -> Self {
-        // A head has the mover's channels first.
-        let channel = |index: usize| (index + CHANNELS * mover as usize) % WIDTH;
-        let input = |index| if index < WIDTH { channel(index) } else { index };
+    fn new(shape: NetworkShape, head: Head<&[i16]>, mover: Color) -> Self {
+        // A head has all the mover's channels first; the kernels have black's and white's plain ones,
+        // and then black's and white's convolved ones.
+        let plain = shape.plain_channels();
+        let channel = |index: usize| {
+            let (side, channel) = match index.checked_sub(2 * plain) {
+                None => (index / plain, index % plain),
+                Some(index) => (index / CONVOLVED, plain + index % CONVOLVED),
+            };
+            (side ^ mover as usize) * shape.channels + channel
+        };
+        let input = |index| if index < shape.width() { channel(index) } else { index };
         Self {
-            hidden: PackedLayer::new(&head.hidden, input, |unit| unit),
-            value: head.value,
-            policy: PackedLayer::new(&head.policy, |unit| unit, channel),
+            hidden: pack_layer(head.hidden_weights, head.hidden_biases, input, |unit| unit),
+            value: head.value.to_vec(),
+            policy: pack_layer(head.policy_weights, head.policy_biases, |unit| unit, channel),
+            draw: head.draw.to_vec(),
         }
     }
 }
 
-impl<const PAIRS: usize, const OUT: usize> PackedLayer<PAIRS, OUT> {
-    /// `input` and `output` say where each of ours lies in `layer`.
-    fn new<const IN: usize>(
-        layer: &Layer<i16, IN, OUT>,
-        input: impl Fn(usize) -> usize,
-        output: impl Fn(usize) -> usize,
-    ) -> Self {
-        let weights = |pair: usize, unit: usize| {
-            [0, 1].map(|half| {
-                layer.weights.get(input(2 * pair + half)).map_or(0, |row| row[output(unit)])
-            })
+/// `input` and `output` map the packed layer's indices to those of `weights` and `biases`.
+fn pack_layer(
+    weights: &[i16],
+    biases: &[i16],
+    input: impl Fn(usize) -> usize,
+    output: impl Fn(usize) -> usize,
+) -> PackedLayer {
+    let rows: Vec<&[i16]> = weights.chunks(biases.len()).collect();
+    let block = |first: usize| {
+        let outputs: [usize; LANES] = std::array::from_fn(|lane| output(first + lane));
+        let pair = |pair: usize| {
+            let rows = [0, 1].map(|half| rows.get(input(2 * pair + half)));
+            Aligned(outputs.map(|output| rows.map(|row| row.map_or(0, |row| row[output]))))
         };
-        Self {
-            weights: std::array::from_fn(|pair| {
-                Aligned(std::array::from_fn(|unit| weights(pair, unit)))
-            }),
-            biases: std::array::from_fn(|unit| i32::from(layer.biases[output(unit)]) * scale::UNIT),
+        OutputBlock {
+            weights: (0..rows.len().div_ceil(2)).map(pair).collect(),
+            biases: outputs.map(|output| i32::from(biases[output]) * scale::UNIT),
         }
-    }
+    };
+    (0..biases.len()).step_by(LANES).map(block).collect()
 }

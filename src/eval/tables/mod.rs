@@ -11,6 +11,7 @@ use crate::threat::{Board, ShapeCode};
 pub const VALUE_QUANTIZATION: i32 = 16;
 
 const MAGIC: &[u8; 3] = b"inW";
+const VERSION: u8 = 1;
 
 /// A weight for each feature, for one side to move.
 pub type Table = [i16; FEATURE_COUNT];
@@ -42,11 +43,11 @@ impl Tables {
     pub fn encode(tables: &[Box<Table>]) -> Vec<u8> {
         let weights =
             tables.iter().flat_map(|table| table.iter().copied().flat_map(i16::to_le_bytes));
-        container::wrap(MAGIC, weights)
+        container::wrap(MAGIC, VERSION, weights)
     }
 
     pub fn decode(file: &[u8]) -> Result<Self, WeightsError> {
-        let bytes = container::open(MAGIC, file)?;
+        let (_, bytes) = container::open(MAGIC, VERSION, file)?;
         if ![1, 2].map(|count| count * size_of::<Table>()).contains(&bytes.len()) {
             return Err(WeightsError::Damaged);
         }

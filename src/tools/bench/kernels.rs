@@ -15,14 +15,15 @@ use crate::threat::{Board, ShapeTables};
 /// Each kernel's quickest round counts, since other work can only slow it.
 const ROUNDS: usize = 100;
 
-pub fn run(out: &mut impl Write) -> Result<()> {
+pub fn run(source: &WeightSource, out: &mut impl Write) -> Result<()> {
     let mut cases = Vec::new();
     for (game, _) in positions()? {
         let shape_tables = ShapeTables::new(game.rules());
         let near = Board::new(&shape_tables, game.position()).nearby_cells::<2, 3>();
-        let network = WeightSource::BuiltIn.weights(game.rules()).network;
+        let network = source.weights(game.rules()).network;
         cases.extend(network.map(|network| (network, game, near.iter().collect::<Vec<Cell>>())));
     }
+    ensure!(!cases.is_empty(), "these are tables, which have no kernels");
     let moves: usize = cases.iter().map(|(_, _, cells)| cells.len()).sum();
 
     let mut scalar_results = None;
@@ -37,8 +38,10 @@ pub fn run(out: &mut impl Write) -> Result<()> {
                     accumulator.undo();
                 }
             });
+            // A new table value each time, since the last output is cached.
             times[1] += quickest(|| {
-                cells.iter().for_each(|_| _ = black_box(black_box(&accumulator).value(0)))
+                (0..cells.len() as i32)
+                    .for_each(|table_value| _ = black_box(accumulator.value(table_value)))
             });
             times[2] += quickest(|| accumulator.add_network_policy(0, cells, &mut policies));
             accumulator.make(cells[0]);

@@ -10,11 +10,13 @@ use anyhow::Result;
 
 use self::positions::positions;
 use crate::engine::Engine;
+use crate::eval::WeightSource;
 use crate::game::notation;
 use crate::search::Limits;
 
-pub fn run(out: &mut impl Write) -> Result<()> {
+pub fn run(source: &WeightSource, out: &mut impl Write) -> Result<()> {
     let mut engine = Engine::new();
+    engine.set_weights(source.clone());
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for (game, depth) in positions()? {
         engine.new_game(game.rules());

@@ -17,9 +17,9 @@ pub use self::book::Book;
 use self::referee::Referee;
 use self::results::Results;
 pub use self::settings::{EngineConfig, Settings, TimeControl};
-pub use self::standings::Sprt;
 use self::standings::Standings;
 use super::jobs::{self, Shard};
+use super::statistics::Sprt;
 
 /// A match. Its games are numbered from 0; each two share an opening, and the first engine has black in the first.
 pub struct Match {

@@ -4,15 +4,12 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufReader, Read, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use nom::multi::length_count;
-use nom::number::complete::{le_i16, le_u16, le_u32, le_u64, u8 as byte};
-use nom::{IResult, Parser};
 
-use crate::game::{CELL_COUNT, Cell, Color, Game, Outcome, Rule, Rules};
-use crate::search::Score;
+use super::game::PlayedGame;
 use crate::tools::journal;
 use crate::tools::output::warn;
 
@@ -21,56 +18,34 @@ const VERSION: u8 = 1;
 /// The magic, the version, the body's length, and that length's complement.
 const HEAD: usize = 8;
 const CHECKSUM: usize = 4;
-/// A win in N plies is stored as this less N, and a loss as the negative.
-const WIN: i32 = 30_000;
-const RULES: [Rule; 5] =
-    [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroExact];
-const OUTCOMES: [Outcome; 3] =
-    [Outcome::Win(Color::Black), Outcome::Win(Color::White), Outcome::Draw];
-
-/// The inputs that determine a game, and so identify it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Origin {
-    pub rules: Rules,
-    pub nodes: u32,
-    pub seed: u64,
-    pub number: u64,
-}
-
-/// The search's result in a position, and the move played there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MoveRecord {
-    pub best: Cell,
-    pub played: Cell,
-    pub score: Score,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PlayedGame {
-    pub origin: Origin,
-    pub opening: Vec<Cell>,
-    pub records: Vec<MoveRecord>,
-    pub outcome: Outcome,
-}
 
 /// Calls `visit` with each game in the files, once even if several hold it.
 pub fn read(paths: &[impl AsRef<Path>], mut visit: impl FnMut(PlayedGame)) -> Result<()> {
     let mut seen = HashSet::new();
     for path in paths {
-        let visit_new = |game: PlayedGame| {
+        let visit_new = |game: PlayedGame, _| {
             if seen.insert(game.origin) {
                 visit(game);
             }
         };
-        let name = path.as_ref().display();
-        let report = |offset| {
-            warn(format_args!("{name}: the record at byte {offset} was cut short, and is left out"))
-        };
-        let scanned =
-            File::open(path).map_err(Into::into).and_then(|file| scan(&file, visit_new, report));
-        scanned.with_context(|| name.to_string())?;
+        let path = path.as_ref();
+        scan_file(File::open(path).with_context(|| path.display().to_string())?, path, visit_new)?;
     }
     Ok(())
+}
+
+/// Calls `visit` with each game in the file `name` and the range of its record's bytes, and warns of
+/// those cut short.
+pub fn scan_file(
+    file: impl Read,
+    name: &Path,
+    visit: impl FnMut(PlayedGame, Range<u64>),
+) -> Result<()> {
+    let name = name.display();
+    let report = |offset| {
+        warn(format_args!("{name}: the record at byte {offset} was cut short, and is left out"))
+    };
+    scan(file, visit, report).map(drop).with_context(|| name.to_string())
 }
 
 pub struct Writer {
@@ -81,8 +56,8 @@ pub struct Writer {
 impl Writer {
     /// Opens or creates the file, calls `visit` with its games, and cuts off a record left
     /// unfinished.
-    pub fn open(path: &Path, visit: impl FnMut(PlayedGame)) -> Result<Self> {
-        let file = journal::open(path, |file| scan(file, visit, drop));
+    pub fn open(path: &Path, mut visit: impl FnMut(PlayedGame)) -> Result<Self> {
+        let file = journal::open(path, |file| scan(file, |game, _| visit(game), drop));
         Ok(Self { file: file.with_context(|| path.display().to_string())?, path: path.to_owned() })
     }
 
@@ -105,8 +80,8 @@ impl Writer {
 /// Reads the whole records, and returns the file's length less a last record that was cut short.
 /// `on_cut` is told the offset of each such record: `cat` can put one in the middle of a file.
 fn scan(
-    file: &File,
-    mut visit: impl FnMut(PlayedGame),
+    file: impl Read,
+    mut visit: impl FnMut(PlayedGame, Range<u64>),
     mut on_cut: impl FnMut(u64),
 ) -> Result<u64> {
     let (mut source, mut ahead, mut offset) = (BufReader::new(file), Vec::new(), 0);
@@ -121,7 +96,7 @@ fn scan(
         let mut length = record_length(&ahead).unwrap_or(HEAD);
         read_ahead(&mut ahead, length + HEAD)?;
         if let Some(game) = ahead.get(..length).and_then(whole_record) {
-            visit(game);
+            visit(game, offset..offset + length as u64);
         } else {
             let next =
                 (1..length.min(ahead.len())).find(|&at| record_length(&ahead[at..]).is_some());
@@ -149,10 +124,11 @@ fn record_length(bytes: &[u8]) -> Option<usize> {
         .then(|| HEAD + usize::from(u16::from_le_bytes([low, high])) + CHECKSUM)
 }
 
-fn whole_record(record: &[u8]) -> Option<PlayedGame> {
-    let (body, checksum) = record[HEAD..].split_last_chunk::<CHECKSUM>()?;
+/// The game in one record, unless that is damaged.
+pub fn whole_record(record: &[u8]) -> Option<PlayedGame> {
+    let (body, checksum) = record.get(HEAD..)?.split_last_chunk::<CHECKSUM>()?;
     let body = Some(body).filter(|body| *checksum == crc32fast::hash(body).to_le_bytes())?;
-    decode(body).ok().map(|(_, game)| game).filter(is_legal)
+    PlayedGame::decode(body)
 }
 
 fn damage(record: &[u8], offset: u64) -> anyhow::Error {
@@ -164,78 +140,4 @@ fn damage(record: &[u8], offset: u64) -> anyhow::Error {
         }
         _ => anyhow!("the record at byte {offset} is damaged, or this is not a self-play file"),
     }
-}
-
-impl PlayedGame {
-    /// The body of its record.
-    pub fn encode(&self) -> Vec<u8> {
-        let Origin { rules, nodes, seed, number } = self.origin;
-        let rule =
-            RULES.iter().position(|&rule| rule == rules.rule()).expect("every rule is listed");
-        let outcome = OUTCOMES
-            .iter()
-            .position(|&outcome| outcome == self.outcome)
-            .expect("every outcome is listed");
-        let mut words = vec![self.opening.len() as u16];
-        words.extend(self.opening.iter().map(|cell| cell.index() as u16));
-        words.push(self.records.len() as u16);
-        for MoveRecord { best, played, score } in &self.records {
-            let score = match *score {
-                Score::Cp(centipawns) => centipawns,
-                Score::Win(plies) => WIN - plies as i32,
-                Score::Loss(plies) => plies as i32 - WIN,
-            };
-            words.extend([best.index() as u16, played.index() as u16, score as u16]);
-        }
-        let mut body = [rules.rows(), rules.cols(), rules.k(), rule, outcome]
-            .map(|small| small as u8)
-            .to_vec();
-        body.extend(
-            [&nodes.to_le_bytes()[..], &seed.to_le_bytes(), &number.to_le_bytes()].concat(),
-        );
-        body.extend(words.into_iter().flat_map(u16::to_le_bytes));
-        body
-    }
-}
-
-fn decode(body: &[u8]) -> IResult<&[u8], PlayedGame> {
-    let small = || byte.map(usize::from);
-    let cell = || {
-        le_u16.map_opt(|index| {
-            (usize::from(index) < CELL_COUNT).then(|| Cell::from_index(index.into()))
-        })
-    };
-    let score = le_i16.map(|stored| match i32::from(stored) {
-        stored if stored > WIN / 2 => Score::Win(WIN.abs_diff(stored)),
-        stored if stored < -WIN / 2 => Score::Loss(WIN.abs_diff(-stored)),
-        centipawns => Score::Cp(centipawns),
-    });
-    let rules = (small(), small(), small(), small())
-        .map_opt(|(rows, cols, k, rule)| Rules::new(rows, cols, k, *RULES.get(rule)?).ok());
-    let outcome = small().map_opt(|index| OUTCOMES.get(index).copied());
-    let record =
-        (cell(), cell(), score).map(|(best, played, score)| MoveRecord { best, played, score });
-    let fields = (
-        rules,
-        outcome,
-        le_u32,
-        le_u64,
-        le_u64,
-        length_count(le_u16, cell()),
-        length_count(le_u16, record),
-    );
-    let game = |(rules, outcome, nodes, seed, number, opening, records)| PlayedGame {
-        origin: Origin { rules, nodes, seed, number },
-        opening,
-        records,
-        outcome,
-    };
-    fields.map(game).parse(body)
-}
-
-fn is_legal(played: &PlayedGame) -> bool {
-    let mut game = Game::new(played.origin.rules);
-    let mut moves =
-        played.opening.iter().copied().chain(played.records.iter().map(|record| record.played));
-    moves.all(|cell| game.play(cell).is_ok())
 }

@@ -1,6 +1,8 @@
 //! `inarow selfplay`: seeded games of the engine against itself, to train on.
 
+mod adjudication;
 mod file;
+mod game;
 
 use std::collections::HashSet;
 use std::fmt;
@@ -9,10 +11,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use self::file::{MoveRecord, Origin, PlayedGame, read};
+pub use self::adjudication::Adjudicator;
+pub use self::file::{read, scan_file, whole_record};
+pub use self::game::{MoveRecord, Origin, PlayedGame};
 use super::jobs::{self, Shard};
 use super::openings::{self, Balance};
-use crate::engine::{Engine, Grade, Level, Rng};
+use crate::engine::{self, Engine, Grade, Level, Rng};
 use crate::eval::WeightSource;
 use crate::game::{Color, Outcome, Rules};
 use crate::search::{Limits, Score};
@@ -21,11 +25,6 @@ use crate::search::{Limits, Score};
 /// position that a search meets off its principal variation.
 const EXPLORATION_ODDS: u64 = 12;
 const EXPLORATION_LEVEL: Level = Level::Graded(Grade::new(3).unwrap());
-/// A game is adjudicated once a win is this near.
-const ADJUDICATED_WIN_PLIES: u32 = 5;
-/// A game is adjudicated a draw after this many level scores in a row.
-const ADJUDICATED_DRAW_PLIES: usize = 30;
-const ADJUDICATED_DRAW_SCORE: i32 = 30;
 
 /// A run of games, numbered from 0. Each depends only on the run and its number.
 pub struct Run {
@@ -38,17 +37,21 @@ pub struct Run {
 }
 
 impl Run {
-    /// Appends to the file at `path` those games of `shard` that it lacks.
-    pub fn extend(&self, path: &Path, shard: Shard, concurrency: usize) -> Result<()> {
-        let mut present = HashSet::new();
+    /// Appends to the file at `path` those games of `shard` that are neither in it nor `present` elsewhere.
+    pub fn extend(
+        &self,
+        path: &Path,
+        shard: Shard,
+        concurrency: usize,
+        mut present: HashSet<Origin>,
+    ) -> Result<()> {
         let mut writer = file::Writer::open(path, |game| present.extend([game.origin]))?;
         let is_due = |&number: &u64| shard.owns(number) && !present.contains(&self.origin(number));
         let due: Vec<u64> = (0..self.games).filter(is_due).collect();
-        let bar = jobs::progress_bar(due.len());
+        let bar = jobs::progress_bar(due.len()).with_message("self-play");
         let new_worker = || {
-            let mut engine = Engine::new();
-            engine.set_weights(self.weights.clone());
-            move |number| play(&mut engine, self.origin(number))
+            let mut engine = engine_for(self.nodes, &self.weights);
+            move |number| play(engine.as_mut().map_err(|error| error.clone())?, self.origin(number))
         };
         jobs::run(&due, concurrency, new_worker, |game| {
             writer.append(&game)?;
@@ -65,6 +68,15 @@ impl Run {
     }
 }
 
+/// An engine for searches of `nodes`, with a transposition table no larger than they can fill:
+/// a small one stays in the cache.
+pub fn engine_for(nodes: u32, weights: &WeightSource) -> Result<Engine, engine::Error> {
+    let mut engine = Engine::new();
+    engine.set_hash((nodes as usize / 4000).clamp(1, engine.hash()))?;
+    engine.set_weights(weights.clone());
+    Ok(engine)
+}
+
 fn play(engine: &mut Engine, origin: Origin) -> Result<PlayedGame> {
     let Origin { rules, nodes, seed, number } = origin;
     let mut rng = Rng::for_job(seed, number);
@@ -76,13 +88,11 @@ fn play(engine: &mut Engine, origin: Origin) -> Result<PlayedGame> {
 
     let limits = Limits { nodes: Some(nodes.into()), ..Limits::default() };
     let mut records: Vec<MoveRecord> = Vec::new();
+    let mut adjudicator = Adjudicator::default();
     let outcome = loop {
         let game = engine.game()?;
-        let is_quiet = |record: &&MoveRecord| matches!(record.score, Score::Cp(cp) if cp.abs() <= ADJUDICATED_DRAW_SCORE);
         if let Some(outcome) = game.outcome() {
             break outcome;
-        } else if records.iter().rev().take_while(is_quiet).count() >= ADJUDICATED_DRAW_PLIES {
-            break Outcome::Draw;
         }
         let turn = game.position().turn();
         let info = engine.analyze(&limits, &mut ())?;
@@ -91,8 +101,8 @@ fn play(engine: &mut Engine, origin: Origin) -> Result<PlayedGame> {
         let played = if explores { engine.choose(&limits, &mut ())? } else { best };
         records.push(MoveRecord { best, played, score });
         engine.play(&[played])?;
-        if matches!(score, Score::Win(plies) if plies <= ADJUDICATED_WIN_PLIES) {
-            break Outcome::Win(turn);
+        if let Some(outcome) = adjudicator.after(turn, score) {
+            break engine.game()?.outcome().unwrap_or(outcome);
         }
     };
     Ok(PlayedGame { origin, opening: opening.moves().to_vec(), records, outcome })

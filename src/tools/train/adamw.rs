@@ -45,6 +45,11 @@ impl AdamW {
         self.steps
     }
 
+    /// The numbers that change from step to step, for saving and restoring.
+    pub fn state(&mut self) -> (&mut i32, [&mut [f32]; 3]) {
+        (&mut self.steps, [&mut self.values, &mut self.first_moments, &mut self.second_moments])
+    }
+
     /// Takes a step at `lr_scale` times the peak learning rate, and zeroes the gradients.
     pub fn step(&mut self, lr_scale: f32) {
         self.steps += 1;

@@ -1,0 +1,10 @@
+//! `inarow learn`: reinforcement learning by generations of self-play, training and gating.
+
+mod folder;
+mod gate;
+mod generation;
+mod page;
+mod state;
+
+pub use self::generation::Learner;
+pub use self::state::Settings;
