@@ -64,14 +64,16 @@ mod tools;
 mod cli;
 
 pub use certificate::{CertificateError, Claim};
-pub use engine::{Engine, Error, Grade, Level, Seed};
+pub use engine::{Engine, Error, Evaluation, Grade, Level, Seed, Threat, ThreatKind};
 pub use game::{
-    Cell, Color, DiagramError, Foul, Game, MoveError, NotationError, Outcome, Position, Rule,
+    Cell, Color, DiagramError, Foul, Game, Move, MoveError, NotationError, Outcome, Position, Rule,
     Rules, RulesError, SetupError,
 };
 pub use protocol::{Dialect, ServeError, SessionOptions, serve};
-pub use record::{FormatLimit, Record, RecordError, RecordErrorKind, RecordFormat, Selection};
-pub use review::{Mark, MoveReview, ReviewObserver, ScoredMove};
+pub use record::{
+    FormatLimit, Omission, Record, RecordError, RecordErrorKind, RecordFormat, Selection,
+};
+pub use review::{Mark, MoveReview, ReviewObserver, ScoredMove, Severity, SideSummary};
 pub use search::{Clock, FirstMoves, Info, Limits, Observer, Score};
 pub use solve::{
     CheckpointError, CheckpointStore, GameValue, Solution, SolveError, SolveScope, SolveTask,

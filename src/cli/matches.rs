@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
 use super::batch::Parallelism;
+use super::format::FormatFlag;
 use crate::game::Rules;
 use crate::tools::matches::{self, Book, EngineConfig, Match, Settings, TimeControl};
 use crate::tools::output::{stdout, warn};
@@ -58,6 +59,8 @@ pub struct Matches {
     /// Play nothing, but report on the games in these results files
     #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with_all = ["first", "second", "results"])]
     totals: Vec<PathBuf>,
+    #[command(flatten)]
+    format: FormatFlag,
 }
 
 #[derive(Args)]
@@ -87,8 +90,9 @@ struct LimitFlags {
 
 impl Matches {
     pub fn run(self) -> Result<()> {
+        let style = self.format.style()?;
         let (Some(first), Some(second)) = (self.first, self.second) else {
-            return matches::totals(&self.totals, self.sprt, &mut stdout());
+            return matches::totals(&self.totals, self.sprt, style, &mut stdout());
         };
         ensure!(
             self.games.is_multiple_of(2),
@@ -126,7 +130,7 @@ impl Matches {
         };
         let plan =
             Match { settings, book, games: self.games, sprt: self.sprt, results: self.results };
-        plan.run(self.parallelism.shard, self.parallelism.concurrency.into(), &mut stdout())
+        plan.run(self.parallelism.shard, self.parallelism.concurrency.into(), style, &mut stdout())
     }
 }
 

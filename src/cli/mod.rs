@@ -2,6 +2,8 @@
 
 mod batch;
 mod check;
+mod export;
+mod format;
 mod learn;
 mod matches;
 mod memory;
@@ -46,7 +48,7 @@ struct Cli {
 enum Tool {
     /// Play in the console, against the computer or a friend
     Play(play::Play),
-    /// Score each move of recorded games, and mark the mistakes
+    /// Score each move of recorded games, and grade the mistakes
     Review(review::Review),
     /// Prove who wins a game with perfect play
     Solve(solve::Solve),
@@ -68,6 +70,8 @@ enum Tool {
     Openings(openings::Openings),
     /// Play seeded games against itself, to train on
     Selfplay(selfplay::Selfplay),
+    /// Write self-play games as a NumPy array or as JSON lines
+    Export(export::Export),
     /// Fit the evaluation's weights to self-play games
     Train(train::Train),
     /// Train ever stronger networks: self-play, training and a gating match, in a loop
@@ -107,6 +111,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         None => Editor::open().map_or_else(|| cli.serve.run(), terminal::run),
         Some(Tool::Openings(openings)) => openings.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Selfplay(selfplay)) => selfplay.run().map(|()| ExitCode::SUCCESS),
+        Some(Tool::Export(export)) => export.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Play(play)) => play.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Review(review)) => review.run(),
         Some(Tool::Solve(solve)) => solve.run(),

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use clap::Args;
+use clap::{Arg, Args};
 
+use super::format::FormatFlag;
 use super::weights::WeightsFlag;
 use crate::engine::Engine;
 use crate::protocol::{Setting, Style};
@@ -36,6 +37,20 @@ pub struct Options {
     /// Whether `go` prints info lines: on or off [default: off]
     #[arg(long, num_args = 0..=1, default_missing_value = "on")]
     info: Option<String>,
+    /// Whether info lines have a win rate: on or off [default: off]
+    #[arg(long, num_args = 0..=1, default_missing_value = "on")]
+    winrate: Option<String>,
+    /// At level max, choose among the moves this near to the best: 0 to 1000 [default: 0]
+    #[arg(long, value_name = "CP")]
+    variety: Option<String>,
+    /// Whether to think on the opponent's time: on or off [default: off]
+    #[arg(long, num_args = 0..=1, default_missing_value = "on")]
+    ponder: Option<String>,
+    /// Whether to keep the lines left by undo and another move: on or off [default: off]
+    #[arg(long, num_args = 0..=1, default_missing_value = "on")]
+    branches: Option<String>,
+    #[command(flatten)]
+    format: FormatFlag,
     #[command(flatten)]
     weights: WeightsFlag,
 }
@@ -48,7 +63,7 @@ impl Options {
 
     /// An engine set up as the flags say.
     pub fn engine(&self) -> Result<(Engine, Style)> {
-        let (mut engine, mut style) = (Engine::new(), Style::default());
+        let (mut engine, mut style) = (Engine::new(), self.format.style()?);
         engine.set_weights(self.weights.load()?);
         let flags = [
             ("level", &self.level),
@@ -58,6 +73,10 @@ impl Options {
             ("threads", &self.threads),
             ("hash", &self.hash),
             ("info", &self.info),
+            ("winrate", &self.winrate),
+            ("variety", &self.variety),
+            ("ponder", &self.ponder),
+            ("branches", &self.branches),
         ];
         for (name, value) in flags {
             if let Some(value) = value {
@@ -70,5 +89,13 @@ impl Options {
             engine.new_game(game.parse().context("--game")?);
         }
         Ok((engine, style))
+    }
+}
+
+/// Hides the flags that only matter to a conversation, and the `others`.
+pub fn hiding(others: &'static [&str]) -> impl FnMut(Arg) -> Arg {
+    move |flag| {
+        let mut hidden = ["info", "winrate", "ponder", "branches"].iter().chain(others);
+        if hidden.any(|name| flag.get_id() == name) { flag.hide(true) } else { flag }
     }
 }

@@ -1,16 +1,18 @@
 //! The arguments of `inarow play`.
 
+use std::path::PathBuf;
+
 use anyhow::{Error, Result};
 use clap::Args;
 
-use super::options::Options;
+use super::options::{self, Options};
 use crate::tools::play::{self, Player, Seats};
 
 #[derive(Args)]
 #[command(
     mut_arg("level", |arg| arg.default_value("2").help("The opponent: 1 to 10, max, random or neighbour")),
     mut_arg("seed", |arg| arg.default_value("random").help("A number, to get the same games again")),
-    mut_arg("info", |arg| arg.hide(true)),
+    mut_args(options::hiding(&["format"])),
 )]
 pub struct Play {
     /// Who starts: a name, or computer [default: you]
@@ -19,6 +21,9 @@ pub struct Play {
     /// Who moves second: a name, or computer [default: computer]
     #[arg(long, value_name = "PLAYER", value_parser = Player::parse)]
     white: Option<Player>,
+    /// Go on with the game in this file
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
 }
@@ -29,6 +34,11 @@ impl Play {
         let opponent = self.white.as_ref().map_or_else(Player::you, Player::usual_opponent);
         let black = self.black.unwrap_or(opponent);
         let white = self.white.unwrap_or_else(|| black.usual_opponent());
-        play::run(engine, style, Seats::new([black, white]).map_err(Error::msg)?)
+        play::run(
+            engine,
+            style,
+            Seats::new([black, white]).map_err(Error::msg)?,
+            self.load.as_deref(),
+        )
     }
 }

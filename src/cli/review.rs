@@ -8,25 +8,22 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 
-use super::options::Options;
+use super::options::{self, Options};
 use crate::game::{CELL_COUNT, Game, Rule};
 use crate::platform::AtomicFile;
 use crate::record::Selection;
 use crate::search::Limits;
 use crate::storage::{self, FileKind};
-use crate::tools::output::{stdout, warn};
+use crate::tools::output::{report_bad_file, stdout};
 use crate::tools::review;
 
 #[derive(Args)]
 #[command(
     mut_arg("game", |arg| arg.help("The game of a move string, as after `newgame` [default: gomoku]")),
-    mut_arg("level", |arg| arg.hide(true)),
-    mut_arg("seed", |arg| arg.hide(true)),
-    mut_arg("stones", |arg| arg.hide(true)),
-    mut_arg("info", |arg| arg.hide(true)),
+    mut_args(options::hiding(&["level", "seed", "stones", "variety"])),
 )]
 pub struct Review {
-    /// Games as .psq, SGF or move strings
+    /// Games as .psq, SGF, move strings or the results of `match`
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Also write one page with a board and a graph of the score
@@ -77,14 +74,14 @@ impl Review {
             match storage::load_record(path, selection) {
                 Ok(record) => {
                     let report = review::Report::new(path, record, &mut engine, &limits)?;
-                    printed = printed.and_then(|()| report.print(style.coords, &mut stdout()));
+                    printed = printed.and_then(|()| report.print(style, &mut stdout()));
                     reports.push(report);
                     // The page is wanted even if the text cannot be printed.
                     if printed.is_err() && self.html.is_none() {
                         break;
                     }
                 }
-                Err(error) => warn(error),
+                Err(error) => printed = printed.and(report_bad_file(error, style)),
             }
         }
         if let Some(path) = self.html.filter(|_| !reports.is_empty()) {

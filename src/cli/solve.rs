@@ -1,6 +1,5 @@
 //! The arguments of `inarow solve`.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -13,24 +12,21 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::options::Options;
+use super::options::{self, Options};
 use crate::game::Game;
 use crate::game::notation::{self, MoveStringError};
-use crate::protocol::native;
+use crate::protocol::native::replies;
 use crate::search::Limits;
 use crate::solve::SolveScope;
 use crate::storage::SolveRequest;
 use crate::text::words;
-use crate::tools::output::{stdout, warn};
+use crate::tools::output::{stdout, warn, write_reply};
 
 #[derive(Args)]
 #[command(
     override_usage = "inarow solve [OPTIONS] ROWS COLS K [RULE]",
     mut_arg("game", |arg| arg.hide(true).conflicts_with("rules")),
-    mut_arg("level", |arg| arg.hide(true)),
-    mut_arg("seed", |arg| arg.hide(true)),
-    mut_arg("stones", |arg| arg.hide(true)),
-    mut_arg("info", |arg| arg.hide(true)),
+    mut_args(options::hiding(&["level", "seed", "stones", "variety"])),
 )]
 pub struct Solve {
     /// The game, as after `newgame`: 7 7 5, 5 5 4 caro, tictactoe
@@ -42,6 +38,9 @@ pub struct Solve {
     /// Look only for a win by fours
     #[arg(long, conflicts_with = "threats")]
     fours: bool,
+    /// With --fours, give the win with the fewest fours
+    #[arg(long, requires = "fours")]
+    shortest: bool,
     /// Look only for a win by threats
     #[arg(long)]
     threats: bool,
@@ -86,6 +85,7 @@ impl Solve {
         let request = SolveRequest {
             scope,
             every_move: self.all,
+            shortest: self.shortest,
             proof: self.proof,
             checkpoint: self.checkpoint,
         };
@@ -105,7 +105,7 @@ impl Solve {
         progress.finish_and_clear();
 
         let solution = solution?;
-        writeln!(stdout(), "{}", native::solution(&solution, style.coords).join("\n"))?;
+        write_reply(replies::solution(&solution, style.coords), style, &mut stdout())?;
         if let Some((path, _)) = request.proof.zip(solution.unwritten) {
             warn(format_args!(
                 "{}: the value is known, but no certificate was written",

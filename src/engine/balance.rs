@@ -68,7 +68,7 @@ impl Engine {
         for survivors in SURVIVORS {
             let first_moves = FirstMoves::Only(moves.clone());
             let round = Limits { multipv: Some(moves.len()), first_moves, ..limits.clone() };
-            self.analyze(&round, &mut collector)?;
+            self.search(&round, &mut collector)?;
             moves.sort_by_key(|cell| match collector.scores.get(cell) {
                 Some(&(_, Score::Cp(score))) => (0, score.abs_diff(target)),
                 None => (1, 0),

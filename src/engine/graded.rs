@@ -56,13 +56,12 @@ impl Skill {
         let narrowed = win.and_then(|win| keep(&|cell| cell == win.cell)).or_else(|| {
             let (plies, replies) = board.forced_replies()?;
             let is_seen = sees(if plies == 2 { self.misses_fours } else { self.misses_threes });
-            keep(&|cell| {
-                if is_seen {
-                    replies.contains(cell)
-                } else {
-                    is_near(cell) && !replies.contains(cell)
-                }
-            })
+            if !is_seen {
+                return keep(&|cell| is_near(cell) && !replies.contains(cell));
+            }
+            // With no reply that saves the game, it still blocks a part of the threat.
+            keep(&|cell| replies.contains(cell))
+                .or_else(|| keep(&|cell| Some(cell) == board.last_resort()))
         });
         narrowed.or_else(|| keep(&is_near)).unwrap_or_else(|| policies.to_vec())
     }

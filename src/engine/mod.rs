@@ -1,9 +1,13 @@
 //! The game in progress and the options it is played with: typed commands in, typed events out.
 
+mod analysis;
 mod balance;
 mod error;
+mod evaluation;
 mod graded;
+mod last_lines;
 mod level;
+mod opponent_model;
 mod perfect_play;
 mod rng;
 mod simple;
@@ -11,14 +15,18 @@ mod solving;
 mod state;
 mod stones;
 mod swap2;
+mod threats;
 mod tournament;
 mod variant;
+mod variety;
 
 pub use self::error::Error;
+pub use self::evaluation::Evaluation;
 pub use self::level::{Grade, Level};
 pub(crate) use self::rng::Rng;
 pub use self::rng::Seed;
 pub use self::state::Engine;
 pub(crate) use self::stones::Owner;
+pub use self::threats::{Threat, ThreatKind};
 pub(crate) use self::tournament::Resources;
 pub(crate) use self::variant::Variant;

@@ -1,5 +1,7 @@
 //! Full strength: the search, and on small boards the solver after it.
 
+use super::opponent_model;
+use super::variety::Variety;
 use crate::game::{Cell, Outcome};
 use crate::platform::Instant;
 use crate::platform::memory::OutOfMemory;
@@ -10,23 +12,26 @@ use crate::threat::Board;
 /// On a board of more cells, or with more of them empty, the solver seldom ends within a move's budget.
 const SMALL_BOARD: usize = 64;
 const FEW_EMPTY_CELLS: usize = 36;
+const MAX_MODEL_NODES: u64 = 60_000;
 const MIN_NODES: u64 = 3000;
 /// The search gets one over this share of the budget, and the solver the rest.
 const SEARCH_DIVISOR: u32 = 4;
 /// The solver's transposition table. It is not part of `hash`, and so is kept small.
 const TABLE_BYTES_FOR_MOVES: usize = 6 << 20;
 
-/// The move at full strength: the search's, unless the solver proves another to be better.
+/// The move at full strength: the search's, unless the solver proves another to be better. Among
+/// proven draws it is the one where the opponent most likely errs.
 pub fn best_move(
     request: Request,
     searcher: &mut Searcher,
     threads: usize,
+    mut variety: Variety,
     observer: &mut dyn Observer,
 ) -> Result<Cell, OutOfMemory> {
     let (started, root) = (Instant::now(), request.game.position());
     let nodes = request.limits.node_budget(root.rules());
     if nodes.is_some_and(|it| it < MIN_NODES) || !solving_pays(request) {
-        return Ok(searcher.run(request, observer)?.pv[0]);
+        return Ok(variety.search(request, searcher, observer)?.pv[0]);
     }
 
     let empty_cells = root.empty_cells().count();
@@ -36,11 +41,10 @@ pub fn best_move(
         movetime: time.map(|time| time / SEARCH_DIVISOR),
         ..Limits::default()
     };
-    let info = searcher.run(Request { limits: &limits, ..request }, observer)?;
-    let is_exact = exact_depth(root).is_some_and(|depth| info.depth >= depth);
-    if is_exact && limits.nodes.is_some_and(|it| info.nodes < it)
-        || !matches!(info.score, Score::Cp(_))
-    {
+    let info = variety.search(Request { limits: &limits, ..request }, searcher, observer)?;
+    let is_drawn = exact_depth(root).is_some_and(|depth| info.depth >= depth)
+        && limits.nodes.is_some_and(|it| info.nodes < it);
+    if !matches!(info.score, Score::Cp(_)) || is_drawn && variety.margin > 0 {
         return Ok(info.pv[0]);
     }
 
@@ -55,14 +59,27 @@ pub fn best_move(
     let mut progress = |_| !observer.should_stop();
     let solver = Solver::new(root, request.model, solver_limits, &mut progress);
     let Ok(mut solver) = solver else { return Ok(info.pv[0]) };
-    let (cell, value) = solver.improve(info.pv[0]);
+    let (mut cell, value) =
+        if is_drawn { (info.pv[0], Some(Outcome::Draw)) } else { solver.improve(info.pv[0]) };
+    if value == Some(Outcome::Draw) && variety.margin == 0 {
+        // A node takes well under a microsecond.
+        let budget = [limits.nodes, limits.movetime.map(|time| time.as_micros() as u64)];
+        let budget = budget.into_iter().flatten().fold(MAX_MODEL_NODES, u64::min);
+        let ranked = opponent_model::rank(
+            Board::new(&request.model.shape_tables, root),
+            request.moves,
+            budget,
+        );
+        cell =
+            ranked.into_iter().find(|&other| other == cell || solver.holds(other)).unwrap_or(cell);
+    }
     let nodes = info.nodes + solver.nodes();
     drop(solver);
 
     // A win takes an odd number of plies, and a loss an even one.
     let plies = empty_cells as u32;
     let score = match value {
-        None if cell == info.pv[0] => return Ok(cell),
+        _ if cell == info.pv[0] && (value.is_none() || is_drawn) => return Ok(cell),
         None | Some(Outcome::Draw) => Score::Cp(0),
         Some(Outcome::Win(winner)) if winner == root.turn() => Score::Win((plies - 1) | 1),
         Some(Outcome::Win(_)) => Score::Loss(plies & !1),

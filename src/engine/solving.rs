@@ -40,14 +40,14 @@ impl Engine {
             uses_oracle: true,
         };
         let model = self.models.get(root.rules());
-        let SolveTask { scope, every_move, certificate, checkpoint, mut progress } = task;
+        let SolveTask { scope, every_move, shortest, certificate, checkpoint, mut progress } = task;
         let solve = move || {
             let mut progress = |nodes| progress.as_mut().is_none_or(|progress| progress(nodes));
             let mut solver = Solver::new(root, model, limits, &mut progress)?;
             if let Some(store) = checkpoint {
                 solver.resume(store)?;
             }
-            solver.solve(scope, every_move, certificate.map(|out| out as _))
+            solver.solve(scope, every_move, shortest, certificate.map(|out| out as _))
         };
         threads::with_deep_stack(solve).map_err(SolveError::Thread)?
     }

@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use super::error::Error;
 use super::level::Level;
 use super::rng::{Rng, Seed};
+use super::variety::Variety;
 use super::{graded, perfect_play, simple};
 use crate::eval::{ModelCache, WeightSource};
-use crate::game::{Cell, Game, Rules};
-use crate::search::{Info, Limits, Observer, Purpose, Request, Searcher};
+use crate::game::{Cell, Game, Move, Rules};
+use crate::search::{Limits, Observer, Purpose, Request, Searcher};
 
 pub(super) const MEGABYTE: usize = 1 << 20;
 
@@ -35,6 +36,7 @@ pub struct Engine {
     pub(super) rng: Rng,
     pub(super) level: Level,
     seed: Seed,
+    variety: u32,
     pub(super) threads: usize,
     pub(super) hash: usize,
 }
@@ -53,6 +55,7 @@ impl Engine {
             rng: Rng::new(Seed::default()),
             level: Level::default(),
             seed: Seed::default(),
+            variety: 0,
             threads: 1,
             hash: Self::DEFAULT_HASH,
         }
@@ -91,9 +94,14 @@ impl Engine {
 
     /// Plays all of `cells` in turn, or none.
     pub fn play(&mut self, cells: &[Cell]) -> Result<(), Error> {
+        self.make(&Vec::from_iter(cells.iter().copied().map(Move::Stone)))
+    }
+
+    /// As [`play`](Self::play), with passes.
+    pub fn make(&mut self, moves: &[Move]) -> Result<(), Error> {
         let mut game = self.game()?.clone();
-        for (index, &cell) in cells.iter().enumerate() {
-            game.play(cell).map_err(|cause| Error::Move { index, cause })?;
+        for (index, &played) in moves.iter().enumerate() {
+            game.make(played).map_err(|cause| Error::Move { index, cause })?;
         }
         self.game = Some(game);
         Ok(())
@@ -102,12 +110,12 @@ impl Engine {
     /// Takes back the last `count` moves.
     pub fn undo(&mut self, count: usize) -> Result<(), Error> {
         let game = self.game.as_mut().ok_or(Error::NoGame)?;
-        let played = game.moves().len();
+        let played = game.history().len();
         if count > played {
             return Err(Error::NothingToUndo { played });
         }
         for _ in 0..count {
-            game.undo();
+            game.take_back();
         }
         Ok(())
     }
@@ -126,7 +134,14 @@ impl Engine {
         let request = Request { game, moves: &moves, limits, purpose: Purpose::Play, model };
         Ok(match self.level {
             Level::Max => {
-                perfect_play::best_move(request, &mut self.searcher, self.threads, observer)?
+                let variety = Variety { margin: self.variety, rng: &mut self.rng };
+                perfect_play::best_move(
+                    request,
+                    &mut self.searcher,
+                    self.threads,
+                    variety,
+                    observer,
+                )?
             }
             Level::Random => self.rng.pick(&moves),
             Level::Neighbour => self.rng.pick(&simple::neighbours(game, &moves)),
@@ -134,14 +149,6 @@ impl Engine {
                 graded::choose(grade, request, &mut self.searcher, &mut self.rng, observer)?
             }
         })
-    }
-
-    /// Searches at full strength, whatever the level, and returns the best line. Plays nothing.
-    pub fn analyze(&mut self, limits: &Limits, observer: &mut dyn Observer) -> Result<Info, Error> {
-        let (game, moves) = candidates(self.game.as_ref(), limits)?;
-        let model = self.models.get(game.rules());
-        let request = Request { game, moves: &moves, limits, purpose: Purpose::Analysis, model };
-        Ok(self.searcher.run(request, observer)?)
     }
 
     /// How [`go`](Self::go) and [`choose`](Self::choose) find their moves.
@@ -163,6 +170,19 @@ impl Engine {
     pub fn set_seed(&mut self, seed: Seed) {
         self.seed = seed;
         self.rng = Rng::new(seed);
+    }
+
+    /// At [`Level::Max`], how many centipawns below the best a move may score and still be chosen,
+    /// by the seed; 0 by default. A proven result is never given up.
+    pub fn variety(&self) -> u32 {
+        self.variety
+    }
+
+    /// Sets the [`variety`](Self::variety), from 0 to 1,000.
+    pub fn set_variety(&mut self, centipawns: u32) -> Result<(), Error> {
+        check_range("variety", centipawns as usize, 0..=1000)?;
+        self.variety = centipawns;
+        Ok(())
     }
 
     /// How many threads search; 1 by default.

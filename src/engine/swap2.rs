@@ -27,7 +27,7 @@ impl Engine {
         observer: &mut dyn Observer,
     ) -> Result<Option<Cell>, Error> {
         let limits = divide(limits, 2, self.game()?.rules());
-        match self.analyze(&limits, observer)?.score {
+        match self.search(&limits, observer)?.score {
             Score::Cp(..0) | Score::Loss(_) => Ok(None),
             Score::Cp(_) | Score::Win(_) => self.go(&limits, observer).map(Some),
         }

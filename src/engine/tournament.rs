@@ -35,7 +35,7 @@ impl Engine {
     pub(crate) fn ponder(&mut self, observer: &mut dyn Observer) {
         if self.level == Level::Max {
             // With no game, or a finished one, there is nothing to think about.
-            let _ = self.analyze(&Limits { infinite: true, ..Limits::default() }, observer);
+            let _ = self.search(&Limits { infinite: true, ..Limits::default() }, observer);
         }
     }
 }

@@ -15,7 +15,7 @@ use super::rules::Rules;
 pub enum Outcome {
     /// This side made a winning line.
     Win(Color),
-    /// The side to move has no legal move.
+    /// The side to move has no legal move, or both sides have passed in a row.
     Draw,
 }
 
@@ -24,6 +24,25 @@ impl fmt::Display for Outcome {
         match self {
             Self::Win(color) => write!(f, "{color} wins"),
             Self::Draw => f.write_str("draw"),
+        }
+    }
+}
+
+/// What a player does in a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    /// Places a stone.
+    Stone(Cell),
+    /// Leaves the board as it is.
+    Pass,
+}
+
+impl Move {
+    /// The cell of the stone, unless it is a pass.
+    pub fn cell(self) -> Option<Cell> {
+        match self {
+            Self::Stone(cell) => Some(cell),
+            Self::Pass => None,
         }
     }
 }
@@ -70,6 +89,8 @@ pub enum SetupError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     start: Position,
+    history: Vec<Move>,
+    /// The stones among `history`.
     moves: Vec<Cell>,
     position: Position,
     outcome: Option<Outcome>,
@@ -97,7 +118,7 @@ impl Game {
     }
 
     fn starting_at(start: Position, outcome: Option<Outcome>) -> Self {
-        Self { position: start.clone(), start, moves: Vec::new(), outcome }
+        Self { position: start.clone(), start, history: Vec::new(), moves: Vec::new(), outcome }
     }
 
     /// The game being played.
@@ -110,15 +131,20 @@ impl Game {
         &self.start
     }
 
-    /// The moves played, oldest first.
+    /// The moves played, oldest first, with any passes.
+    pub fn history(&self) -> &[Move] {
+        &self.history
+    }
+
+    /// The stones played, oldest first.
     pub fn moves(&self) -> &[Cell] {
         &self.moves
     }
 
     /// The last two moves, the latest first.
     pub(crate) fn recent_moves(&self) -> [Option<Cell>; 2] {
-        let mut earlier = self.moves.iter().rev().copied();
-        [earlier.next(), earlier.next()]
+        let mut earlier = self.history.iter().rev().map(|played| played.cell());
+        [earlier.next().flatten(), earlier.next().flatten()]
     }
 
     /// The current position.
@@ -161,6 +187,7 @@ impl Game {
         let mover = self.position.turn();
         self.position.make(cell);
         self.moves.push(cell);
+        self.history.push(Move::Stone(cell));
         self.outcome = if self.position.wins_at(cell, mover) {
             Some(Outcome::Win(mover))
         } else {
@@ -169,12 +196,43 @@ impl Game {
         Ok(())
     }
 
-    /// Takes back the last move and returns it, or `None` if no move has been played.
-    pub fn undo(&mut self) -> Option<Cell> {
-        let cell = self.moves.pop()?;
-        self.position.unmake(cell);
+    /// Plays a stone or passes. Two passes in a row draw the game.
+    pub fn make(&mut self, played: Move) -> Result<(), MoveError> {
+        if let Move::Stone(cell) = played {
+            return self.play(cell);
+        }
+        self.outcome.map_or(Ok(()), |outcome| Err(MoveError::GameOver(outcome)))?;
+        self.position.set_turn(!self.position.turn());
+        let is_second = self.history.last() == Some(&Move::Pass);
+        self.outcome = if is_second { Some(Outcome::Draw) } else { draw_if_stuck(&self.position) };
+        self.history.push(Move::Pass);
+        Ok(())
+    }
+
+    /// Takes back the last stone or pass and returns it, or `None` if there is none.
+    pub fn take_back(&mut self) -> Option<Move> {
+        let played = self.history.pop()?;
+        match played {
+            Move::Stone(cell) => {
+                self.position.unmake(cell);
+                self.moves.pop();
+            }
+            Move::Pass => self.position.set_turn(!self.position.turn()),
+        }
         self.outcome = None;
-        Some(cell)
+        Some(played)
+    }
+
+    /// Takes back the last stone, with any passes after it, and returns its cell, or `None` if no
+    /// stone has been played.
+    pub fn undo(&mut self) -> Option<Cell> {
+        self.moves.last()?;
+        std::iter::from_fn(|| self.take_back()).find_map(Move::cell)
+    }
+
+    /// Whether [`make`](Self::make) accepts the move.
+    pub(crate) fn allows(&self, played: Move) -> bool {
+        played.cell().map_or(self.outcome.is_none(), |cell| self.check(cell).is_ok())
     }
 
     fn check(&self, cell: Cell) -> Result<(), MoveError> {

@@ -14,7 +14,7 @@ mod symmetry;
 pub(crate) use cell::{CELL_COUNT, DIRECTIONS, MAX_SIDE};
 pub use cell::{Cell, Color};
 pub(crate) use cell_set::CellSet;
-pub use history::{Game, MoveError, Outcome, SetupError};
+pub use history::{Game, Move, MoveError, Outcome, SetupError};
 pub use notation::{DiagramError, NotationError};
 pub(crate) use perft::perft;
 pub use position::Position;

@@ -2,6 +2,8 @@
 
 use super::inbox::Inbox;
 use super::outbox::Outbox;
+use crate::engine::Engine;
+use crate::search::Observer;
 use crate::text::lines::Line;
 
 /// Both directions of a conversation, which ends when the outbox is closed.
@@ -17,4 +19,21 @@ pub trait Session {
 
     /// May use the time until the next line.
     fn idle(&mut self, _connection: &mut Connection) {}
+}
+
+impl Connection<'_> {
+    /// Lets `engine` think until the next line arrives, unless it already has.
+    pub fn ponder(&mut self, engine: &mut Engine) {
+        if !self.outbox.is_closed() && self.inbox.peek().is_none() {
+            engine.ponder(&mut UntilInput(&mut self.inbox));
+        }
+    }
+}
+
+struct UntilInput<'a>(pub &'a mut Inbox);
+
+impl Observer for UntilInput<'_> {
+    fn should_stop(&mut self) -> bool {
+        self.0.peek().is_some() || self.0.has_ended()
+    }
 }

@@ -21,6 +21,6 @@ pub use dialect::Dialect;
 pub use inbox::Inbox;
 pub use listen::listen;
 pub use log::Log;
-pub use options::{Setting, Style};
+pub use options::{Format, Setting, Style};
 
 pub use serve::{ServeError, SessionOptions, serve};

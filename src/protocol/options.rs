@@ -5,7 +5,7 @@ use crate::engine::{self, Engine, Level, Seed};
 use crate::game::notation::coords::Coords;
 use crate::text::{quoted, words};
 
-const SWITCH: [(&str, bool); 2] = [("off", false), ("on", true)];
+pub const SWITCH: [(&str, bool); 2] = [("off", false), ("on", true)];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OptionError {
@@ -17,13 +17,31 @@ pub enum OptionError {
     Engine(#[from] engine::Error),
 }
 
-/// The options that shape the text alone; the engine keeps the others.
+/// How replies are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+impl Format {
+    pub const NAMED: [(&str, Self); 2] = [("text", Self::Text), ("json", Self::Json)];
+}
+
+/// The options that a session keeps; the engine keeps the others.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
     pub coords: Coords,
     pub stones: Stones,
     /// Whether `go` prints `info` lines.
     pub info: bool,
+    pub format: Format,
+    /// Whether `info` lines have a win rate.
+    pub winrate: bool,
+    pub ponder: bool,
+    /// Whether the game tree keeps a line that was left for another.
+    pub branches: bool,
 }
 
 /// An option with a value for it.
@@ -36,6 +54,11 @@ pub enum Setting {
     Threads(usize),
     Hash(usize),
     Info(bool),
+    Format(Format),
+    Winrate(bool),
+    Variety(u32),
+    Ponder(bool),
+    Branches(bool),
 }
 
 impl Setting {
@@ -45,6 +68,7 @@ impl Setting {
         let number = words::whole(words::integer, value);
         // A number that does not fit is outside the range too, and the engine says what that is.
         let count = number.map(|number| usize::try_from(number).unwrap_or(usize::MAX));
+        let switch = |setting: fn(bool) -> Self| (named(&SWITCH, &word).map(setting), "on or off");
         let (setting, expected) = match name {
             "level" => (Level::from_name(&word).map(Self::Level), Level::NAMES),
             "seed" if word == "random" => return Ok(Self::Seed(Seed::Random)),
@@ -56,7 +80,15 @@ impl Setting {
             "stones" => (named(&Stones::NAMED, &word).map(Self::Stones), "classic or xo"),
             "threads" => (count.map(Self::Threads), "a whole number"),
             "hash" => (count.map(Self::Hash), "a whole number of megabytes"),
-            "info" => (named(&SWITCH, &word).map(Self::Info), "on or off"),
+            "variety" => (
+                count.map(|count| Self::Variety(count.try_into().unwrap_or(u32::MAX))),
+                "a whole number of centipawns",
+            ),
+            "format" => (named(&Format::NAMED, &word).map(Self::Format), "text or json"),
+            "info" => switch(Self::Info),
+            "winrate" => switch(Self::Winrate),
+            "ponder" => switch(Self::Ponder),
+            "branches" => switch(Self::Branches),
             _ => return Err(OptionError::Unknown(name.to_owned())),
         };
         setting.ok_or_else(|| OptionError::BadValue {
@@ -75,6 +107,11 @@ impl Setting {
             Self::Threads(count) => engine.set_threads(count)?,
             Self::Hash(megabytes) => engine.set_hash(megabytes)?,
             Self::Info(info) => style.info = info,
+            Self::Format(format) => style.format = format,
+            Self::Winrate(winrate) => style.winrate = winrate,
+            Self::Variety(centipawns) => engine.set_variety(centipawns)?,
+            Self::Ponder(ponder) => style.ponder = ponder,
+            Self::Branches(branches) => style.branches = branches,
         }
         Ok(())
     }
@@ -85,24 +122,11 @@ pub fn set(engine: &mut Engine, name: &str, value: &str) -> Result<(), OptionErr
     Setting::parse(name, value.trim())?.apply(engine, &mut Style::default())
 }
 
-/// The reply to `options`.
-pub fn list(engine: &Engine, style: Style) -> Vec<String> {
-    vec![
-        format!("option level {}", engine.level()),
-        format!("option seed {}", engine.seed()),
-        format!("option coords {}", name_of(&Coords::NAMED, style.coords)),
-        format!("option stones {}", name_of(&Stones::NAMED, style.stones)),
-        format!("option threads {}", engine.threads()),
-        format!("option hash {}", engine.hash()),
-        format!("option info {}", name_of(&SWITCH, style.info)),
-    ]
-}
-
 fn named<T: Copy>(values: &[(&str, T)], word: &str) -> Option<T> {
     values.iter().find(|(name, _)| *name == word).map(|&(_, value)| value)
 }
 
-fn name_of<T: PartialEq>(values: &[(&'static str, T)], wanted: T) -> &'static str {
+pub fn name_of<T: PartialEq>(values: &[(&'static str, T)], wanted: T) -> &'static str {
     let found = values.iter().find(|(_, value)| *value == wanted);
     found.expect("every value has a name").0
 }

@@ -75,9 +75,9 @@ pub enum RecordErrorKind {
     /// Stones are set up in the middle of the game.
     #[error("stones are set up after the first move")]
     LateSetup,
-    /// A move is a pass.
-    #[error("a pass cannot be played")]
-    Pass,
+    /// The tree is past the limit.
+    #[error("the game has more than {limit} nodes")]
+    TooManyNodes { limit: usize },
     /// A move is of the wrong colour.
     #[error("move {number}, '{text}', cannot be played ({rules}): it is {turn}'s turn")]
     OutOfTurn { number: usize, text: String, rules: Rules, turn: Color },
@@ -96,4 +96,7 @@ pub enum FormatLimit {
     /// Its k is not 5.
     #[error("this format can only hold five in a row")]
     K,
+    /// It has a pass.
+    #[error("this format cannot hold a pass")]
+    Pass,
 }

@@ -2,20 +2,27 @@
 
 mod encoding;
 mod error;
+mod match_results;
 mod move_string;
 mod parsed;
 mod psq;
 mod sgf;
+mod tree;
+
+use std::borrow::Cow;
+use std::fmt;
 
 use nom::Offset;
 
 pub use self::error::{FormatLimit, RecordError, RecordErrorKind};
 pub use self::parsed::Names;
 use self::parsed::{ParseError, ParsedGame};
-use crate::game::{Game, Rule, Rules};
+pub use self::tree::GameTree;
+use crate::game::{Game, Move, Rule, Rules};
 use crate::text;
 
-/// A game and its players, as a file holds them.
+/// A game and its players, as a file holds them. It keeps the variations, comments and other
+/// properties of an SGF file, and writes them again.
 ///
 /// ```
 /// use inarow::{Record, RecordFormat, Selection};
@@ -25,16 +32,18 @@ use crate::text;
 /// assert_eq!(record.to_bytes(RecordFormat::MoveString)?, b"h8i9\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Record {
-    /// The main line.
+    /// The line up to the current position, which is the end of the main line unless the file says otherwise.
     pub game: Game,
     /// Black's name, then white's, as far as they are known.
     pub names: [Option<String>; 2],
     /// Whether the file that it was read from holds more games after it.
     pub has_next: bool,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) tree: GameTree,
 }
 
 /// What to take from a file. The default is all of its first game.
@@ -63,13 +72,38 @@ pub enum RecordFormat {
     MoveString,
 }
 
+/// Something that a record has and a format cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Omission {
+    /// The players' names.
+    Names,
+    /// The moves of the tree besides those up to the current position.
+    Variations,
+    /// Comments.
+    Comments,
+    /// Labels, marks, and facts such as the event and the date.
+    Properties,
+}
+
+impl fmt::Display for Omission {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Names => "names",
+            Self::Variations => "variations",
+            Self::Comments => "comments",
+            Self::Properties => "properties",
+        })
+    }
+}
+
 impl Record {
     /// A record of `game`, without names.
     pub fn new(game: Game) -> Self {
-        Self { game, names: Names::default(), has_next: false }
+        Self { game, names: Names::default(), has_next: false, tree: GameTree::default() }
     }
 
-    /// Reads a file of any [`RecordFormat`], which is told from its contents.
+    /// Reads a file of any [`RecordFormat`], or the results of `inarow match`; the contents tell which.
     pub fn from_bytes(bytes: &[u8], selection: Selection) -> Result<Self, RecordError> {
         let bytes = text::without_bom(bytes);
         let text = encoding::decode(&bytes);
@@ -77,12 +111,17 @@ impl Record {
             let line = place.map(|place| line_number(&text, place));
             RecordError { kind, line, playable_moves, has_joined_lines }
         };
-        let parsed = parse(&text, selection.game).map_err(|error| locate(error, false))?;
+        let mut parsed = parse(&text, selection.game).map_err(|error| locate(error, false))?;
         let default = selection.default_rules.unwrap_or(Rules::gomoku(Rule::Freestyle));
         let rules = parsed.rules(selection.rule, default);
         let game = rules.and_then(|rules| parsed.replay(rules, selection.moves));
         let game = game.map_err(|error| locate(error, parsed.has_joined_lines))?;
-        Ok(Self { game, names: parsed.names, has_next: parsed.has_next })
+        Ok(Self {
+            tree: parsed.take_tree(&game),
+            game,
+            names: parsed.names,
+            has_next: parsed.has_next,
+        })
     }
 
     /// The bytes of a file in `format`.
@@ -90,13 +129,44 @@ impl Record {
         let Self { game, names, .. } = self;
         let is_set_up = game.start() != Game::new(game.rules()).start();
         let text = match format {
-            RecordFormat::Sgf => sgf::write(game, names),
+            RecordFormat::Sgf => sgf::write(game, names, &self.current_tree()),
             _ if is_set_up => return Err(FormatLimit::Setup),
             RecordFormat::Psq if game.rules().k() != psq::K => return Err(FormatLimit::K),
+            RecordFormat::Psq if game.history().contains(&Move::Pass) => {
+                return Err(FormatLimit::Pass);
+            }
             RecordFormat::Psq => psq::write(game, names),
             RecordFormat::MoveString => move_string::write(game),
         };
         Ok(text.into_bytes())
+    }
+
+    /// What [`to_bytes`](Self::to_bytes) leaves out in `format`.
+    pub fn omissions(&self, format: RecordFormat) -> Vec<Omission> {
+        if format == RecordFormat::Sgf {
+            return Vec::new();
+        }
+        let tree = self.current_tree();
+        let is_lost = |name: &String| format == RecordFormat::MoveString || !psq::can_hold(name);
+        let found = [
+            (self.names.iter().flatten().any(is_lost), Omission::Names),
+            (tree.has_other_lines(), Omission::Variations),
+            (tree.kept().any(|node| !node.comment.is_empty()), Omission::Comments),
+            (
+                tree.kept().any(|node| sgf::has_tags(&node.properties, &self.game)),
+                Omission::Properties,
+            ),
+        ];
+        found.into_iter().filter_map(|(is_found, omission)| is_found.then_some(omission)).collect()
+    }
+
+    /// The tree at the position of `game`, which a caller may have changed.
+    fn current_tree(&self) -> Cow<'_, GameTree> {
+        let mut tree = Cow::Borrowed(&self.tree);
+        if !tree.is_at(&self.game) {
+            tree.to_mut().follow(&self.game, false);
+        }
+        tree
     }
 }
 
@@ -113,6 +183,8 @@ fn parse(text: &str, number: Option<usize>) -> parsed::Result<'_, ParsedGame<'_>
         Err(RecordErrorKind::Empty.into())
     } else if number == Some(0) {
         Err(RecordErrorKind::GameZero.into())
+    } else if match_results::is_results(text) {
+        match_results::read(text, number.unwrap_or(1))
     } else if psq::is_psq(text) {
         psq::read(text, number.unwrap_or(1))
     } else if sgf::is_sgf(text) {

@@ -2,14 +2,14 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::take_while1;
-use nom::character::complete::{digit1, one_of};
-use nom::combinator::{consumed, recognize};
+use nom::bytes::complete::{tag_no_case, take_while1};
+use nom::character::complete::{alphanumeric1, digit1, one_of};
+use nom::combinator::{consumed, not, recognize};
 use nom::multi::many0_count;
 
 use super::error::RecordErrorKind;
-use super::parsed::{self, ParseError, ParsedGame, Result, Stone};
-use crate::game::{Game, notation};
+use super::parsed::{self, ParseError, ParsedGame, ParsedMove, Result};
+use crate::game::{Game, Move, notation};
 
 /// The whole text as one game, or one of its lines if there is a `number`.
 pub fn read(text: &str, number: Option<usize>) -> Result<'_, ParsedGame<'_>> {
@@ -33,11 +33,16 @@ pub fn read(text: &str, number: Option<usize>) -> Result<'_, ParsedGame<'_>> {
     Ok(parsed)
 }
 
-fn read_line<'a>(mut rest: &'a str, parsed: &mut ParsedGame<'a>) -> Result<'a, ()> {
+pub fn read_line<'a>(mut rest: &'a str, parsed: &mut ParsedGame<'a>) -> Result<'a, ()> {
     loop {
         rest = after_filler(rest);
-        let Ok((after, (text, point))) = consumed(notation::parse_name).parse(rest) else { break };
-        parsed.add_move(|| Ok(Stone { text, point, color: None }));
+        let pass = (tag_no_case("pass"), not(alphanumeric1)).map(|_| None);
+        let Ok((after, (text, point))) =
+            consumed(alt((pass, notation::parse_name.map(Some)))).parse(rest)
+        else {
+            break;
+        };
+        parsed.add_move(|| Ok(ParsedMove { text, point, color: None }));
         rest = after;
     }
     let expected = match parsed.moves.len() {
@@ -57,5 +62,7 @@ fn after_filler(input: &str) -> &str {
 }
 
 pub fn write(game: &Game) -> String {
-    notation::move_string(game.moves()) + "\n"
+    // Without its spaces, a pass would run into the next name.
+    let written = |played: &Move| played.cell().map_or(" pass ".to_owned(), notation::name);
+    String::from_iter(game.history().iter().map(written)).trim().to_owned() + "\n"
 }

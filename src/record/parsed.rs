@@ -1,11 +1,12 @@
 //! A parsed record, whatever its format, and the game that it replays to.
 
 use super::error::RecordErrorKind;
+use super::tree::{GameTree, NodeKind, ROOT};
 use crate::game::notation::Point;
-use crate::game::{CELL_COUNT, Color, Game, MoveError, Position, Rule, Rules};
+use crate::game::{CELL_COUNT, Color, Game, Move, MoveError, Position, Rule, Rules};
 
-/// One more than any game has, so that a longer list is known to be wrong without being kept.
-const MOVES_KEPT: usize = CELL_COUNT + 1;
+/// One more than any game has, passes included, so that a longer list is known to be wrong without being kept.
+const MOVES_KEPT: usize = 2 * CELL_COUNT + 3;
 
 pub type Result<'a, T> = std::result::Result<T, ParseError<'a>>;
 
@@ -41,13 +42,30 @@ impl<'a> ParseError<'a> {
     }
 }
 
-/// A stone as the file has it.
+/// A set-up stone as the file has it.
 #[derive(Clone, Copy)]
 pub struct Stone<'a> {
     pub text: &'a str,
     pub point: Point,
-    /// For a move, `None` if the format does not say; in a set-up, `None` empties the cell.
+    /// `None` empties the cell.
     pub color: Option<Color>,
+}
+
+/// A move as the file has it.
+#[derive(Clone, Copy)]
+pub struct ParsedMove<'a> {
+    pub text: &'a str,
+    /// `None` for a pass.
+    pub point: Option<Point>,
+    /// `None` if the format does not say.
+    pub color: Option<Color>,
+}
+
+impl ParsedMove<'_> {
+    /// The move, unless it is off the board.
+    fn on(self, rules: Rules) -> Option<Move> {
+        self.point.map_or(Some(Move::Pass), |point| point.on(rules).map(Move::Stone))
+    }
 }
 
 #[derive(Default)]
@@ -62,14 +80,18 @@ pub struct ParsedGame<'a> {
     pub setup: Vec<Stone<'a>>,
     pub turn: Option<Color>,
     /// An error among them counts only if the moves are wanted that far.
-    pub moves: Vec<Result<'a, Stone<'a>>>,
+    pub moves: Vec<Result<'a, ParsedMove<'a>>>,
+    /// How many of them lead to the current position, if the format can say.
+    pub current: Option<usize>,
+    /// If the format has one.
+    pub tree: Option<GameTree>,
     /// Whether several lines of move strings were read as one game.
     pub has_joined_lines: bool,
     pub has_next: bool,
 }
 
 impl<'a> ParsedGame<'a> {
-    pub fn add_move(&mut self, stone: impl FnOnce() -> Result<'a, Stone<'a>>) {
+    pub fn add_move(&mut self, stone: impl FnOnce() -> Result<'a, ParsedMove<'a>>) {
         if self.moves.len() < MOVES_KEPT {
             self.moves.push(stone());
         }
@@ -88,18 +110,33 @@ impl<'a> ParsedGame<'a> {
         })
     }
 
-    /// Plays the first `count` moves, or all.
+    /// Plays the first `count` moves, or those up to the current position.
     pub fn replay(&self, rules: Rules, count: Option<usize>) -> Result<'a, Game> {
         let mut game = self.start(rules)?;
-        let wanted = count.unwrap_or(self.moves.len());
+        let wanted = count.or(self.current).unwrap_or(self.moves.len());
         for (index, stone) in self.moves.iter().take(wanted).enumerate() {
             let played = stone.clone().and_then(|stone| play(&mut game, stone));
             played.map_err(|error| ParseError { playable_moves: Some(index), ..error })?;
         }
-        match game.moves().len() {
+        match game.history().len() {
             count if count < wanted => Err(RecordErrorKind::TooFewMoves { count }.into()),
             _ => Ok(game),
         }
+    }
+
+    /// The file's tree or, for a format without one, a single line of all its moves on the board.
+    pub fn take_tree(&mut self, game: &Game) -> GameTree {
+        let mut tree = self.tree.take().unwrap_or_else(|| {
+            let (mut tree, first) = (GameTree::default(), game.start().turn());
+            let moves =
+                self.moves.iter().map_while(|parsed| parsed.as_ref().ok()?.on(game.rules()));
+            moves.zip([first, !first].into_iter().cycle()).fold(ROOT, |parent, (played, color)| {
+                tree.add(parent, NodeKind::Move(color, played))
+            });
+            tree
+        });
+        tree.follow(game, true);
+        tree
     }
 
     fn start(&self, rules: Rules) -> Result<'a, Game> {
@@ -118,8 +155,8 @@ impl<'a> ParsedGame<'a> {
     }
 }
 
-fn play<'a>(game: &mut Game, stone: Stone<'a>) -> Result<'a, ()> {
-    let (rules, turn, number) = (game.rules(), game.position().turn(), game.moves().len() + 1);
+fn play<'a>(game: &mut Game, stone: ParsedMove<'a>) -> Result<'a, ()> {
+    let (rules, turn, number) = (game.rules(), game.position().turn(), game.history().len() + 1);
     let (place, text) = (stone.text, || excerpt(stone.text));
     if stone.color == Some(!turn) {
         return Err(ParseError::at(
@@ -127,10 +164,14 @@ fn play<'a>(game: &mut Game, stone: Stone<'a>) -> Result<'a, ()> {
             RecordErrorKind::OutOfTurn { number, text: text(), rules, turn },
         ));
     }
-    let cell = stone.point.on(rules).ok_or(MoveError::OffBoard);
-    cell.and_then(|cell| game.play(cell)).map_err(|cause| {
-        ParseError::at(place, RecordErrorKind::IllegalMove { number, text: text(), rules, cause })
-    })
+    stone.on(rules).ok_or(MoveError::OffBoard).and_then(|played| game.make(played)).map_err(
+        |cause| {
+            ParseError::at(
+                place,
+                RecordErrorKind::IllegalMove { number, text: text(), rules, cause },
+            )
+        },
+    )
 }
 
 /// The start of a line of the file.

@@ -7,7 +7,7 @@ use nom::sequence::{delimited, preceded, separated_pair};
 use nom::{IResult, Parser};
 
 use super::error::RecordErrorKind;
-use super::parsed::{self, Names, ParseError, ParsedGame, Result, Stone};
+use super::parsed::{self, Names, ParseError, ParsedGame, ParsedMove, Result};
 use crate::game::notation::Point;
 use crate::game::{Color, Game, Outcome, Rule};
 
@@ -41,7 +41,7 @@ pub fn read(text: &str, number: usize) -> Result<'_, ParsedGame<'_>> {
     let last_move = body.zip(1..).filter(|(line, _)| is_like_move(line)).last();
     for text in lines.by_ref().take(last_move.map_or(0, |(_, count)| count)) {
         parsed.add_move(|| match point(text) {
-            Ok((_, point)) => Ok(Stone { text, point, color: None }),
+            Ok((_, point)) => Ok(ParsedMove { text, point: Some(point), color: None }),
             Err(_) => Err(ParseError::expected("x,y,time", text)),
         });
     }
@@ -91,14 +91,18 @@ fn league_of(rule: Rule) -> &'static str {
     }
 }
 
+/// Any other name might be read as a move.
+pub fn can_hold(name: &str) -> bool {
+    name.starts_with(char::is_alphabetic)
+}
+
 pub fn write(game: &Game, names: &Names) -> String {
     let rules = game.rules();
     let mut lines = vec![format!("{MARK} {}x{}, 11:11, 0", rules.cols(), rules.rows())];
     lines
         .extend(game.moves().iter().map(|cell| format!("{},{},0", cell.col() + 1, cell.row() + 1)));
     lines.extend(Color::BOTH.map(|color| {
-        // Any other name might be read as a move.
-        let name = names[color].clone().filter(|name| name.starts_with(char::is_alphabetic));
+        let name = names[color].clone().filter(|name| can_hold(name));
         name.unwrap_or_else(|| color.to_string())
     }));
     let result = match game.outcome() {

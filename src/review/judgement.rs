@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::Cell;
+use crate::game::{Cell, Color};
 use crate::search::Score;
 
 /// What went wrong with a move.
@@ -32,6 +32,34 @@ impl fmt::Display for Mark {
     }
 }
 
+/// How much a move has lowered its player's win rate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+pub enum Severity {
+    /// By 0.08 or more.
+    Inaccuracy,
+    /// By 0.15 or more.
+    Mistake,
+    /// By 0.30 or more.
+    Blunder,
+}
+
+impl Severity {
+    const THRESHOLDS: [(f64, Self); 3] =
+        [(0.30, Self::Blunder), (0.15, Self::Mistake), (0.08, Self::Inaccuracy)];
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Inaccuracy => "inaccuracy",
+            Self::Mistake => "mistake",
+            Self::Blunder => "blunder",
+        })
+    }
+}
+
 /// A move and what it is worth to its player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -46,19 +74,66 @@ pub struct ScoredMove {
 }
 
 /// One move of a game, beside the best one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct MoveReview {
     /// Its number, from 1.
     pub number: usize,
+    /// Who played it.
+    pub color: Color,
     /// The move played.
     pub played: ScoredMove,
     /// The move played, unless another scores higher.
     pub best: ScoredMove,
+    /// The play expected after the move, from the opponent's reply on: how it is punished, if it is bad.
+    pub refutation: Vec<Cell>,
+}
+
+/// One side's moves, summed up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct SideSummary {
+    /// How many were reviewed.
+    pub moves: usize,
+    /// How many were inaccuracies, mistakes and blunders.
+    pub errors: [usize; 3],
+    /// How many have a [`Mark`].
+    pub marks: usize,
+    /// The mean [drop](MoveReview::drop) in win rate.
+    pub mean_drop: f64,
+}
+
+impl SideSummary {
+    /// Sums up the moves of `color` among `reviews`.
+    pub fn of(reviews: &[MoveReview], color: Color) -> Self {
+        let own = || reviews.iter().filter(|review| review.color == color);
+        let count = |severity| own().filter(|review| review.severity() == Some(severity)).count();
+        Self {
+            moves: own().count(),
+            errors: [Severity::Inaccuracy, Severity::Mistake, Severity::Blunder].map(count),
+            marks: own().filter_map(MoveReview::mark).count(),
+            mean_drop: own().fold(0.0, |total, review| total + review.drop())
+                / own().count().max(1) as f64,
+        }
+    }
 }
 
 impl MoveReview {
+    /// How far the move's [win rate](Score::winrate) is below the best move's.
+    pub fn drop(&self) -> f64 {
+        self.best.score.winrate() - self.played.score.winrate()
+    }
+
+    /// The move's grade, if its drop earns one.
+    pub fn severity(&self) -> Option<Severity> {
+        Severity::THRESHOLDS
+            .into_iter()
+            .find(|&(least, _)| self.drop() >= least)
+            .map(|(_, severity)| severity)
+    }
+
     /// What is provably wrong with the move, if anything.
     pub fn mark(&self) -> Option<Mark> {
         match (self.best.score, self.played.score) {

@@ -3,5 +3,5 @@
 mod judgement;
 mod reviewer;
 
-pub use judgement::{Mark, MoveReview, ScoredMove};
+pub use judgement::{Mark, MoveReview, ScoredMove, Severity, SideSummary};
 pub use reviewer::ReviewObserver;

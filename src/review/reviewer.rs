@@ -11,7 +11,7 @@ const GAME_BUDGETS: u64 = 10;
 /// Watches a review. `()` ignores everything, and a closure that takes a [`MoveReview`] is told of
 /// each move.
 pub trait ReviewObserver {
-    /// Is told of each move as soon as it has been judged.
+    /// Is told of each move as soon as it has been judged, which is from the last move backwards.
     fn reviewed(&mut self, _review: &MoveReview) {}
 
     /// Is asked many times a second. After `true` the review returns the moves judged so far.
@@ -39,7 +39,8 @@ impl Observer for StopOnly<'_> {
 
 impl Engine {
     /// Judges each move of the game, and leaves the game as it is. A move takes two searches, each
-    /// within `limits`; without any, the whole game takes a few seconds.
+    /// within `limits`; without any, the whole game takes a few seconds. It works backwards, so that
+    /// the proofs of later moves carry over to earlier ones. Passes are left out.
     ///
     /// ```
     /// use inarow::{Engine, Limits, Mark, Rules};
@@ -57,34 +58,100 @@ impl Engine {
         limits: &Limits,
         observer: &mut dyn ReviewObserver,
     ) -> Result<Vec<MoveReview>, Error> {
-        self.review_by_color([limits; 2], observer)
+        self.review_by_color([limits; 2], 1, observer)
     }
 
-    /// As [`review`](Self::review), with limits for black's moves and for white's.
+    /// As [`review`](Self::review), with limits for black's moves and for white's, and only from the
+    /// move numbered `first` on.
     pub(crate) fn review_by_color(
         &mut self,
         limits: [&Limits; 2],
+        first: usize,
         observer: &mut dyn ReviewObserver,
     ) -> Result<Vec<MoveReview>, Error> {
         let game = self.game()?.clone();
-        let mut reviews = Vec::new();
-        for (index, &cell) in game.moves().iter().enumerate() {
-            self.undo(game.moves().len() - index)?;
-            let limits = match limits[self.game()?.position().turn()] {
-                unset if unset.is_unset() => default_limits(&game, self.game()?),
+        let reviews = self.review_backwards(&game, limits, first, observer);
+        self.set_game(game);
+        reviews
+    }
+
+    /// Takes back the moves of `game`, the engine's own, one by one.
+    fn review_backwards(
+        &mut self,
+        game: &Game,
+        limits: [&Limits; 2],
+        first: usize,
+        observer: &mut dyn ReviewObserver,
+    ) -> Result<Vec<MoveReview>, Error> {
+        let (mut reviews, mut best_reply) = (Vec::new(), None);
+        for (index, played) in game.history().iter().enumerate().skip(first.saturating_sub(1)).rev()
+        {
+            let color = !self.game()?.position().turn();
+            let limits = |game_so_far: &Game| match limits[color] {
+                unset if unset.is_unset() => default_limits(game, game_so_far),
                 given => given.clone(),
             };
-            let compared = compare(self, cell, &limits, &mut StopOnly(observer));
-            self.set_game(game.clone());
-            let (played, best) = compared?;
+            // The last move of an unfinished game has no review after it to supply its refutation.
+            if best_reply.is_none() && self.game()?.outcome().is_none() {
+                let limits = limits(self.game()?);
+                best_reply = Some(search(self, limits, &mut StopOnly(observer))?);
+            }
+            self.undo(1)?;
+            let Some(cell) = played.cell() else {
+                best_reply = None;
+                continue;
+            };
+            let limits = limits(self.game()?);
+            let (played, best) =
+                compare(self, cell, best_reply.as_ref(), &limits, &mut StopOnly(observer))?;
             if observer.should_stop() {
                 break;
             }
-            let review = MoveReview { number: index + 1, played, best };
+            let refutation = played.pv[1..].to_vec();
+            let review = MoveReview {
+                number: index + 1,
+                color,
+                played: played.scored(),
+                best: best.scored(),
+                refutation,
+            };
             observer.reviewed(&review);
             reviews.push(review);
+            best_reply = Some(best);
         }
+        reviews.reverse();
         Ok(reviews)
+    }
+}
+
+/// A searched move.
+#[derive(Clone)]
+struct Line {
+    /// Starts with the move.
+    pv: Vec<Cell>,
+    score: Score,
+    is_proven_draw: bool,
+}
+
+impl Line {
+    fn scored(&self) -> ScoredMove {
+        ScoredMove { cell: self.pv[0], score: self.score, is_proven_draw: self.is_proven_draw }
+    }
+
+    /// Takes over what the review of the next move knows of the best `reply`: its proof, and its
+    /// line where that shows more.
+    fn back_up(&mut self, reply: &Line) {
+        let proof = match reply.score {
+            Score::Win(plies) => Some(Score::Loss(plies + 1)),
+            Score::Loss(plies) => Some(Score::Win(plies + 1)),
+            Score::Cp(_) => None,
+        };
+        if let Score::Cp(_) = self.score {
+            self.score = proof.unwrap_or(self.score);
+        }
+        if self.pv.len() == 1 || matches!(reply.score, Score::Win(_)) {
+            self.pv.splice(1.., reply.pv.iter().copied());
+        }
     }
 }
 
@@ -101,23 +168,21 @@ fn default_limits(whole: &Game, so_far: &Game) -> Limits {
 fn compare(
     engine: &mut Engine,
     cell: Cell,
+    best_reply: Option<&Line>,
     limits: &Limits,
     observer: &mut dyn Observer,
-) -> Result<(ScoredMove, ScoredMove), Error> {
+) -> Result<(Line, Line), Error> {
     let among = |first_moves| Limits { first_moves, ..limits.clone() };
-    let played = search(engine, among(FirstMoves::Only(vec![cell])), observer)?;
+    let mut played = search(engine, among(FirstMoves::Only(vec![cell])), observer)?;
+    best_reply.into_iter().for_each(|reply| played.back_up(reply));
     if played.score == Score::Win(1) || engine.game()?.legal_moves() == [cell] {
-        return Ok((played, played));
+        return Ok((played.clone(), played));
     }
     let other = search(engine, among(FirstMoves::Except(vec![cell])), observer)?;
-    Ok((played, if rank(other.score) > rank(played.score) { other } else { played }))
+    Ok((played.clone(), if rank(other.score) > rank(played.score) { other } else { played }))
 }
 
-fn search(
-    engine: &mut Engine,
-    limits: Limits,
-    observer: &mut dyn Observer,
-) -> Result<ScoredMove, Error> {
+fn search(engine: &mut Engine, limits: Limits, observer: &mut dyn Observer) -> Result<Line, Error> {
     let mut info = engine.analyze(&limits, observer)?;
     let depth = exact_depth(engine.game()?.position()).filter(|&depth| info.depth >= depth);
     if depth.is_some() {
@@ -126,7 +191,7 @@ fn search(
         info = engine.analyze(&to_the_end, observer)?;
     }
     let is_proven_draw = depth.is_some() && matches!(info.score, Score::Cp(_));
-    Ok(ScoredMove { cell: info.pv[0], score: info.score, is_proven_draw })
+    Ok(Line { pv: info.pv, score: info.score, is_proven_draw })
 }
 
 fn rank(score: Score) -> (i8, i64) {

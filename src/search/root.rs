@@ -109,6 +109,37 @@ impl Root {
         self.moves.get(1).is_none_or(|second| score::is_loss(second.value))
     }
 
+    /// Puts the lines of an unfinished iteration in order. A line that it has not reached is capped
+    /// at the value of the one before, which the deeper search has preferred.
+    pub fn order_unfinished_lines(&mut self) {
+        let is_open = |line: &RootMove| !score::is_decisive(line.value);
+        let first = self.lines().iter().take_while(|line| score::is_win(line.value)).count();
+        let count = self.lines().iter().filter(|line| is_open(line)).count();
+        let open = &mut self.moves[first..first + count];
+        open.sort_by_key(|line| Reverse((line.depth, line.value)));
+        let mut cap = INFINITY;
+        for line in open {
+            cap = cap.min(line.value);
+            line.value = cap;
+        }
+    }
+
+    /// In a lost position: of the moves that last longest, puts first the one that leaves the
+    /// opponent the fewest ways to win.
+    pub fn prefer_stubborn_defence(&mut self, worker: &mut Worker) {
+        let (longest, board) = (self.moves[0].value, &mut worker.board);
+        if score::is_loss(longest) {
+            let ties = self.moves.iter().take_while(|it| it.value == longest).count();
+            self.moves[..ties].sort_by_cached_key(|it| {
+                board.make(it.cell());
+                let wins = [Threat::Five, Threat::OpenFour, Threat::FourThree, Threat::DoubleThree];
+                let ways = wins.map(|threat| board.threats(board.turn()).count(threat));
+                board.undo();
+                ways
+            });
+        }
+    }
+
     /// Runs VCF searches from the root's fours, within about `nodes`.
     pub fn search_vcf(&mut self, worker: &mut Worker, nodes: u64) -> Result<(), Stopped> {
         let fours =

@@ -15,6 +15,21 @@ pub enum Score {
     Loss(u32),
 }
 
+/// The centipawns that multiply the odds of the expected score by e, as fitted to the results of
+/// tournament games; `docs/analysis.md` has the calibration.
+const WINRATE_SCALE: f64 = 510.0;
+
+impl Score {
+    /// The points, from 0 to 1, that the side to move can expect: a draw counts half.
+    pub fn winrate(self) -> f64 {
+        match self {
+            Self::Cp(centipawns) => 1.0 / (1.0 + libm::exp(-f64::from(centipawns) / WINRATE_SCALE)),
+            Self::Win(_) => 1.0,
+            Self::Loss(_) => 0.0,
+        }
+    }
+}
+
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

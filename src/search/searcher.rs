@@ -2,13 +2,19 @@
 
 use super::events::{Info, Observer};
 use super::history::History;
+use super::pv::NodeLimit;
 use super::request::Request;
+use super::score::Score;
 use super::threads::SharedSearch;
 use super::transposition::TranspositionTable;
+use super::worker::Worker;
 use crate::platform::Instant;
 use crate::platform::memory::OutOfMemory;
 use crate::platform::threads::{self, ThreadPool};
 use crate::threat::Board;
+
+/// Completing a principal variation may take as many nodes as its search did, or this many.
+const MIN_PV_NODES: u64 = 500_000;
 
 pub struct Searcher {
     /// Allocated by the first search, so that a size that is never used is never taken.
@@ -67,5 +73,24 @@ impl Searcher {
         let board = Board::new(&request.model.shape_tables, request.game.position());
         let search = SharedSearch::new(request, board, tt, &self.history);
         Ok(search.search(self.helpers.as_ref(), observer, started))
+    }
+
+    /// Extends the principal variation of a win that the last search has found to the winning stone.
+    pub fn complete_pv(&mut self, request: Request, info: &mut Info) {
+        if let (Score::Win(plies), Some(tt)) = (info.score, &self.tt) {
+            let Request { game, model, .. } = request;
+            let board = Board::new(&model.shape_tables, game.position());
+            let mut limit = NodeLimit(info.nodes.max(MIN_PV_NODES));
+            let mut worker = Worker::new(
+                board,
+                game.recent_moves(),
+                &model.weights,
+                tt,
+                &self.history,
+                &mut limit,
+            );
+            // Out of nodes, the line is still right as far as it goes.
+            let _ = worker.complete_pv(&mut info.pv, plies);
+        }
     }
 }

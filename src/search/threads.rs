@@ -116,8 +116,8 @@ impl<'a> SharedSearch<'a> {
                 observer.borrow_mut().report(&info(line, rank, own_nodes));
             }
         };
-        let stops_if_forced =
-            limits.is_unset() || purpose == Purpose::Play && limits.is_timed() && !limits.infinite;
+        let stops_if_forced = purpose == Purpose::Play
+            && (limits.is_unset() || limits.is_timed() && !limits.infinite);
         let vcf_nodes = time_manager.hard_limit.map_or(u64::MAX, |time| time.as_micros() as u64);
         let vcf_nodes = vcf_nodes.min(node_limit / 4).min(ROOT_VCF_NODES);
 
@@ -130,6 +130,7 @@ impl<'a> SharedSearch<'a> {
             while depth < self.last_depth() {
                 let previous = root.lines()[0].cell();
                 depth = self.deepen(&mut worker, &mut root, depth + 1)?;
+                root.prefer_stubborn_defence(&mut worker);
                 report(&root, worker.nodes);
                 stable_depths =
                     if root.lines()[0].cell() == previous { stable_depths + 1 } else { 0 };
@@ -143,6 +144,7 @@ impl<'a> SharedSearch<'a> {
             Ok(())
         };
         if let Err(Stopped) = deepen() {
+            root.order_unfinished_lines();
             report(&root, worker.nodes);
         }
         info(&root.lines()[0], 1, worker.nodes)

@@ -40,7 +40,7 @@ pub struct Solution {
     pub value: GameValue,
     /// A move that keeps the value, unless that is a loss or unknown.
     pub best: Option<Cell>,
-    /// For a VCF, the moves up to the winning stone, unless a limit came first.
+    /// For a VCF or a VCT, the moves up to the winning stone, unless a limit came first.
     pub pv: Vec<Cell>,
     /// The value after each legal move, if that was asked for.
     pub moves: Vec<(Cell, GameValue)>,

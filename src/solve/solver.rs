@@ -59,6 +59,7 @@ impl<'a> Solver<'a> {
         &mut self,
         scope: SolveScope,
         every_move: bool,
+        shortest: bool,
         certificate: Option<&mut dyn Write>,
     ) -> Result<Solution, SolveError> {
         let root = self.context.root;
@@ -80,8 +81,8 @@ impl<'a> Solver<'a> {
         };
         let mut certified = Ok(());
         if let Ok(value) = solution.value {
-            if scope == SolveScope::Fours {
-                solution.pv = given_up(self.vcf_pv())?.unwrap_or_default();
+            if scope != SolveScope::All {
+                solution.pv = given_up(self.pv(scope, shortest))?.unwrap_or_default();
             }
             solution.best = solution.pv.first().copied().or(problems[0].best());
             certified = certificate.map_or(Ok(()), |out| self.certify(&problems[0], value, out));
@@ -140,11 +141,31 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
-    fn vcf_pv(&mut self) -> Result<Vec<Cell>, Abort> {
-        let objective =
-            Objective { first: None, attacker: self.context.root.turn(), scope: SolveScope::Fours };
-        self.threads
-            .alone(|data, worker| Search::new(&self.context, objective, data, worker).vcf_pv())
+    /// The principal variation of the win just proven. The `shortest` is found by lowering the limit
+    /// on plies until there is no win.
+    fn pv(&mut self, scope: SolveScope, shortest: bool) -> Result<Vec<Cell>, Abort> {
+        let objective = Objective { first: None, attacker: self.context.root.turn(), scope };
+        let pv = self
+            .threads
+            .alone(|data, worker| Search::new(&self.context, objective, data, worker).pv())?;
+        if !shortest || pv.len() == 1 {
+            return Ok(pv);
+        }
+        let outer = self.context.max_plies.replace(pv.len() - 2);
+        let mut problem = [Problem::new(&self.context, None, scope, &[objective.attacker])];
+        let shorter = self.settle(&mut problem).and_then(|()| match problem[0].value() {
+            Some(Ok(_)) => self.pv(scope, shortest),
+            _ => Ok(pv),
+        });
+        self.context.max_plies = outer;
+        shorter
+    }
+
+    /// Whether the move on `cell` is proven not to lose, within the limits.
+    pub fn holds(&mut self, cell: Cell) -> bool {
+        let opponent = !self.context.root.turn();
+        let mut problem = [Problem::new(&self.context, Some(cell), SolveScope::All, &[opponent])];
+        self.settle(&mut problem).is_ok() && problem[0].value() != Some(Ok(Outcome::Win(opponent)))
     }
 
     fn certify(
@@ -206,7 +227,7 @@ mod tests {
             uses_oracle: true,
         };
         let mut solver = Solver::new(&root, models.get(rules), limits, &mut progress).unwrap();
-        (solver.solve(SolveScope::All, false, None).unwrap(), solver.nodes())
+        (solver.solve(SolveScope::All, false, false, None).unwrap(), solver.nodes())
     }
 
     #[test]

@@ -14,6 +14,8 @@ pub struct SolveTask<'a> {
     pub scope: SolveScope,
     /// Whether the value of each legal move is wanted too.
     pub every_move: bool,
+    /// Whether the principal variation of a VCF or a VCT must have the fewest moves.
+    pub shortest: bool,
     /// Receives the certificate. It is whole only if the [`Solution`](crate::Solution) has a value
     /// and nothing `unwritten`.
     pub certificate: Option<&'a mut (dyn Write + Send)>,

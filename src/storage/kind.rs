@@ -14,6 +14,7 @@ const SNIFFED_BYTES: usize = 64 << 10;
 pub enum FileKind {
     Certificate,
     Checkpoint,
+    Export,
     Log,
     MatchResults,
     Network,
@@ -53,6 +54,8 @@ impl FileKind {
             Some(Self::Log)
         } else if first.starts_with(b"{") && holds(first, b"\"inarow-match\"") {
             Some(Self::MatchResults)
+        } else if first.starts_with(b"\x93NUMPY") || first.starts_with(b"{\"game\":") {
+            Some(Self::Export)
         } else if first.starts_with(b"<!") && holds(start, b"<title>Game review</title>") {
             Some(Self::ReviewPage)
         } else if lines.find(|line| !line.starts_with(b"#"))?.starts_with(b">") {
@@ -70,6 +73,7 @@ impl fmt::Display for FileKind {
         f.write_str(match self {
             Self::Certificate => "a certificate",
             Self::Checkpoint => "a checkpoint",
+            Self::Export => "an export",
             Self::Log => "a log",
             Self::MatchResults => "a results file",
             Self::Network => "a network",

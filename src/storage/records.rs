@@ -6,22 +6,23 @@ use super::error::FileError;
 use super::kind::FileKind;
 use super::outputs::check_outputs;
 use crate::platform::{AtomicFile, files};
-use crate::record::{Record, RecordError, RecordFormat, Selection};
+use crate::record::{Omission, Record, RecordError, RecordFormat, Selection};
 
 pub fn load_record(path: &Path, selection: Selection) -> Result<Record, FileError> {
     let bytes = files::read(path).map_err(|cause| FileError::new(path, cause))?;
     Record::from_bytes(&bytes, selection).map_err(|error| FileError::new(path, with_advice(&error)))
 }
 
-/// Writes the record in the format that the extension names.
-pub fn save_record(path: &Path, record: &Record) -> Result<(), FileError> {
+/// Writes the record in the format that the extension names, and returns what that leaves out.
+pub fn save_record(path: &Path, record: &Record) -> Result<Vec<Omission>, FileError> {
     let format = record_format(path);
     let format =
         format.ok_or_else(|| FileError::new(path, "the name must end in .sgf, .psq or .txt"))?;
     let bytes = record.to_bytes(format);
     let bytes = bytes.map_err(|limit| FileError::new(path, format!("{limit}; use .sgf")))?;
     check_outputs(&[], &[(path, FileKind::Record)])?;
-    AtomicFile::replace(path, &bytes).map_err(|cause| FileError::new(path, cause))
+    AtomicFile::replace(path, &bytes).map_err(|cause| FileError::new(path, cause))?;
+    Ok(record.omissions(format))
 }
 
 /// The format that the extension names.

@@ -16,6 +16,7 @@ use crate::solve::{CheckpointStore, Solution, SolveError, SolveScope, SolveTask}
 pub struct SolveRequest {
     pub scope: SolveScope,
     pub every_move: bool,
+    pub shortest: bool,
     pub proof: Option<PathBuf>,
     pub checkpoint: Option<PathBuf>,
 }
@@ -47,6 +48,7 @@ impl SolveRequest {
         let task = SolveTask {
             scope: self.scope,
             every_move: self.every_move,
+            shortest: self.shortest,
             certificate: certificate.as_mut().map(|file| file as _),
             checkpoint: store.as_mut().map(|store| store as _),
             progress: Some(progress),

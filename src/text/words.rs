@@ -67,6 +67,17 @@ pub fn path(input: &str) -> IResult<&str, &str> {
     preceded(separators, alt((quoted, bare))).parse(input)
 }
 
+/// Text in quotes, within which two quotes stand for one. Plain quotes may hold typographic ones.
+pub fn quoted_text(input: &str) -> IResult<&str, String> {
+    let (rest, opening) = preceded(separators, satisfy(|typed| fold(typed) == '"')).parse(input)?;
+    let is_quote = move |typed| typed == '"' || opening != '"' && fold(typed) == '"';
+    let character = alt((
+        satisfy(move |typed| !is_quote(typed)),
+        preceded(satisfy(is_quote), satisfy(is_quote)),
+    ));
+    terminated(many0(character), satisfy(is_quote)).map(String::from_iter).parse(rest)
+}
+
 /// `inner` in round or square brackets.
 pub fn bracketed<'a, T>(
     inner: impl Parser<&'a str, Output = T, Error = Error<&'a str>>,
@@ -96,14 +107,17 @@ pub fn is_blank(text: &str) -> bool {
 
 /// `line` up to a `#` that starts a word outside quotes.
 pub fn without_comment(line: &str) -> &str {
-    let (mut at_word_start, mut quoted) = (true, false);
+    let (mut previous, mut opening) = (' ', None);
     for (index, typed) in line.char_indices() {
-        match fold(typed) {
-            '#' if at_word_start && !quoted => return &line[..index],
-            '"' if at_word_start || quoted => quoted = !quoted,
+        match (fold(typed), opening) {
+            ('#', None) if ends_word(previous) => return &line[..index],
+            ('"', None) if ends_word(previous) || fold(previous) == '"' => opening = Some(typed),
+            ('"', Some(quote)) if typed == '"' || quote != '"' || !line[index..].contains('"') => {
+                opening = None
+            }
             _ => {}
         }
-        at_word_start = ends_word(typed);
+        previous = typed;
     }
     line
 }

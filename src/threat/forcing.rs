@@ -113,6 +113,19 @@ impl Board<'_> {
         Some((plies, cells))
     }
 
+    /// A natural legal move in a lost position: a block, else the cell of the opponent's strongest
+    /// threat, else any.
+    pub fn last_resort(&self) -> Option<Cell> {
+        let threats = [Threat::Five, Threat::OpenFour, Threat::FourThree];
+        let threats = threats.into_iter().flat_map(|threat| self.cells_with(!self.turn(), threat));
+        let blocks = if self.faces_four() { self.blocks() } else { Blocks::new() };
+        blocks
+            .into_iter()
+            .chain(threats)
+            .chain(self.position().empty_cells())
+            .find(|&cell| self.allows(cell))
+    }
+
     /// The cells on which `color` has `threat`, which is not `None`.
     pub fn cells_with(&self, color: Color, threat: Threat) -> impl Iterator<Item = Cell> {
         let cells = self.threats(color).cells().iter();

@@ -4,6 +4,7 @@ pub mod bench;
 pub mod check;
 pub mod child;
 pub mod editor;
+pub mod export;
 pub mod jobs;
 mod journal;
 pub mod learn;

@@ -101,7 +101,7 @@ fn random_opening(rules: Rules, rng: &mut Rng) -> Game {
 /// The magnitude of the score. A long forced result counts as less than a short one.
 fn imbalance(engine: &mut Engine, nodes: u64) -> Result<u32> {
     let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-    Ok(match engine.analyze(&limits, &mut ())?.score {
+    Ok(match engine.search(&limits, &mut ())?.score {
         Score::Cp(centipawns) => centipawns.unsigned_abs(),
         Score::Win(plies) | Score::Loss(plies) => u32::MAX - plies,
     })

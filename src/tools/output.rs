@@ -1,5 +1,8 @@
 //! Standard output, with errors that name it, and messages on standard error.
 
+use crate::protocol::native::ErrorCode;
+use crate::protocol::native::reply::Reply;
+use crate::protocol::{Format, Style};
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -39,4 +42,20 @@ impl<W: Write> Write for Named<W> {
 /// Keeps the kind, by which a closed pipe is known.
 fn name(error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("standard output: {error}"))
+}
+
+/// Writes `reply` as a subcommand does: in text it has no `ok`.
+pub fn write_reply(reply: Reply, style: Style, out: &mut impl Write) -> io::Result<()> {
+    reply.render(style).iter().try_for_each(|line| writeln!(out, "{line}"))
+}
+
+/// Tells of a file that is of no use: on stderr, and in JSON as a reply too.
+pub fn report_bad_file(message: impl Display, style: Style) -> io::Result<()> {
+    warn(&message);
+    match style.format {
+        Format::Text => Ok(()),
+        Format::Json => {
+            writeln!(stdout(), "{}", ErrorCode::File.because(message).render(Format::Json))
+        }
+    }
 }

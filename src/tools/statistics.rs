@@ -78,6 +78,14 @@ impl Pairs {
         let slope = 400.0 / std::f64::consts::LN_10 / (mean * (1.0 - mean));
         (variance > 0.0).then(|| (400.0 * (mean / (1.0 - mean)).log10(), slope * error))
     }
+
+    /// If one engine has won every game, its least lead with 95% confidence: the
+    /// Elo at which that many pairs are all won one time in twenty.
+    pub fn one_sided_elo(self) -> Option<f64> {
+        let score = 0.05f64.powf(1.0 / self.count());
+        let is_sweep = self.count() > 0.0 && [self.0[0], self.0[4]].contains(&self.count());
+        is_sweep.then(|| 400.0 * (score / (1.0 - score)).log10())
+    }
 }
 
 fn expected_score(elo: f64) -> f64 {
@@ -95,6 +103,16 @@ mod tests {
         assert!((elo - 70.44).abs() < 0.01 && (error - 42.56).abs() < 0.01, "{elo} {error}");
         assert_eq!(Pairs([0.0, 0.0, 0.0, 0.0, 9.0]).elo(), None);
         assert_eq!(Pairs::default().elo(), None);
+    }
+
+    #[test]
+    fn a_sweep_has_a_one_sided_bound() {
+        // 0.741 to the 10th is 0.05.
+        for sweep in [[0.0, 0.0, 0.0, 0.0, 10.0], [10.0, 0.0, 0.0, 0.0, 0.0]] {
+            assert!((Pairs(sweep).one_sided_elo().unwrap() - 182.7).abs() < 0.1);
+        }
+        assert_eq!(Pairs([0.0, 0.0, 10.0, 0.0, 0.0]).one_sided_elo(), None);
+        assert_eq!(Pairs::default().one_sided_elo(), None);
     }
 
     #[test]

@@ -164,10 +164,12 @@ fn a_solve_reports_its_progress_and_resumes_from_bytes() {
 fn records_go_to_bytes_and_back_and_their_errors_are_typed() {
     let read = |bytes: &[u8]| Record::from_bytes(bytes, Selection::default());
     let mut record = read(b"h8 i9 j10").unwrap();
-    assert_eq!(read(&record.to_bytes(RecordFormat::MoveString).unwrap()).as_ref(), Ok(&record));
+    let copy = |record: &Record, format| read(&record.to_bytes(format).unwrap()).unwrap();
+    assert_eq!(copy(&record, RecordFormat::MoveString).game, record.game);
     record.names = ["Ann", "Bo"].map(|name| Some(name.to_owned()));
     for format in [RecordFormat::Sgf, RecordFormat::Psq] {
-        assert_eq!(read(&record.to_bytes(format).unwrap()).as_ref(), Ok(&record));
+        let Record { game, names, .. } = copy(&record, format);
+        assert_eq!((&game, &names), (&record.game, &record.names));
     }
     let small = Record::new(Game::new(Rules::TIC_TAC_TOE));
     assert_eq!(small.to_bytes(RecordFormat::Psq), Err(FormatLimit::K));
@@ -193,7 +195,8 @@ fn a_review_tells_its_observer_what_it_returns() {
     let mut engine = new_game("tictactoe");
     engine.play(&["a1", "a2", "c3"].map(|name| name.parse().unwrap())).unwrap();
     let (before, mut told) = (engine.game().unwrap().clone(), Vec::new());
-    let reviews = engine.review(&Limits::default(), &mut |review: &MoveReview| told.push(*review));
+    let reviews = engine
+        .review(&Limits::default(), &mut |review: &MoveReview| told.insert(0, review.clone()));
     assert_eq!((reviews.as_ref(), told.len(), engine.game()), (Ok(&told), 3, Ok(&before)));
 }
 

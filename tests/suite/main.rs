@@ -1,12 +1,15 @@
 //! The tests that use the program and the library from outside. They are one binary, which builds
 //! faster than many.
 
+mod analysis;
 mod any_input;
 mod api_0_1;
 mod bench;
 mod certificates;
 mod checking;
 mod conversation;
+mod game_tree;
+mod learning;
 mod library;
 mod matches;
 mod minimax;

@@ -112,3 +112,26 @@ fn published_values_are_proven_and_verified() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn a_review_finds_where_a_tournament_game_was_lost() {
+    let path = data_path("records/standard-2021_Standard1_0_5_10_1.psq");
+    let output = replies(&["review", path.to_str().unwrap()], "");
+    let loser = if output.contains("result black wins") { "white" } else { "black" };
+    let summary = output.lines().find(|line| line.starts_with(&format!("summary {loser} ")));
+    assert!(!summary.unwrap().contains("mistakes 0 blunders 0 marks 0"), "{output}");
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn an_annotated_record_keeps_every_value() {
+    let (folder, original) =
+        (Folder::new(), fs::read_to_string(data_path("reported/annotated.sgf")).unwrap());
+    folder.write("a.sgf", &original);
+    assert_eq!(folder.run(&[], "load a.sgf\nsave b.sgf\n"), (0, "ok\nok\n".into()));
+    let saved = folder.read("b.sgf");
+    for (value, _) in original.split('[').filter_map(|part| part.split_once(']')) {
+        assert!(saved.contains(&format!("[{value}]")), "{value} in {saved}");
+    }
+}

@@ -20,10 +20,10 @@ fn assert_in_order(output: &str, parts: &[&str]) {
 
 #[test]
 fn the_menu_asks_again_and_leaves_at_0_or_the_end_of_input() {
-    let output = play(&[], "9; x; 0; 1");
+    let output = play(&[], "10; x; 0; 1");
     assert_eq!(output.matches("not on the menu").count(), 2);
     assert!(!output.contains("to move"));
-    for lines in ["", "1", "1; quit; 1", "2", "2; 5", "3", "5; Ann", "6"] {
+    for lines in ["", "1", "1; quit; 1", "2", "2; 5", "3", "5; Ann", "6", "8", "9"] {
         assert!(play(&[], lines).ends_with(":\nGoodbye.\n"), "{lines}");
     }
 }
@@ -104,4 +104,65 @@ fn a_beginner_can_beat_the_default_level() {
         game.finish().iter().any(|line| line == "You win!")
     };
     assert_eq!((0..300).filter(wins).take(3).count(), 3);
+}
+
+#[test]
+fn a_saved_game_goes_on_with_its_players_and_can_be_reviewed() {
+    let folder = Folder::new();
+    let play = |flags: &[&str], lines: &str| {
+        folder.run(&[&["play"], flags].concat(), lines.replace("; ", "\n"))
+    };
+    play(&["--black=computer", "--level=max", "--seed=1"], "1; save a.sgf; quit");
+    for (flags, lines) in [(&["--load=a.sgf"][..], ""), (&[], "load a.sgf"), (&[], "8; a.sgf")] {
+        let (_, output) = play(flags, lines);
+        assert_in_order(&output, &["Computer (*) against You (#)", "*", "You (#) to move"]);
+        assert!(!output.contains("plays"), "{output}");
+    }
+    assert_in_order(
+        &play(&[], "load absent; review; 0").1,
+        &["Cannot load absent", "no game to review"],
+    );
+    assert_eq!(play(&["--load=absent"], "").0, 2);
+    let (_, output) = play(&TWO, &format!("{BLACK_WINS}; review"));
+    assert_in_order(
+        &output,
+        &[
+            "Type review",
+            "Move 2, Bo: blunder 1 0 (0%); better was 1 1 (50%)",
+            "Ann: inaccuracies 0",
+        ],
+    );
+}
+
+#[test]
+fn forbidden_cells_are_marked_in_renju() {
+    let output = play(&[TWO[0], TWO[1], "--game=renju"], "1; g8; a1; i8; a3; h7; a5; h9; a7");
+    assert_eq!(output.matches("! is forbidden to black").count(), 1);
+    assert!(output.contains(" * | ! | * "), "{output}");
+}
+
+#[test]
+fn a_puzzle_takes_as_many_right_moves_as_were_asked_for() {
+    for (kind, length) in [("fours", 4), ("threats", 4)] {
+        let mut console = Live::start(&["play", "--seed=3", "--coords=names"]);
+        console.send(&format!("9\nfours 99\n{kind} {length}"));
+        let intro = console.until(|line| line.contains(" wins by ")).join("\n");
+        assert_in_order(&intro, &["2 to 8 moves", &format!("wins by {kind} in {length} moves")]);
+        console.send("o1");
+        console.until(|line| line.ends_with("Try again."));
+        for left in (0..length).rev() {
+            console.send("hint");
+            let hint = console.until(|line| line.starts_with("Hint: ")).pop().unwrap();
+            console.send(hint.split([' ', '.']).nth(1).unwrap());
+            let verdict = console
+                .until(|line| line.starts_with("Right.") || line == "Solved!")
+                .pop()
+                .unwrap();
+            if verdict == "Solved!" {
+                assert!(left < 2, "{left} moves early");
+                break;
+            }
+            assert!(left > 0);
+        }
+    }
 }

@@ -95,7 +95,7 @@ fn a_bad_file_is_named_with_its_line_and_cause_and_changes_nothing() {
         ("Piskvorky 40x40\n", 1, "1 to 32"),
         ("\nPiskvorky\n", 2, "size"),
         ("(;SZ[15]\n;B[hh]\n;B[ii])", 3, "white's turn"),
-        ("(;B[hh]\n;W[])", 2, "pass"),
+        ("(;B[];W[]\n;B[hh])", 2, "over"),
         ("(;B[hh]\n;AW[aa])", 2, "set up"),
         ("(;\nSZ[9]AB[kk])", 2, "off the board"),
         ("(;\nSZ[big])", 2, "SZ"),

@@ -44,6 +44,10 @@ fn random_game(
     (command, values)
 }
 
+fn move_lines(reply: Vec<String>) -> Vec<String> {
+    reply.into_iter().filter(|line| line.starts_with("move ")).collect()
+}
+
 #[test]
 fn marks_agree_with_minimax() {
     let (mut known, mut engine) = (HashMap::new(), Live::start(&[]));
@@ -56,8 +60,8 @@ fn marks_agree_with_minimax() {
             for review in [format!("review nodes {}", 1 + seed * seed), "review".to_owned()] {
                 engine.ask(&format!("newgame {rows} {cols} 3 {rule}"));
                 engine.ask(&moves);
-                let lines = engine.ask(&review);
-                assert_eq!(lines.len(), values.len() + 1);
+                let lines = move_lines(engine.ask(&review));
+                assert_eq!(lines.len(), values.len());
                 for (line, values) in lines.iter().zip(&values) {
                     let is_sound = match (line.split(' ').nth(8), values) {
                         (Some("threw-win"), [1, 0 | -1]) | (Some("threw-draw"), [0, -1]) => true,
@@ -79,18 +83,18 @@ fn a_review_marks_proven_mistakes_on_a_large_board_and_leaves_the_game_alone() {
     let mut engine = Live::start(&["--coords=names", "--game=gomoku"]);
     engine.ask("moves h8 a1 i8 a2 j8 a3 k8 a4 o15 a5");
     let status = engine.ask("status");
-    let lines = engine.ask("review nodes 2000");
+    let lines = move_lines(engine.ask("review nodes 2000"));
     assert!(
         lines[8].starts_with("move 9 o15 score loss 2 best ") && lines[8].ends_with("threw-win")
     );
-    assert_eq!(lines[9..], ["move 10 a5 score win 1 best a5", "ok"]);
+    assert_eq!(lines[9..], ["move 10 a5 score win 1 best a5"]);
     assert_eq!(engine.ask("status"), status);
 }
 
 #[test]
 fn stop_ends_a_review() {
     let output = replies(&["--game=gomoku"], "moves h8i9h10\nreview depth 200\nstop\nstatus\n");
-    assert!(output.starts_with("ok\nok\nok\ngame ") && output.contains("moves 7,7 8,8 9,7\n"));
+    assert!(!output.contains("move 1 ") && output.contains("moves 7,7 8,8 9,7\n"));
 }
 
 #[test]
@@ -101,7 +105,7 @@ fn each_file_is_reviewed_even_if_another_is_bad() {
     let lines: Vec<&str> = output.lines().collect();
     assert_eq!(lines[..3], ["file a.sgf", "game 3x3, 3 in a row, freestyle", "black </script>"]);
     assert!(lines[4].starts_with("move 2 1,0 score loss ") && lines[4].ends_with("1,1 threw-draw"));
-    assert!(lines[6].contains("more games") && lines[7].starts_with("inarow: absent: "));
+    assert!(lines[9].contains("more games") && lines[10].starts_with("inarow: absent: "));
     assert_eq!((status, folder.read("page.html").matches("</script>").count()), (1, 2));
 }
 

@@ -65,10 +65,21 @@ def test_buttons_and_keys_step_through_the_game(browser, find):
 
 def test_a_mistake_is_marked_with_the_better_move(find):
     marks = [mark.get_attribute("class") for mark in find("#graph circle")]
-    assert marks == ["threw-draw", "threw-win", "threw-draw"]
+    assert marks == ["blunder threw-draw", "blunder threw-win", "blunder threw-draw"]
     find("#moves tr")[1].click()
     assert "throws away a draw. Better: b2 (draw)" in find("#verdict")[0].text
     assert [find("#board .better")[0].get_attribute(axis) for axis in ("cx", "cy")] == ["1", "1"]
+
+
+def test_the_punishing_line_can_be_stepped_through(browser, find):
+    find("#moves tr")[1].click()
+    assert "A blunder, from 50% to 0%" in find("#verdict")[0].text
+    assert "2 blunders" in find("#summary div")[0].text
+    find("#line button")[2].click()
+    assert [len(find(f"#board .imagined.{color}")) for color in ("black", "white")] == [2, 1]
+    for key, stones in [(Keys.UP, 2), (Keys.DOWN, 3), (Keys.RIGHT, 0)]:
+        ActionChains(browser).send_keys(key).perform()
+        assert len(find("#board .imagined")) == stones
 
 
 def test_the_graph_shows_blacks_chances_and_takes_clicks(find):

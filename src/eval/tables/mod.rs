@@ -1,4 +1,4 @@
-//! The pattern tables, a linear model, and their file, which `docs/training.md` describes.
+//! The pattern tables, a linear model, and their file, which `docs/network.md` describes.
 
 pub mod features;
 

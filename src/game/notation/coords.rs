@@ -92,7 +92,7 @@ pub fn cell(input: &str) -> IResult<&str, WrittenCell> {
 }
 
 /// One cell, or several names run together, with or without brackets.
-fn cells(input: &str) -> IResult<&str, Vec<WrittenCell>> {
+pub fn cells(input: &str) -> IResult<&str, Vec<WrittenCell>> {
     alt((bare_cells, bracketed(bare_cells))).parse(input)
 }
 

@@ -10,9 +10,9 @@ use nom::{IResult, Parser};
 
 use super::error::NotationError;
 use crate::game::cell::{Cell, Color};
-use crate::game::history::{Game, MoveError};
+use crate::game::history::{Game, Move, MoveError};
 use crate::game::rules::Rules;
-use crate::text::words::{whole, word};
+use crate::text::words::{keyword, whole, word};
 
 /// The column's letters, then the row from 1 at the top: `h8`.
 impl fmt::Display for Cell {
@@ -28,6 +28,25 @@ impl FromStr for Cell {
         let point = whole(word, text).and_then(|name| whole(parse_name, &name));
         let cell = |point: Point| Cell::new(point.row.try_into().ok()?, point.col.try_into().ok()?);
         point.and_then(cell).ok_or(NotationError::Cell)
+    }
+}
+
+/// The cell's name, or `pass`.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stone(cell) => cell.fmt(f),
+            Self::Pass => f.pad("pass"),
+        }
+    }
+}
+
+impl FromStr for Move {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        whole(keyword("pass"), text)
+            .map_or_else(|| text.parse().map(Self::Stone), |()| Ok(Self::Pass))
     }
 }
 

@@ -1,5 +1,6 @@
 //! With the feature `serde`, a value that has a notation is serialised as that text.
 
+use crate::game::history::Move;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -27,6 +28,7 @@ macro_rules! as_text {
 as_text!(
     Cell => Cell::to_string,
     Color => Color::to_string,
+    Move => Move::to_string,
     Position => Position::to_string,
     Rule => Rule::to_string,
     Rules => |rules: &Rules| rules.arguments()
@@ -36,12 +38,12 @@ as_text!(
 #[derive(Serialize, Deserialize)]
 struct StoredGame {
     start: Position,
-    moves: Vec<Cell>,
+    moves: Vec<Move>,
 }
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        StoredGame { start: self.start().clone(), moves: self.moves().to_vec() }
+        StoredGame { start: self.start().clone(), moves: self.history().to_vec() }
             .serialize(serializer)
     }
 }
@@ -50,7 +52,7 @@ impl<'de> Deserialize<'de> for Game {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let StoredGame { start, moves } = StoredGame::deserialize(deserializer)?;
         let mut game = Self::from_position(start).map_err(D::Error::custom)?;
-        moves.into_iter().try_for_each(|cell| game.play(cell)).map_err(D::Error::custom)?;
+        moves.into_iter().try_for_each(|played| game.make(played)).map_err(D::Error::custom)?;
         Ok(game)
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::platform::Instant;
 use crate::protocol::connection::Connection;
-use crate::protocol::inbox::Inbox;
+
 use crate::protocol::yixin::InfoFormatter;
 use crate::search::{Info, Limits, Observer};
 
@@ -48,14 +48,5 @@ impl Observer for SearchObserver<'_, '_> {
 pub fn close_if_ended(connection: &mut Connection) {
     if connection.inbox.take_overdue().is_some() {
         connection.outbox.close();
-    }
-}
-
-/// Ends pondering at the next line, or at the end of input.
-pub struct UntilInput<'a>(pub &'a mut Inbox);
-
-impl Observer for UntilInput<'_> {
-    fn should_stop(&mut self) -> bool {
-        self.0.peek().is_some() || self.0.has_ended()
     }
 }

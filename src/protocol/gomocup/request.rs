@@ -55,7 +55,7 @@ impl Request {
             Self::Swap2(_) => engine.play_or_swap(limits, observer).map(Vec::from_iter),
             Self::Balance { moves, target } => engine.balance(moves, target, limits, observer),
             Self::Best(_) => {
-                let best = vec![engine.analyze(limits, observer)?.pv[0]];
+                let best = vec![engine.search(limits, observer)?.pv[0]];
                 engine.play(&best).map(|()| best)
             }
             Self::Begin | Self::Turn(_) | Self::Board(_) => {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::body;
 use super::command::{self, Command};
-use super::observer::{SearchObserver, UntilInput, close_if_ended};
+use super::observer::{SearchObserver, close_if_ended};
 use super::request::{self, Request};
 use super::settings::Settings;
 use crate::engine::{self, Engine};
@@ -58,9 +58,8 @@ impl Session for GomocupSession<'_> {
     }
 
     fn idle(&mut self, connection: &mut Connection) {
-        let is_idle = !connection.outbox.is_closed() && connection.inbox.peek().is_none();
-        if self.settings.pondering && self.awaits_turn && is_idle {
-            self.engine.ponder(&mut UntilInput(&mut connection.inbox));
+        if self.settings.pondering && self.awaits_turn {
+            connection.ponder(self.engine);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::help::Topic;
 use super::limits::SearchArgs;
-use crate::game::notation::Diagram;
+use super::setup::Stones;
 use crate::game::notation::coords::WrittenCell;
 use crate::game::{Color, Rules};
 use crate::protocol::drawing::Layout;
@@ -15,13 +15,18 @@ use crate::storage::SolveRequest;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
     NewGame(Rules),
-    /// Both `move` and `moves`.
-    Moves(Vec<WrittenCell>),
+    /// `move`, `moves` and `pass`; a pass has no cell.
+    Moves(Vec<Option<WrittenCell>>),
     Go(SearchArgs),
     Analyze(SearchArgs),
     Solve(SolveRequest, SearchArgs),
     Undo(usize),
-    Setup(Diagram, Option<Color>),
+    Redo(usize),
+    Variations,
+    Comment(Option<String>),
+    Eval,
+    Threats,
+    Setup(Stones, Option<Color>),
     Show(Layout),
     Status,
     Legal,

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use super::reply::json_string;
 use crate::game::{MoveError, RulesError};
-use crate::protocol::options::OptionError;
+use crate::protocol::options::{Format, OptionError};
 use crate::solve::SolveError;
 use crate::storage::{FileError, SolveFailure};
 use crate::{engine, text};
@@ -22,6 +23,7 @@ pub enum ErrorCode {
     Forbidden,
     GameOver,
     NothingToUndo,
+    NothingToRedo,
     BadOption,
     BadPosition,
     TooLong,
@@ -31,7 +33,7 @@ pub enum ErrorCode {
 
 impl ErrorCode {
     pub fn because(self, message: impl fmt::Display) -> Error {
-        Error { code: self, message: text::escaped(&message.to_string()) }
+        Error { code: self, message: message.to_string() }
     }
 
     fn name(self) -> &'static str {
@@ -46,6 +48,7 @@ impl ErrorCode {
             Self::Forbidden => "forbidden",
             Self::GameOver => "game-over",
             Self::NothingToUndo => "nothing-to-undo",
+            Self::NothingToRedo => "nothing-to-redo",
             Self::BadOption => "bad-option",
             Self::BadPosition => "bad-position",
             Self::TooLong => "too-long",
@@ -55,14 +58,24 @@ impl ErrorCode {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("error {} {message}", code.name())]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     pub code: ErrorCode,
     pub message: String,
 }
 
 impl Error {
+    /// The closing line.
+    pub fn render(&self, format: Format) -> String {
+        let (code, message) = (self.code.name(), &self.message);
+        match format {
+            Format::Text => format!("error {code} {}", text::escaped(message)),
+            Format::Json => {
+                format!(r#"{{"ok":false,"error":"{code}","message":{}}}"#, json_string(message))
+            }
+        }
+    }
+
     /// Says which cell is at fault, if the command gave several.
     pub fn in_list(mut self, index: usize, count: usize) -> Self {
         if count > 1 {

@@ -34,8 +34,9 @@ pub const TOPICS: &[Topic] = &[
     topic(
         "moves CELL...",
         "play several moves, all or none",
-        &[CELL, "names may run together, as in h8i9j10"],
+        &[CELL, "names may run together, as in h8i9j10; pass may stand for a cell"],
     ),
+    topic("pass", "leave the board as it is; two passes in a row draw", &[]),
     topic(
         "go [LIMITS] [only|except CELL...]",
         "let the engine choose a move and play it",
@@ -47,18 +48,26 @@ pub const TOPICS: &[Topic] = &[
         &[LIMITS],
     ),
     topic(
-        "solve [fours|threats] [all] [LIMITS] [proof FILE] [checkpoint FILE]",
+        "solve [fours [shortest]|threats] [all] [LIMITS] [proof FILE] [checkpoint FILE]",
         "prove who wins with perfect play",
         &[
             "fours and threats look only for a win by those; all also gives the value of every move",
+            "shortest gives a pv with the fewest fours",
             "proof writes a certificate for inarow verify; checkpoint keeps the work for a later run",
             LIMITS,
             FILE,
         ],
     ),
     topic("undo [N]", "take back the last move, or N moves", &[]),
+    topic("redo [N]", "go forward one move, or N, along the branch last visited", &[]),
+    topic("variations", "list the known moves from here, the main one first", &[]),
     topic(
-        "setup DIAGRAM [black|white]",
+        "comment [\"TEXT\"]",
+        "set the position's comment, or print it",
+        &["two quotes within TEXT stand for one"],
+    ),
+    topic(
+        "setup DIAGRAM [black|white] | black CELL... white CELL... [turn black|white]",
         "place any stones, and say who moves",
         &["DIAGRAM is the rows from the top, joined by /, of x (black), o (white) and . (empty)"],
     ),
@@ -66,6 +75,8 @@ pub const TOPICS: &[Topic] = &[
     topic("status", "describe the game for a program", &[]),
     topic("legal", "list the legal moves", &[]),
     topic("forbidden", "list the cells that renju forbids to black", &[]),
+    topic("eval", "give the evaluation and the policy, without a search", &[]),
+    topic("threats", "list both sides' threats", &[]),
     topic("perft DEPTH", "count the move sequences of that length", &[]),
     topic(
         "load FILE [RULE] [game N] [moves N]",
@@ -73,11 +84,13 @@ pub const TOPICS: &[Topic] = &[
         &[FILE, "game N picks one of several games, and moves N stops after that many moves"],
     ),
     topic("save FILE", "write the game as .sgf, .psq or .txt (a move string)", &[FILE]),
-    topic("review [LIMITS]", "score each move played, and mark the mistakes", &[LIMITS]),
+    topic("review [LIMITS] [from N]", "score each move played, and grade the mistakes", &[LIMITS]),
     topic(
         "set NAME VALUE",
         "change an option",
-        &["NAME is level, seed, coords, stones, threads, hash or info"],
+        &[
+            "NAME is level, seed, coords, stones, threads, hash, info, format, winrate, variety, ponder or branches",
+        ],
     ),
     topic("options", "list the options and their values", &[]),
     topic("id", "name the engine and its version", &[]),

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use nom::branch::alt;
-use nom::combinator::{opt, value, verify};
+use nom::combinator::{value, verify};
 use nom::multi::many0;
 use nom::{IResult, Parser};
 
@@ -16,8 +16,7 @@ use crate::text::words::{integer, keyword, word};
 
 /// About thirty years.
 const MILLISECONDS: RangeInclusive<u64> = 0..=1_000_000_000_000;
-const NUMBERED: [&str; 8] =
-    ["nodes", "depth", "movetime", "btime", "wtime", "binc", "winc", "multipv"];
+const NUMBERED: [&str; 7] = ["nodes", "depth", "movetime", "btime", "wtime", "binc", "winc"];
 
 /// A limit's word and its number, not yet checked.
 pub type NamedLimit = (String, i128);
@@ -33,6 +32,11 @@ pub enum Restriction {
     Except,
 }
 
+enum Word {
+    Limit(NamedLimit),
+    Restriction(Restriction, Vec<WrittenCell>),
+}
+
 /// The arguments of a search, before the game is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SearchArgs {
@@ -40,19 +44,41 @@ pub struct SearchArgs {
     remaining: [Option<Duration>; 2],
     increments: [Duration; 2],
     restriction: Option<(Restriction, Vec<WrittenCell>)>,
+    /// The number of the first move to review.
+    pub from: Option<usize>,
 }
 
 impl SearchArgs {
-    /// Parses the limits, and then checks their numbers.
-    pub fn parse(input: &str) -> IResult<&str, Result<Self, Error>> {
+    /// Parses the limits and the `extra` words in any order, and then checks their numbers.
+    pub fn parser<'a>(
+        extra: &'static [&str],
+    ) -> impl Parser<&'a str, Output = Result<Self, Error>, Error = nom::error::Error<&'a str>>
+    {
+        let extra =
+            move |name| verify(word, move |word: &str| word == name && extra.contains(&name));
         let kind = alt((
-            value(Restriction::Only, keyword("only")),
-            value(Restriction::Except, keyword("except")),
+            value(Restriction::Only, extra("only")),
+            value(Restriction::Except, extra("except")),
         ));
-        let parts = (many0(named_limit), opt((kind, cell_list)));
-        parts
-            .map(|(limits, restriction)| Ok(Self { restriction, ..Self::of(&limits)? }))
-            .parse(input)
+        let limit = alt((named_limit, (alt((extra("multipv"), extra("from"))), integer)));
+        let restriction = (kind, cell_list).map(|(kind, cells)| Word::Restriction(kind, cells));
+        many0(alt((limit.map(Word::Limit), restriction))).map(Self::combine)
+    }
+
+    fn combine(words: Vec<Word>) -> Result<Self, Error> {
+        let (mut limits, mut restriction) = (Vec::new(), None);
+        for word in words {
+            match word {
+                Word::Limit(limit) => limits.push(limit),
+                Word::Restriction(kind, cells) if restriction.is_none() => {
+                    restriction = Some((kind, cells))
+                }
+                Word::Restriction(..) => {
+                    return Err(ErrorCode::Syntax.because("only or except is given twice"));
+                }
+            }
+        }
+        Ok(Self { restriction, ..Self::of(&limits)? })
     }
 
     pub fn of(limits: &[NamedLimit]) -> Result<Self, Error> {
@@ -64,14 +90,6 @@ impl SearchArgs {
             args.set(name, *number)?;
         }
         Ok(args)
-    }
-
-    pub fn has_multipv(&self) -> bool {
-        self.limits.multipv.is_some()
-    }
-
-    pub fn is_restricted(&self) -> bool {
-        self.restriction.is_some()
     }
 
     /// The limits for a search by `turn`; `locate` finds written cells on the board.
@@ -98,6 +116,7 @@ impl SearchArgs {
             "nodes" => self.limits.nodes = Some(in_range(name, number, 1..=u64::MAX)?),
             "depth" => self.limits.depth = Some(in_range(name, number, 1..=Limits::MAX_DEPTH)?),
             "multipv" => self.limits.multipv = Some(in_range(name, number, 1..=CELL_COUNT)?),
+            "from" => self.from = Some(in_range(name, number, 1..=2 * CELL_COUNT)?),
             "movetime" => self.limits.movetime = Some(time()?),
             "btime" => self.remaining[Color::Black] = Some(time()?),
             "wtime" => self.remaining[Color::White] = Some(time()?),

@@ -6,11 +6,14 @@ mod help;
 mod limits;
 mod observer;
 mod parser;
-mod replies;
+pub mod replies;
+pub mod reply;
+mod searches;
 mod session;
+mod setup;
 mod solving;
 
+pub use error::ErrorCode;
 pub use parser::is_command;
-pub use replies::move_review;
+
 pub use session::NativeSession;
-pub use solving::solution;

@@ -1,18 +1,19 @@
 //! The conversation while a search runs.
 
 use super::command::Command;
+use super::reply::{Value, field};
 use super::{parser, replies};
-use crate::game::notation::coords::Coords;
 use crate::protocol::connection::Connection;
-use crate::review::{MoveReview, ReviewObserver};
+use crate::protocol::options::Style;
+use crate::review::ReviewObserver;
 use crate::search::{Info, Limits, Observer};
 
 /// Prints a search's progress, and looks ahead in the input for what ends it.
 pub struct SearchObserver<'a, 'w> {
     pub connection: &'a mut Connection<'w>,
     pub limits: &'a Limits,
-    /// How to write cells in `info` lines, if those are wanted.
-    pub info: Option<Coords>,
+    pub style: Style,
+    pub prints_info: bool,
     /// Counts the `isready` commands answered early, whose `ok` is still owed.
     pub early_replies: &'a mut u64,
 }
@@ -23,7 +24,7 @@ impl SearchObserver<'_, '_> {
         let Limits { infinite, nodes, depth, movetime, clock, .. } = *self.limits;
         let has_other_limit =
             nodes.is_some() || depth.is_some() || movetime.is_some() || clock.is_some();
-        while infinite && !has_other_limit && !self.should_stop() {
+        while infinite && !has_other_limit && !Observer::should_stop(self) {
             self.connection.inbox.wait();
         }
     }
@@ -34,7 +35,7 @@ impl SearchObserver<'_, '_> {
             match parser::parse(line) {
                 None => {}
                 Some(Ok(Command::IsReady)) => {
-                    self.connection.outbox.send("readyok");
+                    self.connection.outbox.send(field("readyok", Value::Flag).progress(self.style));
                     *self.early_replies += 1;
                 }
                 Some(_) => return true,
@@ -50,8 +51,10 @@ impl SearchObserver<'_, '_> {
 
 impl Observer for SearchObserver<'_, '_> {
     fn report(&mut self, info: &Info) {
-        if let Some(coords) = self.info {
-            self.connection.outbox.send(replies::info(info, self.limits, coords));
+        if self.prints_info {
+            self.connection
+                .outbox
+                .send(replies::info(info, self.limits, self.style).progress(self.style));
         }
     }
 
@@ -65,18 +68,8 @@ impl Observer for SearchObserver<'_, '_> {
     }
 }
 
-/// Prints each move of a review as soon as it has been judged.
-pub struct ReviewPrinter<'a, 'w> {
-    pub observer: SearchObserver<'a, 'w>,
-    pub coords: Coords,
-}
-
-impl ReviewObserver for ReviewPrinter<'_, '_> {
-    fn reviewed(&mut self, review: &MoveReview) {
-        self.observer.connection.outbox.send(replies::move_review(review, self.coords));
-    }
-
+impl ReviewObserver for SearchObserver<'_, '_> {
     fn should_stop(&mut self) -> bool {
-        self.observer.should_stop()
+        Observer::should_stop(self)
     }
 }

@@ -2,6 +2,7 @@
 
 use nom::branch::alt;
 use nom::combinator::{opt, success, value, verify};
+use nom::multi::many0;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
@@ -9,10 +10,10 @@ use super::command::Command;
 use super::error::{Error, ErrorCode, in_range};
 use super::help::{TOPICS, Topic};
 use super::limits::SearchArgs;
-use super::solving;
-use crate::game::notation::coords::{self, cell_list};
-use crate::game::notation::{self, Diagram, parse_rules};
-use crate::game::{CELL_COUNT, Color};
+use super::{setup, solving};
+use crate::game::CELL_COUNT;
+use crate::game::notation::coords::{self, WrittenCell};
+use crate::game::notation::parse_rules;
 use crate::protocol::drawing::Layout;
 use crate::protocol::options::Setting;
 use crate::record::Selection;
@@ -57,23 +58,29 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
     let bare = |command| whole(success(Ok(command)), rest);
     match name {
         "newgame" => whole(parse_rules, rest).map(|rules| Ok(Command::NewGame(rules?))),
-        "move" => whole(coords::cell, rest).map(|cell| Ok(Command::Moves(vec![cell]))),
-        "moves" => whole(cell_list, rest).map(|cells| Ok(Command::Moves(cells))),
-        "go" => whole(SearchArgs::parse, rest)
-            .filter(|args| !args.as_ref().is_ok_and(SearchArgs::has_multipv))
-            .map(|args| args.map(Command::Go)),
-        "analyze" => whole(SearchArgs::parse, rest).map(|args| args.map(Command::Analyze)),
-        "review" => whole(SearchArgs::parse, rest)
-            .filter(|args| !args.as_ref().is_ok_and(|it| it.has_multipv() || it.is_restricted()))
-            .map(|args| args.map(Command::Review)),
+        "move" => whole(alt((pass, coords::cell.map(Some))), rest)
+            .map(|cell| Ok(Command::Moves(vec![cell]))),
+        "moves" => whole(move_list, rest).map(|moves| Ok(Command::Moves(moves))),
+        "pass" => bare(Command::Moves(vec![None])),
+        "go" => {
+            whole(SearchArgs::parser(&["only", "except"]), rest).map(|args| args.map(Command::Go))
+        }
+        "analyze" => whole(SearchArgs::parser(&["only", "except", "multipv"]), rest)
+            .map(|args| args.map(Command::Analyze)),
+        "review" => {
+            whole(SearchArgs::parser(&["from"]), rest).map(|args| args.map(Command::Review))
+        }
         "solve" => whole(solving::parse, rest)
             .map(|args| args.map(|(request, args)| Command::Solve(request, args))),
         "load" => whole((words::path, selection), rest)
             .map(|(path, selection)| Ok(Command::Load(path.into(), selection?))),
         "save" => whole(words::path, rest).map(|path| Ok(Command::Save(path.into()))),
-        "undo" => whole(opt(integer), rest).map(|count| undo(count.unwrap_or(1))),
-        "setup" => whole((diagram, opt(color)), rest)
-            .map(|(diagram, turn)| Ok(Command::Setup(diagram?, turn))),
+        "undo" => whole(opt(integer), rest).map(|count| move_count(count).map(Command::Undo)),
+        "redo" => whole(opt(integer), rest).map(|count| move_count(count).map(Command::Redo)),
+        "comment" => whole(opt(words::quoted_text), rest).map(|text| Ok(Command::Comment(text))),
+        "setup" => {
+            whole(setup::parse, rest).map(|(stones, turn)| Ok(Command::Setup(stones?, turn)))
+        }
         "show" => whole(layout, rest).map(|layout| Ok(Command::Show(layout))),
         "perft" => whole(integer, rest)
             .map(|depth| in_range("depth", depth, 0..=CELL_COUNT).map(Command::Perft)),
@@ -81,6 +88,9 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
             .map(|(name, value)| Ok(Command::Set(Setting::parse(&name, &value)?))),
         "help" => whole(opt(word), rest)
             .map(|name| name.as_deref().map(Topic::find).transpose().map(Command::Help)),
+        "variations" => bare(Command::Variations),
+        "eval" => bare(Command::Eval),
+        "threats" => bare(Command::Threats),
         "status" => bare(Command::Status),
         "legal" => bare(Command::Legal),
         "forbidden" => bare(Command::Forbidden),
@@ -111,28 +121,22 @@ fn selection(input: &str) -> IResult<&str, Result<Selection, Error>> {
     parts.map(checked).parse(input)
 }
 
-fn diagram(input: &str) -> IResult<&str, Result<Diagram, Error>> {
-    let parsed = |text: String| match notation::parse_diagram(&text) {
-        Ok(("", diagram)) => Ok(diagram),
-        _ => Err(ErrorCode::BadPosition
-            .because("a diagram holds only x, o and ., with / between its rows")),
-    };
-    word.map(parsed).parse(input)
-}
-
-fn color(input: &str) -> IResult<&str, Color> {
-    alt((value(Color::Black, keyword("black")), value(Color::White, keyword("white")))).parse(input)
-}
-
 fn layout(input: &str) -> IResult<&str, Layout> {
     alt((value(Layout::Compact, keyword("compact")), success(Layout::Grid))).parse(input)
 }
 
-fn undo(count: i128) -> Result<Command, Error> {
-    if count < 0 {
-        return Err(
-            ErrorCode::OutOfRange.because("the number of moves to take back must be 0 or more")
-        );
+fn pass(input: &str) -> IResult<&str, Option<WrittenCell>> {
+    value(None, keyword("pass")).parse(input)
+}
+
+fn move_list(input: &str) -> IResult<&str, Vec<Option<WrittenCell>>> {
+    let stones = coords::cells.map(|cells| cells.into_iter().map(Some).collect());
+    many0(alt((pass.map(|pass| vec![pass]), stones))).map(|groups| groups.concat()).parse(input)
+}
+
+fn move_count(count: Option<i128>) -> Result<usize, Error> {
+    match count.unwrap_or(1) {
+        ..0 => Err(ErrorCode::OutOfRange.because("the number of moves must be 0 or more")),
+        count => Ok(words::count(count)),
     }
-    Ok(Command::Undo(count.try_into().unwrap_or(usize::MAX)))
 }

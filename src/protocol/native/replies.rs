@@ -1,67 +1,225 @@
-//! The lines of replies.
-
-use std::fmt::Write;
+//! What each reply says.
 
 use super::help::{TOPICS, Topic};
+use super::reply::{Field, Reply, Value, bare, field};
+use crate::engine::{Engine, Evaluation, Seed, Threat};
 use crate::game::notation::coords::Coords;
-use crate::game::{Cell, Game, Outcome, notation};
-use crate::review::MoveReview;
-use crate::search::{Info, Limits};
-
-/// `label`, then each cell as one word.
-pub fn cell_list(label: &str, cells: &[Cell], coords: Coords) -> String {
-    cells.iter().fold(label.to_owned(), |line, &cell| line + " " + &coords.word(cell))
-}
+use crate::game::{Cell, Color, Game, Outcome, Position, Rules, notation};
+use crate::protocol::drawing::{self, Layout, Stones};
+use crate::protocol::options::{Format, SWITCH, Style, name_of};
+use crate::review::{MoveReview, SideSummary};
+use crate::search::{Info, Limits, Score};
+use crate::solve::{GameValue, Solution};
 
 /// What follows a move: nothing, unless it has ended the game.
-pub fn ending(game: &Game, coords: Coords) -> Vec<String> {
-    let line = matches!(game.outcome(), Some(Outcome::Win(_)))
-        .then(|| cell_list("line", &game.winning_line(), coords));
-    let result = game.outcome().map(|outcome| format!("result {outcome}"));
-    line.into_iter().chain(result).collect()
+pub fn ending(game: &Game) -> Reply {
+    let is_won = matches!(game.outcome(), Some(Outcome::Win(_)));
+    let reply =
+        Reply::default().with_some("line", is_won.then(|| Value::list(game.winning_line())));
+    reply.with_some("result", game.outcome().map(Value::text))
 }
 
-pub fn status(game: &Game, coords: Coords) -> Vec<String> {
-    let rules = game.rules();
-    vec![
-        format!("game {} {} {} {}", rules.rows(), rules.cols(), rules.k(), rules.rule()),
-        format!("board {}", notation::diagram(game.position())),
-        cell_list("moves", game.moves(), coords),
-        format!("turn {}", game.position().turn()),
-        game.outcome().map_or("result ongoing".to_owned(), |outcome| format!("result {outcome}")),
-    ]
+pub fn best_move(cell: Cell, coords: Coords) -> Value {
+    Value::from(cell).written(coords.spaced(cell))
 }
 
-pub fn info(info: &Info, limits: &Limits, coords: Coords) -> String {
-    let mut line = format!("info depth {} score {} nodes {}", info.depth, info.score, info.nodes);
+pub fn show(game: &Game, layout: Layout, Style { coords, stones, .. }: Style) -> Reply {
+    let mut lines = drawing::board(game.position(), layout, coords, stones);
+    lines.push(drawing::caption(game, stones));
+    Reply::default().with_each(bare, "show", lines.into_iter().map(Value::Text))
+}
+
+pub fn status(game: &Game) -> Reply {
+    let reply = board(game.position()).with("moves", Value::list(game.history().iter().copied()));
+    reply.with("turn", Value::text(game.position().turn())).with("result", result(game))
+}
+
+pub fn board(position: &Position) -> Reply {
+    Reply::default()
+        .with("game", rules(position.rules()))
+        .with("board", Value::Text(notation::diagram(position)))
+}
+
+pub fn rules(rules: Rules) -> Value {
+    Value::object([
+        bare("rows", rules.rows()),
+        bare("cols", rules.cols()),
+        bare("k", rules.k()),
+        bare("rule", Value::text(rules.rule())),
+    ])
+}
+
+pub fn result(game: &Game) -> Value {
+    game.outcome().map_or(Value::text("ongoing"), Value::text)
+}
+
+pub fn info(info: &Info, limits: &Limits, style: Style) -> Field {
+    let mut fields = vec![
+        field("depth", info.depth),
+        field("score", score(info.score)),
+        field("nodes", info.nodes),
+    ];
     // Times would make the output of a search that is otherwise repeatable differ from run to run.
     if limits.is_timed() {
-        let _ = write!(line, " time {} nps {}", info.time.as_millis(), info.nodes_per_second());
+        fields
+            .extend([field("time", info.time.as_millis()), field("nps", info.nodes_per_second())]);
     }
-    if limits.multipv.is_some() {
-        let _ = write!(line, " multipv {}", info.rank);
-    }
-    cell_list(&(line + " pv"), &info.pv, coords)
+    fields.extend(limits.multipv.map(|_| field("multipv", info.rank)));
+    fields.extend(style.winrate.then(|| field("winrate", Value::rate(info.score.winrate()))));
+    fields.push(field("pv", Value::list(info.pv.iter().copied())));
+    field("info", Value::Object(fields))
 }
 
-pub fn move_review(move_review: &MoveReview, coords: Coords) -> String {
-    let MoveReview { number, played, best } = move_review;
-    let mark = move_review.mark().map(|mark| format!(" {mark}")).unwrap_or_default();
-    let [cell, best] = [played, best].map(|choice| coords.word(choice.cell));
-    format!("move {number} {cell} score {} best {best}{mark}", played.score)
+pub fn node_count(nodes: u64) -> Field {
+    field("info", Value::object([field("nodes", nodes)]))
 }
 
-pub fn id() -> String {
-    format!("id name inarow version {} protocol 1", env!("CARGO_PKG_VERSION"))
+pub fn score(score: Score) -> Value {
+    Value::object([match score {
+        Score::Cp(centipawns) => field("cp", centipawns),
+        Score::Win(plies) => field("win", plies),
+        Score::Loss(plies) => field("loss", plies),
+    }])
 }
 
-pub fn help(topic: Option<&Topic>) -> Vec<String> {
-    let headline = |topic: &Topic| format!("help {}: {}", topic.usage, topic.summary);
-    match topic {
-        None => TOPICS.iter().map(headline).collect(),
+pub fn evaluation(Evaluation { centipawns, policy }: Evaluation) -> Reply {
+    let value =
+        [field("cp", centipawns), field("winrate", Value::rate(Score::Cp(centipawns).winrate()))];
+    let entry = |(cell, probability): (Cell, f64)| {
+        Value::object([bare("cell", cell), bare("probability", Value::rate(probability))])
+    };
+    Reply::default().with("eval", Value::object(value)).with_each(
+        field,
+        "policy",
+        policy.into_iter().map(entry),
+    )
+}
+
+pub fn threats(threats: Vec<Threat>) -> Reply {
+    let entry = |Threat { color, kind, cells }| {
+        Value::object([
+            bare("color", Value::text(color)),
+            bare("kind", Value::text(kind)),
+            bare("cells", Value::list(cells)),
+        ])
+    };
+    Reply::default().with_each(field, "threat", threats.into_iter().map(entry))
+}
+
+pub fn solution(solution: &Solution, coords: Coords) -> Reply {
+    let name = |value: GameValue| value.map_or(Value::text("unknown"), Value::text);
+    let entry = |&(cell, value): &(Cell, _)| {
+        Value::object([bare("cell", cell), bare("value", name(value))])
+    };
+    let moves = match solution.moves.is_empty() {
+        true => Reply::default(),
+        false => Reply::default().with_each(field, "cell", solution.moves.iter().map(entry)),
+    };
+    moves
+        .with("value", name(solution.value))
+        .with_some("reason", solution.value.err().map(Value::text))
+        .with_some("bestmove", solution.best.map(|cell| best_move(cell, coords)))
+        .with_some(
+            "pv",
+            (!solution.pv.is_empty()).then(|| Value::list(solution.pv.iter().copied())),
+        )
+        .with_some(
+            "proof",
+            solution
+                .unwritten
+                .map(|reason| Value::object([field("unwritten", Value::text(reason))])),
+        )
+}
+
+pub fn review(reviews: &[MoveReview]) -> Reply {
+    let no_moves = Reply::default().with_each(field, "move", None::<Value>).with_each(
+        field,
+        "note",
+        None::<Value>,
+    );
+    let moves = reviews.iter().fold(no_moves, |reply, review| {
+        reply.with_each(field, "move", [verdict(review)]).with_each(field, "note", note(review))
+    });
+    let keys = ["black", "white"];
+    moves.with_keyed(
+        "summary",
+        Color::BOTH.map(|color| field(keys[color], summary(SideSummary::of(reviews, color)))),
+    )
+}
+
+fn verdict(review: &MoveReview) -> Value {
+    let MoveReview { number, played, best, .. } = *review;
+    let fields = [
+        bare("number", number),
+        bare("cell", played.cell),
+        field("score", score(played.score)),
+        field("best", best.cell),
+    ];
+    Value::object(
+        fields.into_iter().chain(review.mark().map(|mark| bare("mark", Value::text(mark)))),
+    )
+}
+
+fn note(review: &MoveReview) -> Option<Value> {
+    Some(Value::object([
+        bare("number", review.number),
+        bare("grade", Value::text(review.severity()?)),
+        field("drop", Value::rate(review.drop())),
+        field("pv", Value::list(review.refutation.iter().copied())),
+    ]))
+}
+
+fn summary(summary: SideSummary) -> Value {
+    let [inaccuracies, mistakes, blunders] = summary.errors;
+    Value::object([
+        field("moves", summary.moves),
+        field("inaccuracies", inaccuracies),
+        field("mistakes", mistakes),
+        field("blunders", blunders),
+        field("marks", summary.marks),
+        field("drop", Value::rate(summary.mean_drop)),
+    ])
+}
+
+pub fn options(engine: &Engine, style: Style) -> Reply {
+    let switch = |is_on| Value::text(name_of(&SWITCH, is_on));
+    let seed = match engine.seed() {
+        Seed::Fixed(number) => number.into(),
+        random => Value::text(random),
+    };
+    let options = [
+        field("level", Value::text(engine.level())),
+        field("seed", seed),
+        field("coords", Value::text(name_of(&Coords::NAMED, style.coords))),
+        field("stones", Value::text(name_of(&Stones::NAMED, style.stones))),
+        field("threads", engine.threads()),
+        field("hash", engine.hash()),
+        field("info", switch(style.info)),
+        field("format", Value::text(name_of(&Format::NAMED, style.format))),
+        field("winrate", switch(style.winrate)),
+        field("variety", engine.variety()),
+        field("ponder", switch(style.ponder)),
+        field("branches", switch(style.branches)),
+    ];
+    Reply::default().with_keyed("option", options)
+}
+
+pub fn id() -> Reply {
+    let fields = [
+        field("name", Value::text("inarow")),
+        field("version", Value::text(env!("CARGO_PKG_VERSION"))),
+        field("protocol", 1),
+    ];
+    Reply::default().with("id", Value::object(fields))
+}
+
+pub fn help(topic: Option<&Topic>) -> Reply {
+    let headline = |topic: &Topic| Value::Text(format!("{}: {}", topic.usage, topic.summary));
+    let lines = match topic {
+        None => Vec::from_iter(TOPICS.iter().map(headline)),
         Some(topic) => {
-            let details = topic.details.iter().map(|detail| format!("help {detail}"));
-            [headline(topic)].into_iter().chain(details).collect()
+            [headline(topic)].into_iter().chain(topic.details.iter().map(Value::text)).collect()
         }
-    }
+    };
+    Reply::default().with_each(field, "help", lines)
 }

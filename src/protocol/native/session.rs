@@ -1,59 +1,61 @@
 //! Carrying out commands, one after another.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::command::Command;
 use super::error::{Error, ErrorCode};
-use super::limits::SearchArgs;
-use super::observer::{ReviewPrinter, SearchObserver};
-use super::{parser, replies, solving};
+use super::reply::{Reply, Value, field};
+use super::setup::Stones;
+use super::{parser, replies};
 use crate::engine::{self, Engine};
-use crate::game::notation::Diagram;
-use crate::game::notation::coords::{Coords, WrittenCell};
-use crate::game::{self, Cell, Color, Game, Rules};
+use crate::game::notation::coords::WrittenCell;
+use crate::game::{Cell, Color, Game, Move};
 use crate::protocol::connection::{Connection, Session};
-use crate::protocol::drawing;
 use crate::protocol::inbox::Inbox;
-use crate::protocol::options::{self, Style};
-use crate::record::{Names, Record, Selection};
-use crate::search::{Limits, Observer, Purpose};
-use crate::storage::{self, SolveRequest};
+use crate::protocol::options::{Format, Style};
+use crate::record::{GameTree, Names, Record, Selection};
+use crate::search::Purpose;
+use crate::storage;
 use crate::text::lines::Line;
-
-/// The moves between two `info` lines of `perft`.
-const PERFT_REPORT_STEP: u64 = 100_000_000;
-const PERFT_CHECK_STEP: u64 = 4_000;
-/// The nodes between two `info` lines of `solve`.
-const SOLVE_REPORT_STEP: u64 = 5_000_000;
-
-/// The lines of a reply that are still to be sent before its `ok`.
-type Reply = Result<Vec<String>, Error>;
 
 /// One conversation in the native protocol.
 pub struct NativeSession<'e> {
-    engine: &'e mut Engine,
-    style: Style,
+    pub(super) engine: &'e mut Engine,
+    pub(super) style: Style,
+    /// The `isready` commands answered during a search, whose `ok` is still owed.
+    pub(super) early_replies: u64,
     /// The players of a loaded game, for `save`.
     names: Names,
-    /// The `isready` commands answered during a search, whose `ok` is still owed.
-    early_replies: u64,
+    tree: GameTree,
+    /// Whether the engine made the last move, so that it may ponder.
+    awaits_reply: bool,
 }
 
 impl Session for NativeSession<'_> {
     fn respond(&mut self, line: &Line, connection: &mut Connection) {
         let Some(command) = parser::parse(line) else { return };
-        let quits = command == Ok(Command::Quit);
+        let (quits, plays) = (command == Ok(Command::Quit), matches!(command, Ok(Command::Go(_))));
         match command.and_then(|command| self.execute(command, connection)) {
-            Ok(lines) => {
-                lines.iter().for_each(|line| connection.outbox.send(line));
-                connection.outbox.send("ok");
-            }
-            Err(error) => connection.outbox.refuse(error),
+            Ok(reply) => self.send(reply, connection),
+            Err(error) => connection.outbox.refuse(error.render(self.style.format)),
         }
-        (0..std::mem::take(&mut self.early_replies)).for_each(|_| connection.outbox.send("ok"));
+        for _ in 0..std::mem::take(&mut self.early_replies) {
+            self.send(Reply::default(), connection);
+        }
+        if let Ok(game) = self.engine.game()
+            && !self.tree.is_at(game)
+        {
+            self.tree.follow(game, self.style.branches);
+            self.awaits_reply = plays;
+        }
         if quits {
             connection.outbox.close();
+        }
+    }
+
+    fn idle(&mut self, connection: &mut Connection) {
+        if self.style.ponder && self.awaits_reply {
+            connection.ponder(self.engine);
         }
     }
 }
@@ -61,169 +63,140 @@ impl Session for NativeSession<'_> {
 impl<'e> NativeSession<'e> {
     pub fn new(engine: &'e mut Engine, style: Style, inbox: &mut Inbox) -> Self {
         inbox.watch_for(parser::is_stop);
-        Self { engine, style, names: Names::default(), early_replies: 0 }
+        let mut tree = GameTree::default();
+        engine.game().into_iter().for_each(|game| tree.follow(game, false));
+        Self { engine, style, early_replies: 0, names: Names::default(), tree, awaits_reply: false }
     }
 
-    fn execute(&mut self, command: Command, connection: &mut Connection) -> Reply {
-        let Style { coords, stones, .. } = self.style;
+    fn send(&self, reply: Reply, connection: &mut Connection) {
+        reply.render(self.style).iter().for_each(|line| connection.outbox.send(line));
+        if self.style.format == Format::Text {
+            connection.outbox.send("ok");
+        }
+    }
+
+    fn execute(&mut self, command: Command, connection: &mut Connection) -> Result<Reply, Error> {
+        let reply = Reply::default();
         match command {
-            Command::NewGame(rules) => self.begin(rules, Names::default()),
-            Command::Load(path, selection) => self.load(&path, selection)?,
-            Command::Save(path) => self.save(&path)?,
-            Command::Undo(count) => self.engine.undo(count)?,
-            Command::Setup(diagram, turn) => self.set_up(&diagram, turn)?,
-            Command::Set(setting) => setting.apply(self.engine, &mut self.style)?,
-            Command::Stop | Command::Quit => {}
-            Command::Moves(cells) => return self.play(&cells),
-            Command::Go(args) => return self.search(&args, Purpose::Play, connection),
-            Command::Analyze(args) => return self.search(&args, Purpose::Analysis, connection),
-            Command::Solve(request, args) => return self.solve(&request, &args, connection),
-            Command::Review(args) => return self.review(&args, connection),
-            Command::Perft(depth) => return self.perft(depth, connection),
-            Command::Show(layout) => {
-                let game = self.engine.game()?;
-                let mut lines = drawing::board(game.position(), layout, coords, stones);
-                lines.push(drawing::caption(game, stones));
-                return Ok(lines);
+            Command::NewGame(rules) => {
+                self.engine.new_game(rules);
+                self.begin(Record::new(Game::new(rules)))
             }
-            Command::Status => return Ok(replies::status(self.engine.game()?, coords)),
-            Command::Legal => return self.list("legal", Game::legal_moves),
-            Command::Forbidden => return self.list("forbidden", Game::forbidden_moves),
-            Command::Options => return Ok(options::list(self.engine, self.style)),
-            Command::Id => return Ok(vec![replies::id()]),
-            Command::Help(topic) => return Ok(replies::help(topic)),
-            Command::IsReady => return Ok(vec!["readyok".to_owned()]),
+            Command::Load(path, selection) => self.load(&path, selection),
+            Command::Save(path) => self.save(&path),
+            Command::Setup(stones, turn) => self.set_up(&stones, turn),
+            Command::Moves(written) => self.play(&written),
+            Command::Undo(count) => Ok(self.engine.undo(count).map(|()| reply)?),
+            Command::Redo(count) => self.redo(count),
+            Command::Variations => {
+                Ok(reply.with_each(field, "variation", self.tree.variations(self.engine.game()?)))
+            }
+            Command::Comment(text) => self.comment(text.as_deref()),
+            Command::Go(args) => self.search(&args, Purpose::Play, connection),
+            Command::Analyze(args) => self.search(&args, Purpose::Analysis, connection),
+            Command::Solve(request, args) => self.solve(&request, &args, connection),
+            Command::Review(args) => self.review(&args, connection),
+            Command::Perft(depth) => self.perft(depth, connection),
+            Command::Eval => Ok(replies::evaluation(self.engine.evaluate()?)),
+            Command::Threats => Ok(replies::threats(self.engine.threats()?)),
+            Command::Show(layout) => Ok(replies::show(self.engine.game()?, layout, self.style)),
+            Command::Status => Ok(replies::status(self.engine.game()?)),
+            Command::Legal => {
+                Ok(reply.with("legal", Value::list(self.engine.game()?.legal_moves())))
+            }
+            Command::Forbidden => {
+                Ok(reply.with("forbidden", Value::list(self.engine.game()?.forbidden_moves())))
+            }
+            Command::Set(setting) => {
+                Ok(setting.apply(self.engine, &mut self.style).map(|()| reply)?)
+            }
+            Command::Options => Ok(replies::options(self.engine, self.style)),
+            Command::Id => Ok(replies::id()),
+            Command::Help(topic) => Ok(replies::help(topic)),
+            Command::IsReady => Ok(reply.with("readyok", Value::Flag)),
+            Command::Stop | Command::Quit => Ok(reply),
         }
-        Ok(Vec::new())
     }
 
-    fn begin(&mut self, rules: Rules, names: Names) {
-        self.engine.new_game(rules);
-        self.names = names;
-    }
-
-    fn load(&mut self, path: &Path, selection: Selection) -> Result<(), Error> {
-        let default_rules = self.engine.game().ok().map(Game::rules);
-        let Record { game, names, .. } =
-            storage::load_record(path, Selection { default_rules, ..selection })?;
-        self.begin(game.rules(), names);
+    fn begin(&mut self, Record { game, names, tree, .. }: Record) -> Result<Reply, Error> {
         self.engine.set_game(game);
-        Ok(())
+        (self.names, self.tree, self.awaits_reply) = (names, tree, false);
+        Ok(Reply::default())
     }
 
-    fn save(&self, path: &Path) -> Result<(), Error> {
-        let record =
-            Record { names: self.names.clone(), ..Record::new(self.engine.game()?.clone()) };
-        Ok(storage::save_record(path, &record)?)
+    fn load(&mut self, path: &Path, selection: Selection) -> Result<Reply, Error> {
+        let default_rules = self.engine.game().ok().map(Game::rules);
+        let record = storage::load_record(path, Selection { default_rules, ..selection })?;
+        self.engine.new_game(record.game.rules());
+        self.begin(record)
     }
 
-    fn play(&mut self, written: &[WrittenCell]) -> Reply {
-        let (cells, coords) = (self.locate(written)?, self.style.coords);
-        match self.engine.play(&cells) {
-            Err(engine::Error::Move { index, cause }) => {
-                let error = Error::of_move(&coords.word(cells[index]), cause);
-                Err(error.in_list(index, cells.len()))
-            }
-            Err(error) => Err(error.into()),
-            Ok(()) if cells.is_empty() => Ok(Vec::new()),
-            Ok(()) => Ok(replies::ending(self.engine.game()?, coords)),
-        }
-    }
-
-    fn search(
-        &mut self,
-        args: &SearchArgs,
-        purpose: Purpose,
-        connection: &mut Connection,
-    ) -> Reply {
-        let coords = self.style.coords;
-        let turn = self.engine.game()?.position().turn();
-        let limits = args.limits(turn, |written| self.locate(written))?;
-        let info = (self.style.info || purpose == Purpose::Analysis).then_some(coords);
-        let (engine, mut observer) = self.observed(connection, &limits, info);
-        let cell = match purpose {
-            Purpose::Play => engine.go(&limits, &mut observer)?,
-            Purpose::Analysis => engine.analyze(&limits, &mut observer)?.pv[0],
+    fn save(&mut self, path: &Path) -> Result<Reply, Error> {
+        let game = self.engine.game()?.clone();
+        // The tree may be large, so it is lent and not copied.
+        let record = Record {
+            names: self.names.clone(),
+            tree: std::mem::take(&mut self.tree),
+            ..Record::new(game)
         };
-        observer.await_end();
-        let mut lines = vec![format!("bestmove {}", coords.spaced(cell))];
-        lines.extend(replies::ending(self.engine.game()?, coords));
-        Ok(lines)
+        let saved = storage::save_record(path, &record);
+        self.tree = record.tree;
+        let omissions = Some(saved?).filter(|omissions| !omissions.is_empty());
+        Ok(Reply::default()
+            .with_some("omitted", omissions.map(|all| Value::list(all.iter().map(Value::text)))))
     }
 
-    fn solve(
-        &mut self,
-        request: &SolveRequest,
-        args: &SearchArgs,
-        connection: &mut Connection,
-    ) -> Reply {
-        let turn = self.engine.game()?.position().turn();
-        let limits = args.limits(turn, |written| self.locate(written))?;
-        let (engine, mut observer) = self.observed(connection, &limits, None);
-        let mut reported = 0;
-        let solution = request.run(engine, &limits, &mut |nodes| {
-            if nodes >= reported + SOLVE_REPORT_STEP {
-                reported += SOLVE_REPORT_STEP;
-                observer.connection.outbox.send(format_args!("info nodes {reported}"));
-            }
-            !observer.should_stop()
-        })?;
-        Ok(solving::solution(&solution, self.style.coords))
-    }
-
-    fn review(&mut self, args: &SearchArgs, connection: &mut Connection) -> Reply {
-        let [black, white] =
-            Color::BOTH.map(|mover| args.limits(mover, |written| self.locate(written)));
-        let (black, white, coords) = (black?, white?, self.style.coords);
-        let (engine, observer) = self.observed(connection, &black, None);
-        engine.review_by_color([&black, &white], &mut ReviewPrinter { observer, coords })?;
-        Ok(Vec::new())
-    }
-
-    /// The engine, and the observer that keeps up the conversation while it searches within `limits`.
-    fn observed<'a, 'w>(
-        &'a mut self,
-        connection: &'a mut Connection<'w>,
-        limits: &'a Limits,
-        info: Option<Coords>,
-    ) -> (&'a mut Engine, SearchObserver<'a, 'w>) {
-        let early_replies = &mut self.early_replies;
-        (self.engine, SearchObserver { connection, limits, info, early_replies })
-    }
-
-    fn set_up(&mut self, diagram: &Diagram, turn: Option<Color>) -> Result<(), Error> {
+    fn set_up(&mut self, stones: &Stones, turn: Option<Color>) -> Result<Reply, Error> {
         let rules = self.engine.game()?.rules();
         let position =
-            diagram.position(rules, turn).map_err(|error| ErrorCode::BadPosition.because(error))?;
+            stones.position(rules, turn, self.style.coords, |written| self.locate(written))?;
         let game =
             Game::from_position(position).map_err(|error| ErrorCode::BadPosition.because(error))?;
-        self.engine.set_game(game);
-        self.names = Names::default();
-        Ok(())
+        self.begin(Record::new(game))
     }
 
-    fn perft(&mut self, depth: usize, Connection { inbox, outbox }: &mut Connection) -> Reply {
-        let count = game::perft(self.engine.game()?, depth, |moves| {
-            if moves % PERFT_CHECK_STEP != 0 {
-                return ControlFlow::Continue(());
-            }
-            if moves % PERFT_REPORT_STEP == 0 {
-                outbox.send(format_args!("info nodes {moves}"));
-            }
-            match outbox.is_closed() || inbox.holds_stop() {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
-        });
-        Ok(count.map(|count| format!("nodes {count}")).into_iter().collect())
+    fn play(&mut self, written: &[Option<WrittenCell>]) -> Result<Reply, Error> {
+        let mut cells =
+            self.locate(&Vec::from_iter(written.iter().flatten().copied()))?.into_iter();
+        let located =
+            |cell: &Option<_>| cell.and_then(|_| cells.next()).map_or(Move::Pass, Move::Stone);
+        self.make(&Vec::from_iter(written.iter().map(located)))
     }
 
-    fn list(&self, label: &str, cells: fn(&Game) -> Vec<Cell>) -> Reply {
-        Ok(vec![replies::cell_list(label, &cells(self.engine.game()?), self.style.coords)])
+    fn redo(&mut self, count: usize) -> Result<Reply, Error> {
+        let moves = self.tree.redo(self.engine.game()?, count);
+        match moves.len() {
+            known if known == count => self.make(&moves),
+            0 => Err(ErrorCode::NothingToRedo.because("no move is known from here")),
+            known => {
+                Err(ErrorCode::NothingToRedo.because(format!("the line ends after {known} more")))
+            }
+        }
+    }
+
+    fn make(&mut self, moves: &[Move]) -> Result<Reply, Error> {
+        match self.engine.make(moves) {
+            Err(engine::Error::Move { index, cause }) => {
+                let name = moves[index]
+                    .cell()
+                    .map_or(Move::Pass.to_string(), |cell| self.style.coords.word(cell));
+                Err(Error::of_move(&name, cause).in_list(index, moves.len()))
+            }
+            Err(error) => Err(error.into()),
+            Ok(()) if moves.is_empty() => Ok(Reply::default()),
+            Ok(()) => Ok(replies::ending(self.engine.game()?)),
+        }
+    }
+
+    fn comment(&mut self, text: Option<&str>) -> Result<Reply, Error> {
+        self.engine.game()?;
+        text.into_iter().for_each(|text| self.tree.set_comment(text));
+        Ok(Reply::default()
+            .with_some("comment", text.is_none().then(|| Value::text(self.tree.comment()))))
     }
 
     /// The cells of the board that were written so.
-    fn locate(&self, written: &[WrittenCell]) -> Result<Vec<Cell>, Error> {
+    pub(super) fn locate(&self, written: &[WrittenCell]) -> Result<Vec<Cell>, Error> {
         let (rules, coords) = (self.engine.game()?.rules(), self.style.coords);
         let locate = |(index, &cell)| {
             let point = coords.read(cell).ok_or_else(|| {

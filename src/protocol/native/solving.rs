@@ -1,16 +1,14 @@
-//! The words after `solve`, and the lines of its reply.
+//! The words after `solve`.
 
 use nom::branch::alt;
-use nom::combinator::{value, verify};
+use nom::combinator::value;
 use nom::multi::many0;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::error::{Error, ErrorCode};
 use super::limits::{self, NamedLimit, SearchArgs};
-use super::replies::cell_list;
-use crate::game::notation::coords::Coords;
-use crate::solve::{GameValue, Solution, SolveScope};
+use crate::solve::SolveScope;
 use crate::storage::SolveRequest;
 use crate::text::words::{self, keyword};
 
@@ -18,6 +16,7 @@ use crate::text::words::{self, keyword};
 enum Word<'a> {
     Scope(SolveScope),
     All,
+    Shortest,
     Proof(&'a str),
     Checkpoint(&'a str),
     Limit(NamedLimit),
@@ -29,9 +28,10 @@ pub fn parse(input: &str) -> IResult<&str, Result<(SolveRequest, SearchArgs), Er
         value(Word::Scope(SolveScope::Fours), keyword("fours")),
         value(Word::Scope(SolveScope::Threats), keyword("threats")),
         value(Word::All, keyword("all")),
+        value(Word::Shortest, keyword("shortest")),
         preceded(keyword("proof"), words::path).map(Word::Proof),
         preceded(keyword("checkpoint"), words::path).map(Word::Checkpoint),
-        verify(limits::named_limit, |(name, _)| name != "multipv").map(Word::Limit),
+        limits::named_limit.map(Word::Limit),
     ));
     many0(word).map(combine).parse(input)
 }
@@ -43,6 +43,7 @@ fn combine(words: Vec<Word>) -> Result<(SolveRequest, SearchArgs), Error> {
             Word::Scope(scope) => (std::mem::replace(&mut request.scope, scope) != SolveScope::All)
                 .then_some("fours or threats"),
             Word::All => std::mem::replace(&mut request.every_move, true).then_some("all"),
+            Word::Shortest => std::mem::replace(&mut request.shortest, true).then_some("shortest"),
             Word::Proof(path) => request.proof.replace(path.into()).and(Some("proof")),
             Word::Checkpoint(path) => {
                 request.checkpoint.replace(path.into()).and(Some("checkpoint"))
@@ -56,18 +57,8 @@ fn combine(words: Vec<Word>) -> Result<(SolveRequest, SearchArgs), Error> {
             return Err(ErrorCode::Syntax.because(format!("{name} is given twice")));
         }
     }
+    if request.shortest && request.scope != SolveScope::Fours {
+        return Err(ErrorCode::Syntax.because("shortest goes with fours"));
+    }
     Ok((request, SearchArgs::of(&limits)?))
-}
-
-pub fn solution(solution: &Solution, coords: Coords) -> Vec<String> {
-    let name = |value: GameValue| value.map_or("unknown".to_owned(), |outcome| outcome.to_string());
-    let moves = solution.moves.iter();
-    let mut lines: Vec<String> =
-        moves.map(|&(cell, value)| format!("cell {} {}", coords.word(cell), name(value))).collect();
-    lines.push(format!("value {}", name(solution.value)));
-    lines.extend(solution.value.err().map(|reason| format!("reason {reason}")));
-    lines.extend(solution.best.map(|cell| format!("bestmove {}", coords.spaced(cell))));
-    lines.extend((!solution.pv.is_empty()).then(|| cell_list("pv", &solution.pv, coords)));
-    lines.extend(solution.unwritten.map(|reason| format!("proof unwritten {reason}")));
-    lines
 }

@@ -1,7 +1,7 @@
 //! Live analysis, and the other lines that Yixin-Board reads.
 
 use crate::engine::Engine;
-use crate::eval::VALUE_SCALE;
+
 use crate::game::{Cell, Rules, notation};
 use crate::protocol::axes::{self, Axes};
 use crate::protocol::flavour::Flavour;
@@ -71,13 +71,7 @@ impl InfoFormatter {
     }
 
     fn labels(&self, info: &Info) -> [String; 7] {
-        let chance = match info.score {
-            Score::Cp(centipawns) => {
-                1.0 / (1.0 + (-f64::from(centipawns) / f64::from(VALUE_SCALE)).exp())
-            }
-            Score::Win(_) => 1.0,
-            Score::Loss(_) => 0.0,
-        };
+        let chance = info.score.winrate();
         [
             format!("PV {}", info.rank - 1),
             format!("NUMPV {}", self.line_count),

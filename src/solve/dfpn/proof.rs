@@ -49,22 +49,24 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// The principal variation of a VCF, up to the winning stone.
-    pub fn vcf_pv(&mut self) -> Result<Vec<Cell>, Interrupted> {
-        let position = self.board.position();
-        let cell = if position.turn() == self.attacker {
-            self.answer()?.best
-        } else {
-            // With no block that helps, the defender may as well take a winning cell.
-            let fives = self.board.cells_with(self.attacker, Threat::Five);
-            let tries = self.board.blocks().into_iter().chain(fives).chain(position.empty_cells());
-            { tries }.find(|&cell| self.board.allows(cell))
-        };
+    /// The principal variation of a VCF or a VCT, up to the winning stone.
+    pub fn pv(&mut self) -> Result<Vec<Cell>, Interrupted> {
+        let cell = if self.attacks() { self.answer()?.best } else { self.natural_defence() };
         let cell = cell.expect("the game is won, and so goes on");
         if self.makes_five(cell) {
             return Ok(vec![cell]);
         }
-        Ok([vec![cell], self.after(cell, Self::vcf_pv)?].concat())
+        Ok([vec![cell], self.after(cell, Self::pv)?].concat())
+    }
+
+    /// The likeliest reply to a threat. A four only delays the end, so it comes last.
+    fn natural_defence(&self) -> Option<Cell> {
+        let replies = match self.expand() {
+            Expansion::Moves(cells) if !self.board.faces_four() => self.best_first(&cells),
+            _ => Vec::new(),
+        };
+        let is_four = |cell: &Cell| self.board.makes_four(*cell, self.board.turn());
+        replies.into_iter().min_by_key(is_four).or_else(|| self.board.last_resort())
     }
 
     fn write_quick_win(&mut self, cell: Cell, writer: &mut ProofWriter) -> Result<(), WriteError> {

@@ -24,7 +24,7 @@ pub fn run(source: &WeightSource, out: &mut impl Write) -> Result<()> {
 
         let limits = Limits { depth: Some(depth), ..Limits::default() };
         let started = Instant::now();
-        let info = engine.analyze(&limits, &mut ())?;
+        let info = engine.search(&limits, &mut ())?;
         time += started.elapsed();
         nodes += info.nodes;
         let best = notation::name(info.pv[0]);

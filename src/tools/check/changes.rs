@@ -123,6 +123,14 @@ pub fn apply(lines: &[&[u8]], changes: &[Change]) -> Vec<u8> {
 /// The pattern to expect in place of `line`, which leaves open what may change from run to run or
 /// from release to release.
 fn generalised(line: &str) -> String {
+    if let Some((start, _)) =
+        line.split_once(r#","message":"#).filter(|_| line.starts_with(r#"{"ok":false"#))
+    {
+        return format!(r#"{start},"message":{ANY_TEXT}}}"#);
+    }
+    if line.starts_with(r#"{"info":"#) && line.contains(r#""nps":"#) {
+        return ANY_LINES.to_owned();
+    }
     let mut words: Vec<&str> = line.split(' ').collect();
     let masked_after = |count: usize| format!("{} {ANY_TEXT}", words[..count].join(" "));
     let is_speed = |pair: &[&str]| matches!(pair[0], "nps" | "n/ms") && pair != ["n/ms", "0"];

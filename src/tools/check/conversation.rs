@@ -48,7 +48,9 @@ struct Conversation {
 
 impl Conversation {
     fn reply(&mut self, frame: &Frame, runs_on: bool) -> Result<Reply> {
-        let is_closing = |line: &str| line == "ok" || line.starts_with("error ");
+        let is_closing = |line: &str| {
+            line == "ok" || line.starts_with("error ") || line.starts_with(r#"{"ok":"#)
+        };
         self.may_end |= frame.is_quit;
         let is_searching = self.unanswered > 0;
         self.unanswered += usize::from(!matches!(frame.end, End::Now));
@@ -57,7 +59,8 @@ impl Conversation {
             End::Now => return Ok(Reply { lines: Vec::new(), runs_on: is_searching }),
             _ if is_searching && frame.is_ready_check => {
                 // How far the search has come by now is chance, so its lines wait for its end.
-                let ready = self.buffer_until(|line| line == "readyok")?;
+                let ready =
+                    self.buffer_until(|line| ["readyok", r#"{"readyok":true}"#].contains(&line))?;
                 return Ok(Reply { lines: Vec::from_iter(ready), runs_on: true });
             }
             End::Closing => {

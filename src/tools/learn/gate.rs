@@ -74,7 +74,7 @@ impl Gate<'_> {
             let mover = game.position().turn();
             let engine = &mut engines[usize::from(mover != candidate)];
             engine.set_game(game.clone());
-            let best = engine.analyze(&limits, &mut ())?;
+            let best = engine.search(&limits, &mut ())?;
             game.play(best.pv[0])?;
             if let Some(outcome) = game.outcome().or(adjudicator.after(mover, best.score)) {
                 return Ok(outcome);

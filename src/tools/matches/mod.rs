@@ -19,7 +19,10 @@ use self::results::Results;
 pub use self::settings::{EngineConfig, Settings, TimeControl};
 use self::standings::Standings;
 use super::jobs::{self, Shard};
+use super::output::write_reply;
 use super::statistics::Sprt;
+use crate::protocol::Style;
+use crate::protocol::native::reply::{Value, bare};
 
 /// A match. Its games are numbered from 0; each two share an opening, and the first engine has black in the first.
 pub struct Match {
@@ -32,7 +35,13 @@ pub struct Match {
 
 impl Match {
     /// Plays those games of `shard` that the results file lacks, and reports on all that it then holds.
-    pub fn run(&self, shard: Shard, concurrency: usize, out: &mut impl Write) -> Result<()> {
+    pub fn run(
+        &self,
+        shard: Shard,
+        concurrency: usize,
+        style: Style,
+        out: &mut impl Write,
+    ) -> Result<()> {
         let mut results = Results::open(self.results.as_deref(), &self.settings)?;
         let mut standings = Standings::new(&self.settings, self.sprt);
         results.games().for_each(|game| standings.add(game));
@@ -50,7 +59,9 @@ impl Match {
             results.append(&game)?;
             standings.add(&game);
             if let Some(forfeit) = game.describe_forfeit(&self.settings) {
-                bar.suspend(|| writeln!(out, "{forfeit}"))?;
+                bar.suspend(|| {
+                    writeln!(out, "{}", bare("forfeit", Value::Text(forfeit)).progress(style))
+                })?;
             }
             bar.set_message(standings.headline());
             bar.inc(1);
@@ -61,14 +72,19 @@ impl Match {
             })
         })?;
         bar.finish_and_clear();
-        Ok(write!(out, "{standings}")?)
+        Ok(write_reply(standings.reply(), style, out)?)
     }
 }
 
 /// Reports on the games in the results files of one match, each game once.
-pub fn totals(paths: &[impl AsRef<Path>], sprt: Option<Sprt>, out: &mut impl Write) -> Result<()> {
+pub fn totals(
+    paths: &[impl AsRef<Path>],
+    sprt: Option<Sprt>,
+    style: Style,
+    out: &mut impl Write,
+) -> Result<()> {
     let (settings, results) = Results::merge(paths)?;
     let mut standings = Standings::new(&settings, sprt);
     results.games().for_each(|game| standings.add(game));
-    Ok(write!(out, "{standings}")?)
+    Ok(write_reply(standings.reply(), style, out)?)
 }

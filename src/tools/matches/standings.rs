@@ -1,11 +1,11 @@
 //! The score of a match, and what it says about the engines.
 
 use std::collections::HashMap;
-use std::fmt;
 
 use super::results::GameResult;
 use super::settings::Settings;
-use crate::text;
+use crate::protocol::Style;
+use crate::protocol::native::reply::{Field, Reply, Value, bare, field};
 use crate::tools::statistics::{Pairs, Sprt};
 
 pub struct Standings {
@@ -21,7 +21,7 @@ pub struct Standings {
 
 impl Standings {
     pub fn new(settings: &Settings, sprt: Option<Sprt>) -> Self {
-        let names = settings.engines.each_ref().map(|engine| text::escaped(&engine.name));
+        let names = settings.engines.each_ref().map(|engine| engine.name.clone());
         Self {
             names,
             sprt,
@@ -61,37 +61,68 @@ impl Standings {
             self.losses[1],
             self.draws,
             self.losses[0],
-            self.elo(),
+            self.elo().progress(Style::default()),
             ratio.unwrap_or_default()
         )
     }
 
-    fn elo(&self) -> String {
-        self.pairs
-            .elo()
-            .map_or("elo unknown".to_owned(), |(elo, error)| format!("elo {elo:+.1} +- {error:.1}"))
+    fn elo(&self) -> Field {
+        let bound = |key, words: &str, elo: f64| {
+            Value::object([field(key, Value::Decimal(elo, 1))])
+                .written(format!("{words} {elo:+.1}"))
+        };
+        field(
+            "elo",
+            match (self.pairs.elo(), self.pairs.one_sided_elo()) {
+                (Some((elo, error)), _) => {
+                    let numbers = [
+                        field("value", Value::Decimal(elo, 1)),
+                        field("error", Value::Decimal(error, 1)),
+                    ];
+                    Value::object(numbers).written(format!("{elo:+.1} +- {error:.1}"))
+                }
+                (None, Some(lead)) if self.pairs.0[4] > 0.0 => bound("min", "at least", lead),
+                (None, Some(lead)) => bound("max", "at most", -lead),
+                (None, None) => Value::object([]).written("unknown"),
+            },
+        )
     }
-}
 
-impl fmt::Display for Standings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub fn reply(&self) -> Reply {
         let ([first, second], [losses, wins], draws) = (&self.names, self.losses, self.draws);
         let games = wins + draws + losses;
         let score = (100 * wins + 50 * draws) as f64 / games.max(1) as f64;
-        writeln!(f, "{first} against {second}")?;
-        writeln!(f, "games {games} wins {wins} draws {draws} losses {losses} score {score:.1}%")?;
-        writeln!(f, "pairs {}", self.pairs.0.map(|count| count.to_string()).join(" "))?;
-        writeln!(f, "{}", self.elo())?;
-        writeln!(f, "forfeits {} {}", self.forfeits[0], self.forfeits[1])?;
-        if let Some(sprt) = self.sprt {
-            let ratio = sprt.log_likelihood_ratio(self.pairs);
-            let verdict = match self.is_settled() {
-                true if ratio > 0.0 => "passed",
-                true => "failed",
-                false => "undecided",
-            };
-            writeln!(f, "sprt {} {} llr {ratio:.2} {verdict}", sprt.low, sprt.high)?;
-        }
-        Ok(())
+        let engines = Value::list([first, second].map(Value::text))
+            .written(format!("{first} against {second}"));
+        let score = Value::Decimal(score, 1).written(format!("{score:.1}%"));
+        Reply::default()
+            .with_line([bare("engines", engines)])
+            .with_line([
+                field("games", games),
+                field("wins", wins),
+                field("draws", draws),
+                field("losses", losses),
+                field("score", score),
+            ])
+            .with("pairs", Value::list(self.pairs.0.map(|count| count as u64)))
+            .with_line([self.elo()])
+            .with("forfeits", Value::list(self.forfeits))
+            .with_some("sprt", self.sprt.map(|sprt| self.verdict(sprt)))
+    }
+
+    fn verdict(&self, sprt: Sprt) -> Value {
+        let ratio = sprt.log_likelihood_ratio(self.pairs);
+        let verdict = match self.is_settled() {
+            true if ratio > 0.0 => "passed",
+            true => "failed",
+            false => "undecided",
+        };
+        let [low, high] = [sprt.low, sprt.high].map(|elo| Value::Decimal(elo, 3).written(elo));
+        Value::object([
+            bare("low", low),
+            bare("high", high),
+            field("llr", Value::Decimal(ratio, 2)),
+            bare("verdict", Value::text(verdict)),
+        ])
     }
 }

@@ -2,10 +2,10 @@
 
 use super::console::Console;
 use super::players::{Scoreboard, Seats};
-use crate::engine::Engine;
+use crate::engine::{Engine, Rng};
 use crate::game::Rules;
 use crate::protocol::Style;
-use crate::record::Names;
+use crate::record::Record;
 
 pub struct App {
     pub console: Console,
@@ -14,7 +14,9 @@ pub struct App {
     /// The next game.
     pub rules: Rules,
     pub seats: Seats,
-    /// Who played the engine's game; nobody before the first.
-    pub names: Names,
+    /// The players and the tree of the engine's game; none before the first.
+    pub record: Option<Record>,
+    /// Made for the first puzzle, so that the next ones differ.
+    pub puzzle_rng: Option<Rng>,
     pub scoreboard: Scoreboard,
 }

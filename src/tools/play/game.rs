@@ -1,6 +1,4 @@
-//! One game, from the empty board to the result.
-
-use std::path::Path;
+//! One game, from the empty board or a saved position to the result.
 
 use anyhow::Result;
 
@@ -8,11 +6,10 @@ use super::action::{self, Action};
 use super::app::App;
 use super::console::Left;
 use super::view;
-use crate::engine::{Level, Rng};
-use crate::game::{Cell, Color, Outcome};
+
+use crate::game::{Color, Outcome};
 use crate::record::Record;
-use crate::search::{FirstMoves, Info, Limits, Score};
-use crate::storage;
+use crate::search::{Limits, Score};
 
 const COMMANDS: &str = "  hint       suggest a move
   undo       take back your last move
@@ -20,14 +17,18 @@ const COMMANDS: &str = "  hint       suggest a move
   save FILE  write the game to a .sgf, .psq or .txt file
   quit       leave the program";
 
-/// How many first moves the top level picks among, and how far below the best they may score.
-const OPENING_CHOICES: usize = 5;
-const OPENING_MARGIN: i32 = 20;
+/// How far below the best, in centipawns, the first move of level `max` may score.
+const OPENING_VARIETY: u32 = 20;
 
 impl App {
-    pub(super) fn play_game(&mut self) -> Result<()> {
+    pub(super) fn play_game(&mut self, mut record: Record) -> Result<()> {
         self.engine.new_game(self.rules);
-        self.names = Color::BOTH.map(|color| Some(self.seats.name(color).to_owned()));
+        self.engine.set_game(record.game.clone());
+        for color in Color::BOTH {
+            record.names[color].get_or_insert_with(|| self.seats.name(color).to_owned());
+        }
+        let was_over = record.game.outcome().is_some();
+        self.record = Some(record);
         let [black, white] = Color::BOTH.map(|color| self.player(color));
         self.console.say(format_args!("\n{black} against {white}: {}", self.rules))?;
         if self.seats.people() > 0 {
@@ -35,9 +36,14 @@ impl App {
             self.console.say(format_args!("{advice}; or hint, undo, resign, save FILE, help."))?;
         }
         let outcome = self.take_turns()?;
-        self.scoreboard.add(&self.seats, outcome);
-        self.console.say(self.seats.announcement(outcome))?;
-        self.console.say(format_args!("\n{}", self.scoreboard.table()))
+        if was_over {
+            self.console.say(format_args!("The game is over: {outcome}."))?;
+        } else {
+            self.scoreboard.add(&self.seats, outcome);
+            self.console.say(self.seats.announcement(outcome))?;
+            self.console.say(format_args!("\n{}", self.scoreboard.table()))?;
+        }
+        self.console.say("Type review to see where the game was decided.")
     }
 
     /// The name, and the symbol of the stones.
@@ -62,28 +68,14 @@ impl App {
     }
 
     fn computers_turn(&mut self, turn: Color) -> Result<()> {
-        let mut limits = Limits::default();
-        // Unlike the other levels, this one leaves nothing to chance, and would repeat its games.
-        if self.engine.level() == Level::Max && self.engine.game()?.moves().len() < 2 {
-            limits.first_moves = FirstMoves::Only(vec![self.varied_opening()?]);
+        let variety = self.engine.variety();
+        // Unlike the other levels, `max` leaves nothing to chance, and would repeat its games.
+        if self.engine.game()?.moves().len() < 2 {
+            self.engine.set_variety(variety.max(OPENING_VARIETY))?;
         }
-        let cell = self.style.coords.spaced(self.engine.go(&limits, &mut ())?);
+        let cell = self.style.coords.spaced(self.engine.go(&Limits::default(), &mut ())?);
+        self.engine.set_variety(variety)?;
         self.console.say(format_args!("{} {cell}.", self.seats.sentence(turn, "play")))
-    }
-
-    fn varied_opening(&mut self) -> Result<Cell> {
-        let mut lines: Vec<Info> = Vec::new();
-        let limits = Limits { multipv: Some(OPENING_CHOICES), ..Limits::default() };
-        let best = self.engine.analyze(&limits, &mut |line: &Info| {
-            lines.truncate(line.rank - 1);
-            lines.push(line.clone());
-        })?;
-        let is_as_good = |line: &&Info| match (best.score, line.score) {
-            (Score::Cp(best), Score::Cp(other)) => best - other <= OPENING_MARGIN,
-            (best, other) => best == other,
-        };
-        let cells: Vec<Cell> = lines.iter().filter(is_as_good).map(|line| line.pv[0]).collect();
-        Ok(Rng::new(self.engine.seed()).pick(&cells))
     }
 
     /// Asks until the board has changed, or the person has ended the game.
@@ -95,7 +87,7 @@ impl App {
             let undone = if self.seats.people() == 2 { 1 } else { 2 };
             match self.console.ask_for(&question, |line| Action::parse(line, game, coords))? {
                 Action::Move(cell) => self.engine.play(&[cell])?,
-                Action::Undo if game.moves().len() >= undone => self.engine.undo(undone)?,
+                Action::Undo if game.history().len() >= undone => self.engine.undo(undone)?,
                 Action::Resign => {
                     self.console.say(self.seats.sentence(turn, "resign") + ".")?;
                     return Ok(Some(Outcome::Win(!turn)));
@@ -133,17 +125,5 @@ impl App {
             Score::Cp(_) => "",
         };
         Ok(format!("Hint: {}{outlook}.", self.style.coords.spaced(best.pv[0])))
-    }
-
-    /// Saves the game in progress, or else the last one, and says how that went.
-    pub(super) fn save(&self, path: &str) -> String {
-        let game = self.engine.game().ok().filter(|_| self.names[Color::Black].is_some());
-        let record =
-            game.map(|game| Record { names: self.names.clone(), ..Record::new(game.clone()) });
-        match record.map(|record| storage::save_record(Path::new(path), &record)) {
-            None => "There is no game to save yet.".to_owned(),
-            Some(Ok(())) => format!("Saved to {path}."),
-            Some(Err(error)) => format!("Cannot save {error}."),
-        }
     }
 }

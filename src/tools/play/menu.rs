@@ -1,16 +1,20 @@
 //! Between games.
 
 use std::convert::Infallible;
+use std::path::Path;
 
 use anyhow::Result;
+use nom::sequence::preceded;
 
-use super::action;
 use super::app::App;
 use super::console::Left;
 use super::players::{Player, Seats};
+use super::{action, puzzle_round};
 use crate::engine::Level;
-use crate::game::{Color, Rules, RulesError};
-use crate::text::words::{self, whole};
+use crate::game::{Color, Game, Rules, RulesError};
+use crate::record::Record;
+use crate::text::escaped;
+use crate::text::words::{self, keyword, whole};
 
 /// Each with what `newgame` calls it.
 const GAMES: [(&str, &str); 4] = [
@@ -19,14 +23,23 @@ const GAMES: [(&str, &str); 4] = [
     ("Gomoku", "gomoku"),
     ("Renju", "renju"),
 ];
-const SHORT_MENU: &str = "1  Play again    0  Exit    save FILE    Enter for the whole menu";
+const SHORT_MENU: &str =
+    "1  Play again    0  Exit    review    save FILE    Enter for the whole menu";
 const ANY_SIZE: &str = "Rows, columns, how many in a row, and perhaps a rule";
 
 impl App {
-    pub(super) fn menu(&mut self) -> Result<Infallible> {
+    /// It starts with the game in `saved`, if there is one.
+    pub(super) fn menu(&mut self, saved: Option<&Path>) -> Result<Infallible> {
+        let mut shows_menu = true;
+        if let Some(path) = saved {
+            let record = self.load(path)?;
+            shows_menu = self.play(record)?;
+        }
         loop {
-            self.console.say(self.entries())?;
-            while !self.choose()? {}
+            if shows_menu {
+                self.console.say(self.entries())?;
+            }
+            shows_menu = self.choose()?;
         }
     }
 
@@ -40,6 +53,8 @@ impl App {
             format!("5  Two players    {}", if self.seats.people() == 2 { "on" } else { "off" }),
             "6  Sign in".to_owned(),
             "7  Scoreboard".to_owned(),
+            "8  Load a game".to_owned(),
+            "9  Puzzle".to_owned(),
             "0  Exit".to_owned(),
         ];
         format!("\n{}", entries.join("\n"))
@@ -51,30 +66,62 @@ impl App {
         let line = words::without_comment(&line);
         match word(line).as_str() {
             "0" | "exit" | "quit" => return Err(Left.into()),
-            "1" | "play" => {
-                self.play_game()?;
-                // The whole menu would push the final position off the screen.
-                if self.console.screen().is_some() {
-                    self.console.say(SHORT_MENU)?;
-                    return Ok(false);
-                }
-            }
+            "1" | "play" => return self.play(Record::new(Game::new(self.rules))),
             "2" => self.change_game()?,
             "3" => self.change_level()?,
             "4" => self.seats.0.reverse(),
             "5" => self.switch_two_players()?,
             "6" => self.sign_in(self.seats.0.clone())?,
             "7" => self.console.say(format_args!("\n{}", self.scoreboard.table()))?,
+            "8" | "load" => {
+                let path = self.console.ask("Which file")?;
+                return if path.is_empty() {
+                    Ok(true)
+                } else {
+                    self.resume(whole(words::path, &path).unwrap_or(&path))
+                };
+            }
+            "9" | "puzzle" => {
+                let goal =
+                    self.console.ask_for(puzzle_round::QUESTION, puzzle_round::parse_goal)?;
+                self.set_puzzle(goal)?;
+                return self.keep_in_sight();
+            }
+            "review" => return self.review().and_then(|()| self.keep_in_sight()),
             _ if words::is_blank(line) => {}
             _ => {
-                let wrong =
-                    "That is not on the menu. Choose 0 to 7, or save FILE for the last game.";
+                if let Some(path) = whole(preceded(keyword("load"), words::path), line) {
+                    return self.resume(path);
+                }
+                let wrong = "That is not on the menu. Choose 0 to 9, or review or save FILE for the last game.";
                 let saved = whole(action::save, line).map(|path| self.save(&path));
                 self.console.say(saved.as_deref().unwrap_or(wrong))?;
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    fn resume(&mut self, path: &str) -> Result<bool> {
+        match self.load(Path::new(path)) {
+            Ok(record) => self.play(record),
+            Err(error) => {
+                self.console.say(escaped(&format!("Cannot load {error}."))).map(|()| false)
+            }
+        }
+    }
+
+    fn play(&mut self, record: Record) -> Result<bool> {
+        self.play_game(record)?;
+        self.keep_in_sight()
+    }
+
+    /// On a screen the whole menu would push away what was just shown, so one line stands for it.
+    fn keep_in_sight(&mut self) -> Result<bool> {
+        match self.console.screen() {
+            Some(_) => self.console.say(SHORT_MENU).map(|()| false),
+            None => Ok(true),
+        }
     }
 
     fn change_game(&mut self) -> Result<()> {

@@ -3,12 +3,16 @@
 mod action;
 mod app;
 mod console;
+mod files;
 mod game;
 mod menu;
 mod players;
+mod puzzle;
+mod puzzle_round;
 mod view;
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -19,16 +23,16 @@ pub use self::players::{Player, Seats};
 use crate::engine::Engine;
 use crate::game::{Game, Rules};
 use crate::protocol::Style;
-use crate::record::Names;
 
-pub fn run(engine: Engine, style: Style, seats: Seats) -> Result<()> {
+pub fn run(engine: Engine, style: Style, seats: Seats, saved: Option<&Path>) -> Result<()> {
     let mut app = App {
         console: Console::new()?,
         rules: engine.game().map_or(Rules::TIC_TAC_TOE, Game::rules),
         engine,
         style,
         seats,
-        names: Names::default(),
+        record: None,
+        puzzle_rng: None,
         scoreboard: Scoreboard::default(),
     };
     // The line editor sees to Ctrl-C at a prompt, and this while the computer thinks.
@@ -36,6 +40,6 @@ pub fn run(engine: Engine, style: Style, seats: Seats) -> Result<()> {
         let _ = writeln!(std::io::stdout(), "\nGoodbye.");
         std::process::exit(0);
     })?;
-    let Err(error) = app.menu();
+    let Err(error) = app.menu(saved);
     if error.is::<Left>() { app.console.say("Goodbye.") } else { Err(error) }
 }

@@ -10,13 +10,18 @@ use crate::protocol::drawing::{self, Layout};
 const OTHER_LINES: usize = 4;
 const STONE_COLORS: [AnsiColor; 2] = [AnsiColor::Red, AnsiColor::Cyan];
 
+/// What stands on a cell that renju forbids.
+const FORBIDDEN: &str = "!";
+
 /// The plain grid, or for a `screen` of so many columns and lines a marked board that fits it.
+/// Both show the forbidden cells.
 pub fn board(game: &Game, style: Style, screen: Option<(usize, usize)>) -> String {
     let draw = |layout| drawing::board(game.position(), layout, style.coords, style.stones);
     let grid = draw(Layout::Grid);
-    let Some((width, height)) = screen else { return grid.join("\n") };
-    let fits = grid.len() + OTHER_LINES <= height && grid.iter().all(|line| line.len() < width);
-    let layout = if fits { Layout::Grid } else { Layout::Compact };
+    let fits = |(width, height)| {
+        grid.len() + OTHER_LINES <= height && grid.iter().all(|line| line.len() < width)
+    };
+    let layout = if screen.is_none_or(fits) { Layout::Grid } else { Layout::Compact };
 
     // One string for each column of the screen, with room for a bracket after the last cell.
     let lines = draw(layout);
@@ -24,7 +29,12 @@ pub fn board(game: &Game, style: Style, screen: Option<(usize, usize)>) -> Strin
     let columns = |line| format!("{line:length$}").chars().map(String::from).collect();
     let mut canvas: Vec<Vec<String>> = lines.iter().map(columns).collect();
     let (marked, brackets) = marks(game);
-    for cell in game.rules().cells() {
+    let forbidden = game.forbidden_moves();
+    for &cell in &forbidden {
+        let (line, column) = drawing::place(cell, game.rules(), layout, style.coords);
+        canvas[line][column] = FORBIDDEN.to_owned();
+    }
+    for cell in game.rules().cells().filter(|_| screen.is_some()) {
         let Some(color) = game.position().stone(cell) else { continue };
         let (line, column) = drawing::place(cell, game.rules(), layout, style.coords);
         let line = &mut canvas[line];
@@ -37,7 +47,9 @@ pub fn board(game: &Game, style: Style, screen: Option<(usize, usize)>) -> Strin
         }
         line[column] = format!("{paint}{}{paint:#}", line[column]);
     }
-    let lines: Vec<String> = canvas.iter().map(|line| line.concat().trim_end().into()).collect();
+    let mut lines: Vec<String> =
+        canvas.iter().map(|line| line.concat().trim_end().into()).collect();
+    lines.extend((!forbidden.is_empty()).then(|| format!("{FORBIDDEN} is forbidden to black.")));
     lines.join("\n")
 }
 

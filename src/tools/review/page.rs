@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::report::Report;
 use crate::game::{Cell, Color, notation};
-use crate::review::ScoredMove;
+use crate::review::{MoveReview, ScoredMove};
 use crate::search::Score;
 
 pub fn page(reports: &[Report]) -> String {
@@ -19,10 +19,6 @@ pub fn page(reports: &[Report]) -> String {
 fn game(report: &Report) -> Value {
     let game = &report.record.game;
     let (rules, start) = (game.rules(), game.start());
-    let moves = report.move_reviews.iter().map(|move_review| {
-        let mark = move_review.mark().map(|mark| mark.to_string());
-        json!({ "played": choice(move_review.played), "best": choice(move_review.best), "mark": mark })
-    });
     json!({
         // A page gets passed on, and need not tell of its maker's folders.
         "file": report.path.file_name().unwrap_or_default().to_string_lossy(),
@@ -31,10 +27,22 @@ fn game(report: &Report) -> Value {
         "rows": rules.rows(),
         "columns": Value::from_iter((0..rules.cols()).map(notation::column_name)),
         "setup": Color::BOTH.map(|color| Value::from_iter(start.stones(color).iter().map(cell))),
-        "first": start.turn() as usize,
-        "moves": Value::from_iter(moves),
+
+        "moves": Value::from_iter(report.move_reviews.iter().map(move_review)),
         "line": Value::from_iter(game.winning_line().into_iter().map(cell)),
         "result": report.result(),
+    })
+}
+
+fn move_review(review: &MoveReview) -> Value {
+    json!({
+        "number": review.number,
+        "side": review.color as usize,
+        "played": choice(review.played),
+        "best": choice(review.best),
+        "mark": review.mark(),
+        "grade": review.severity(),
+        "refutation": Value::from_iter(review.refutation.iter().copied().map(cell)),
     })
 }
 
@@ -45,7 +53,7 @@ fn choice(choice: ScoredMove) -> Value {
         Score::Win(plies) => ("win", plies.into()),
         Score::Loss(plies) => ("loss", plies.into()),
     };
-    json!({ "cell": cell(choice.cell), "kind": kind, "amount": amount })
+    json!({ "cell": cell(choice.cell), "kind": kind, "amount": amount, "winrate": choice.score.winrate() })
 }
 
 fn cell(cell: Cell) -> Value {

@@ -7,13 +7,15 @@ use anyhow::Result;
 
 use crate::engine::Engine;
 use crate::game::Color;
-use crate::game::notation::coords::Coords;
-use crate::protocol::native;
+use crate::protocol::Style;
+use crate::protocol::native::replies;
+use crate::protocol::native::reply::{Reply, Value, bare};
 use crate::record::Record;
 use crate::review::MoveReview;
 use crate::search::Limits;
 use crate::text::escaped;
 use crate::tools::jobs::progress_bar;
+use crate::tools::output::write_reply;
 
 pub struct Report {
     pub(super) path: PathBuf,
@@ -33,22 +35,22 @@ impl Report {
         Ok(Self { path: path.to_owned(), record, move_reviews })
     }
 
-    pub fn print(&self, coords: Coords, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, "file {}", escaped(&self.path.to_string_lossy()))?;
-        writeln!(out, "game {}", self.record.game.rules())?;
-        for color in Color::BOTH {
-            if let Some(name) = &self.record.names[color] {
-                writeln!(out, "{color} {}", escaped(name))?;
-            }
-        }
-        for move_review in &self.move_reviews {
-            writeln!(out, "{}", native::move_review(move_review, coords))?;
-        }
-        writeln!(out, "result {}", self.result())?;
-        if self.record.has_next {
-            writeln!(out, "note the file holds more games; --number N picks one")?;
-        }
-        Ok(())
+    pub fn print(&self, style: Style, out: &mut impl Write) -> io::Result<()> {
+        let Record { game, names, has_next, .. } = &self.record;
+        let name = |color: Color| names[color].as_ref().map(Value::text);
+        let more = Value::Flag.written("note the file holds more games; --number N picks one");
+        let reply = Reply::default()
+            .with("file", Value::text(self.path.display()))
+            .with("game", replies::rules(game.rules()).written(game.rules()))
+            .with_some("black", name(Color::Black))
+            .with_some("white", name(Color::White))
+            .and(replies::review(&self.move_reviews))
+            .with("result", replies::result(game));
+        write_reply(
+            if *has_next { reply.with_line([bare("more", more)]) } else { reply },
+            style,
+            out,
+        )
     }
 
     pub(super) fn result(&self) -> String {

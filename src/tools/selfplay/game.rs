@@ -58,12 +58,7 @@ impl PlayedGame {
         words.extend(self.opening.iter().map(|cell| cell.index() as u16));
         words.push(self.records.len() as u16);
         for MoveRecord { best, played, score } in &self.records {
-            let score = match *score {
-                Score::Cp(centipawns) => centipawns,
-                Score::Win(plies) => WIN - plies as i32,
-                Score::Loss(plies) => plies as i32 - WIN,
-            };
-            words.extend([best.index() as u16, played.index() as u16, score as u16]);
+            words.extend([best.index() as u16, played.index() as u16, packed(*score) as u16]);
         }
         let mut body = [rules.rows(), rules.cols(), rules.k(), rule, outcome]
             .map(|small| small as u8)
@@ -74,6 +69,15 @@ impl PlayedGame {
         body.extend(words.into_iter().flat_map(u16::to_le_bytes));
         body
     }
+}
+
+/// The score as one number.
+pub fn packed(score: Score) -> i16 {
+    (match score {
+        Score::Cp(centipawns) => centipawns,
+        Score::Win(plies) => WIN - plies as i32,
+        Score::Loss(plies) => plies as i32 - WIN,
+    }) as i16
 }
 
 fn decode(body: &[u8]) -> IResult<&[u8], PlayedGame> {

@@ -13,7 +13,7 @@ use anyhow::Result;
 
 pub use self::adjudication::Adjudicator;
 pub use self::file::{read, scan_file, whole_record};
-pub use self::game::{MoveRecord, Origin, PlayedGame};
+pub use self::game::{MoveRecord, Origin, PlayedGame, packed};
 use super::jobs::{self, Shard};
 use super::openings::{self, Balance};
 use crate::engine::{self, Engine, Grade, Level, Rng};
@@ -95,7 +95,7 @@ fn play(engine: &mut Engine, origin: Origin) -> Result<PlayedGame> {
             break outcome;
         }
         let turn = game.position().turn();
-        let info = engine.analyze(&limits, &mut ())?;
+        let info = engine.search(&limits, &mut ())?;
         let (best, score) = (info.pv[0], info.score);
         let explores = matches!(score, Score::Cp(_)) && rng.below(EXPLORATION_ODDS) == 0;
         let played = if explores { engine.choose(&limits, &mut ())? } else { best };

@@ -1,4 +1,6 @@
-//! SGF's syntax, walked without recursion and without building the tree.
+//! SGF's syntax, as a stream of tokens. Nothing here recurses, so any depth is safe.
+
+use std::borrow::Cow;
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, take_while};
@@ -15,12 +17,26 @@ use crate::record::parsed::{ParseError, Result};
 const MAX_DEPTH: usize = 2000;
 
 pub struct Property<'a> {
-    /// As written: old files mix in lower case, as in `AddBlack`.
-    pub name: &'a str,
+    name: &'a str,
     values: &'a str,
 }
 
 impl<'a> Property<'a> {
+    /// Old files mix in lower case, as in `AddBlack`, and some use nothing else.
+    pub fn name(&self) -> Cow<'a, str> {
+        match self.name.bytes().filter(u8::is_ascii_uppercase).count() {
+            0 => self.name.to_ascii_uppercase().into(),
+            capitals if capitals == self.name.len() => self.name.into(),
+            _ => self.name.replace(char::is_lowercase, "").into(),
+        }
+    }
+
+    /// Appends the property to `out`, as SGF.
+    pub fn write(&self, out: &mut String) {
+        out.push_str(&self.name());
+        self.values().for_each(|value| out.extend(["[", value, "]"]));
+    }
+
     /// At least one, each with its escapes.
     pub fn values(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         nom::combinator::iterator(self.values, value)
@@ -33,13 +49,20 @@ pub fn next_game(text: &str) -> Option<&str> {
     openings.find(|game| game[1..].trim_start().starts_with(';'))
 }
 
-/// Calls `visit` with each property on the main line of the game at the start of `text`, and
-/// returns what follows that game.
+pub enum Token<'a> {
+    Open,
+    Close,
+    /// With the text from its semicolon on.
+    Node(&'a str),
+    Property(Property<'a>),
+}
+
+/// Calls `visit` with each token of the game at the start of `text`, and returns what follows that game.
 pub fn walk<'a>(
     text: &'a str,
-    mut visit: impl FnMut(Property<'a>) -> Result<'a, ()>,
+    mut visit: impl FnMut(Token<'a>) -> Result<'a, ()>,
 ) -> Result<'a, &'a str> {
-    let (mut rest, mut depth, mut on_main_line) = (text, 0, true);
+    let (mut rest, mut depth) = (text, 0);
     loop {
         let token = rest.trim_start();
         match token.chars().next() {
@@ -49,22 +72,25 @@ pub fn walk<'a>(
             Some('(') if depth == MAX_DEPTH => {
                 return Err(ParseError::at(token, RecordErrorKind::TooDeep { limit: MAX_DEPTH }));
             }
-            Some('(') => depth += 1,
+            Some('(') => visit(Token::Open).map(|()| depth += 1)?,
             Some(')') if depth == 1 => return Ok(&token[1..]),
-            Some(')') => (depth, on_main_line) = (depth - 1, false),
-            Some(';') => {}
+            Some(')') => visit(Token::Close).map(|()| depth -= 1)?,
+            Some(';') => visit(Token::Node(token))?,
             Some(_) => {
                 let (after, property) =
                     property(token).map_err(|_| ParseError::expected("NAME[value]", token))?;
-                if on_main_line {
-                    visit(property)?;
-                }
+                visit(Token::Property(property))?;
                 rest = after;
                 continue;
             }
         }
         rest = &token[1..];
     }
+}
+
+/// The properties in `text`, which holds nothing else.
+pub fn properties(text: &str) -> impl Iterator<Item = Property<'_>> {
+    nom::combinator::iterator(text, property)
 }
 
 fn property(input: &str) -> IResult<&str, Property<'_>> {

@@ -1,0 +1,112 @@
+//! The commands that take time, and so report progress and can be stopped.
+
+use std::ops::ControlFlow;
+
+use super::error::Error;
+use super::limits::SearchArgs;
+use super::observer::SearchObserver;
+use super::replies;
+use super::reply::Reply;
+use super::session::NativeSession;
+use crate::engine::Engine;
+use crate::game::{self, Color};
+use crate::protocol::connection::Connection;
+use crate::search::{Limits, Observer, Purpose};
+use crate::storage::SolveRequest;
+
+/// The moves between two `info` lines of `perft`.
+const PERFT_REPORT_STEP: u64 = 100_000_000;
+const PERFT_CHECK_STEP: u64 = 4_000;
+/// The nodes between two `info` lines of `solve`.
+const SOLVE_REPORT_STEP: u64 = 5_000_000;
+
+impl NativeSession<'_> {
+    pub(super) fn search(
+        &mut self,
+        args: &SearchArgs,
+        purpose: Purpose,
+        connection: &mut Connection,
+    ) -> Result<Reply, Error> {
+        let limits = self.limits(args, self.engine.game()?.position().turn())?;
+        let prints_info = self.style.info || purpose == Purpose::Analysis;
+        let (engine, mut observer) = self.observed(connection, &limits, prints_info);
+        let cell = match purpose {
+            Purpose::Play => engine.go(&limits, &mut observer)?,
+            Purpose::Analysis => engine.analyze(&limits, &mut observer)?.pv[0],
+        };
+        observer.await_end();
+        let reply = Reply::default().with("bestmove", replies::best_move(cell, self.style.coords));
+        Ok(reply.and(replies::ending(self.engine.game()?)))
+    }
+
+    pub(super) fn solve(
+        &mut self,
+        request: &SolveRequest,
+        args: &SearchArgs,
+        connection: &mut Connection,
+    ) -> Result<Reply, Error> {
+        let limits = self.limits(args, self.engine.game()?.position().turn())?;
+        let (engine, mut observer) = self.observed(connection, &limits, false);
+        let mut reported = 0;
+        let solution = request.run(engine, &limits, &mut |nodes| {
+            if nodes >= reported + SOLVE_REPORT_STEP {
+                reported += SOLVE_REPORT_STEP;
+                observer
+                    .connection
+                    .outbox
+                    .send(replies::node_count(reported).progress(observer.style));
+            }
+            !observer.should_stop()
+        })?;
+        Ok(replies::solution(&solution, self.style.coords))
+    }
+
+    pub(super) fn review(
+        &mut self,
+        args: &SearchArgs,
+        connection: &mut Connection,
+    ) -> Result<Reply, Error> {
+        let limits = [&self.limits(args, Color::Black)?, &self.limits(args, Color::White)?];
+        let (engine, mut observer) = self.observed(connection, limits[0], false);
+        Ok(replies::review(&engine.review_by_color(
+            limits,
+            args.from.unwrap_or(1),
+            &mut observer,
+        )?))
+    }
+
+    pub(super) fn perft(
+        &mut self,
+        depth: usize,
+        Connection { inbox, outbox }: &mut Connection,
+    ) -> Result<Reply, Error> {
+        let count = game::perft(self.engine.game()?, depth, |moves| {
+            if moves % PERFT_CHECK_STEP != 0 {
+                return ControlFlow::Continue(());
+            }
+            if moves % PERFT_REPORT_STEP == 0 {
+                outbox.send(replies::node_count(moves).progress(self.style));
+            }
+            match outbox.is_closed() || inbox.holds_stop() {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        });
+        Ok(Reply::default().with_some("nodes", count))
+    }
+
+    fn limits(&self, args: &SearchArgs, mover: Color) -> Result<Limits, Error> {
+        args.limits(mover, |written| self.locate(written))
+    }
+
+    /// The engine, and the observer that keeps up the conversation while it searches within `limits`.
+    fn observed<'a, 'w>(
+        &'a mut self,
+        connection: &'a mut Connection<'w>,
+        limits: &'a Limits,
+        prints_info: bool,
+    ) -> (&'a mut Engine, SearchObserver<'a, 'w>) {
+        let (style, early_replies) = (self.style, &mut self.early_replies);
+        (self.engine, SearchObserver { connection, limits, style, prints_info, early_replies })
+    }
+}

@@ -1,0 +1,270 @@
+//! Reading a game: first the whole tree, and then the line to play.
+
+use std::iter;
+
+use super::syntax::{self, Property, Token};
+use super::values;
+use crate::game::{CELL_COUNT, Cell, Color, Move};
+use crate::record::error::RecordErrorKind;
+use crate::record::parsed::{self, ParseError, ParsedGame, ParsedMove, Result, Stone, excerpt};
+use crate::record::tree::{GameTree, NodeId, NodeKind, ROOT};
+
+/// Enough to fill the largest board, empty it, and fill it again.
+const MAX_SETUP: usize = 3 * CELL_COUNT;
+/// These take about 300 MB.
+const MAX_NODES: usize = 4_000_000;
+
+pub fn is_sgf(text: &str) -> bool {
+    syntax::next_game(text).is_some()
+}
+
+pub fn read(mut text: &str, number: usize) -> Result<'_, ParsedGame<'_>> {
+    let game = |text, count| {
+        syntax::next_game(text).ok_or_else(|| ParseError::no_such_game(number, count))
+    };
+    for count in 0..number - 1 {
+        text = syntax::walk(game(text, count)?, |_| Ok(()))?;
+    }
+    let parsed = ParsedGame { size: Some((15, 15)), ..ParsedGame::default() };
+    let mut reader = Reader { parsed, is_main_line: true, ..Reader::default() };
+    let rest = syntax::walk(game(text, number - 1)?, |token| reader.take(token))?;
+    Ok(ParsedGame { has_next: is_sgf(rest), ..reader.finish() })
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    parsed: ParsedGame<'a>,
+    tree: GameTree,
+    /// The node being read, which is the parent of the next one.
+    node: Option<NodeId>,
+    /// The properties of that node so far.
+    properties: String,
+    /// The parent of each variation that is open.
+    forks: Vec<Option<NodeId>>,
+    is_main_line: bool,
+    /// Whether the main line has come to its first move.
+    has_moved: bool,
+    /// By node: the text of its move, or else why it is opaque. Errors count only on the line played.
+    places: Vec<Place<'a>>,
+    marked: Option<NodeId>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Place<'a> {
+    text: &'a str,
+    /// The colour of a move; `None` for a set-up.
+    color: Option<Color>,
+}
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, token: Token<'a>) -> Result<'a, ()> {
+        match token {
+            Token::Property(property) => return self.take_property(&property),
+            Token::Node(text) => self.add_node(text)?,
+            Token::Open => self.forks.push(self.node),
+            Token::Close => {
+                self.store_properties();
+                (self.node, self.is_main_line) = (self.forks.pop().flatten(), false);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_node(&mut self, text: &'a str) -> Result<'a, ()> {
+        if self.tree.len() == MAX_NODES {
+            return Err(ParseError::at(text, RecordErrorKind::TooManyNodes { limit: MAX_NODES }));
+        }
+        self.store_properties();
+        self.node = Some(self.node.map_or(ROOT, |parent| self.tree.add(parent, NodeKind::Remark)));
+        self.places.push(Place::default());
+        Ok(())
+    }
+
+    fn store_properties(&mut self) {
+        if let Some(id) = self.node.filter(|_| !self.properties.is_empty()) {
+            let stored = &mut self.tree.node_mut(id).properties;
+            *stored = [stored, &*self.properties].concat().into();
+            self.properties.clear();
+        }
+    }
+
+    fn take_property(&mut self, property: &Property<'a>) -> Result<'a, ()> {
+        let (name, id) = (property.name(), self.node.unwrap_or(ROOT));
+        let color = if name.ends_with('B') { Color::Black } else { Color::White };
+        let is_kept = match &*name {
+            "B" | "W" => {
+                return property.values().try_for_each(|value| self.take_move(color, value));
+            }
+            "C" => {
+                let comment = &mut self.tree.node_mut(id).comment;
+                let earlier = Some(comment.to_string()).filter(|earlier| !earlier.is_empty());
+                *comment = Vec::from_iter(
+                    earlier.into_iter().chain(property.values().map(syntax::unescaped)),
+                )
+                .join("\n")
+                .into();
+                false
+            }
+            "KC" => {
+                self.marked = Some(id);
+                false
+            }
+            "AB" | "AW" | "AE" if self.has_moved || !self.is_main_line => {
+                for text in property.values().map(str::trim).filter(|text| !text.is_empty()).take(1)
+                {
+                    self.add_opaque(Place { text, color: None })?;
+                }
+                true
+            }
+            "AB" | "AW" | "AE" | "PL" if self.is_main_line && !self.has_moved => {
+                self.tree.start = id;
+                self.take_setup(&name, property)?;
+                true
+            }
+            _ if self.is_main_line => {
+                self.take_header(&name, color, property)? || name == "RU" && id == ROOT
+            }
+            _ => true,
+        };
+        if is_kept {
+            property.write(&mut self.properties);
+        }
+        Ok(())
+    }
+
+    fn take_move(&mut self, color: Color, value: &'a str) -> Result<'a, ()> {
+        self.has_moved |= self.is_main_line;
+        let place = Place { text: value.trim(), color: Some(color) };
+        let played =
+            values::played(place.text, self.parsed.size.unwrap_or_default()).and_then(|point| {
+                match point {
+                    Some(point) => {
+                        Cell::new(point.row as usize, point.col as usize).map(Move::Stone)
+                    }
+                    None => Some(Move::Pass),
+                }
+            });
+        match played {
+            Some(played) => self.set_kind(NodeKind::Move(color, played), place),
+            None => {
+                self.add_opaque(place)?;
+                self.properties.extend([["B[", "W["][color], value, "]"]);
+                Ok(())
+            }
+        }
+    }
+
+    fn add_opaque(&mut self, place: Place<'a>) -> Result<'a, ()> {
+        let is_setup =
+            |id: NodeId| self.tree.node(id).kind == NodeKind::Opaque && place.color.is_none();
+        if self.node.is_some_and(is_setup) {
+            Ok(())
+        } else {
+            self.set_kind(NodeKind::Opaque, place)
+        }
+    }
+
+    /// A node has one kind, and the start has none. Some files put more in one, which is then split.
+    fn set_kind(&mut self, kind: NodeKind, place: Place<'a>) -> Result<'a, ()> {
+        let is_free = |&id: &NodeId| {
+            id != self.tree.start
+                && self.tree.node(id).kind == NodeKind::Remark
+                && self.tree.first_child(id).is_none()
+        };
+        if !self.node.as_ref().is_some_and(is_free) {
+            self.add_node(place.text)?;
+        }
+        let id = self.node.unwrap_or(ROOT);
+        (self.tree.node_mut(id).kind, self.places[id as usize]) = (kind, place);
+        Ok(())
+    }
+
+    fn take_setup(&mut self, name: &str, property: &Property<'a>) -> Result<'a, ()> {
+        for text in property.values().map(str::trim) {
+            if name == "PL" {
+                self.parsed.turn = Some(values::player(text).ok_or_else(|| bad_value(name, text))?);
+            } else if !text.is_empty() {
+                let color = [("AB", Color::Black), ("AW", Color::White)]
+                    .into_iter()
+                    .find(|it| it.0 == name)
+                    .map(|it| it.1);
+                let (_, points) = values::rectangle(text).map_err(|_| bad_value(name, text))?;
+                self.parsed.setup.extend(points.into_iter().map(|point| Stone {
+                    text,
+                    point,
+                    color,
+                }));
+            }
+            if self.parsed.setup.len() > MAX_SETUP {
+                return Err(ParseError::at(
+                    text,
+                    RecordErrorKind::TooManyStones { limit: MAX_SETUP },
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a property of the whole game. Returns `true` for any other, since the writer makes only these anew.
+    fn take_header(
+        &mut self,
+        name: &str,
+        color: Color,
+        property: &Property<'a>,
+    ) -> Result<'a, bool> {
+        let parsed = &mut self.parsed;
+        for value in property.values() {
+            let text = value.trim();
+            match name {
+                "SZ" => {
+                    (parsed.size, parsed.header) =
+                        (Some(values::size(text).map_err(|_| bad_value(name, text))?.1), Some(text))
+                }
+                "KR" => parsed.k = Some(text.parse().map_err(|_| bad_value(name, text))?),
+                "RU" | "KV" => parsed.rule = values::rule(text).or(parsed.rule),
+                "PB" | "PW" => parsed.names[color] = parsed::name(&syntax::unescaped(value)),
+                "GM" | "FF" | "CA" => {}
+                _ => return Ok(true),
+            }
+        }
+        Ok(false)
+    }
+
+    /// The line to play leads to the marked node, or else is the main line.
+    fn finish(mut self) -> ParsedGame<'a> {
+        self.store_properties();
+        let Self { mut parsed, mut tree, places, marked, .. } = self;
+        let mut line = Vec::from_iter(iter::successors(marked, |&id| tree.parent(id)));
+        line.reverse();
+        let is_marked = line.contains(&tree.start);
+        let played_len = line.iter().filter(|&&id| tree.node(id).kind != NodeKind::Remark).count();
+        if !is_marked {
+            line = vec![ROOT];
+        }
+        line.extend(iter::successors(line.last().and_then(|&id| tree.first_child(id)), |&id| {
+            tree.first_child(id)
+        }));
+        line.retain(|&id| tree.node(id).kind != NodeKind::Remark);
+
+        parsed.current = Some(if is_marked { played_len } else { line.len() });
+        let size = parsed.size.unwrap_or_default();
+        for Place { text, color } in line.iter().map(|&id| places[id as usize]) {
+            parsed.add_move(|| match (color, values::played(text, size)) {
+                (None, _) => Err(ParseError::at(text, RecordErrorKind::LateSetup)),
+                (Some(color), None) => Err(bad_value(["B", "W"][color], text)),
+                (Some(_), Some(point)) => Ok(ParsedMove { text, point, color }),
+            });
+        }
+        let is_move = |&id: &NodeId| tree.node(id).kind != NodeKind::Opaque;
+        let visited = Vec::from_iter(line.into_iter().take_while(is_move));
+        tree.visit(visited);
+        ParsedGame { tree: Some(tree), ..parsed }
+    }
+}
+
+fn bad_value<'a>(property: &str, text: &'a str) -> ParseError<'a> {
+    ParseError::at(
+        text,
+        RecordErrorKind::BadValue { property: property.to_owned(), text: excerpt(text) },
+    )
+}

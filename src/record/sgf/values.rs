@@ -1,0 +1,65 @@
+//! The values of SGF's properties.
+
+use nom::character::complete::{char, satisfy, usize};
+use nom::combinator::{all_consuming, opt};
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use crate::game::notation::Point;
+use crate::game::{Cell, Color, Rule};
+use crate::record::parsed;
+
+/// Columns and rows, from the top left.
+const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/// `Some(None)` for a pass: no text, or `tt` on a board that does not reach that far.
+pub fn played(text: &str, (rows, cols): (usize, usize)) -> Option<Option<Point>> {
+    if text.is_empty() || text == "tt" && rows.max(cols) <= 19 {
+        return Some(None);
+    }
+    all_consuming(point).parse(text).ok().map(|(_, point)| Some(point))
+}
+
+pub fn cell_value(cell: Cell) -> String {
+    format!("[{}]", [cell.col(), cell.row()].map(|line| &LETTERS[line..=line]).concat())
+}
+
+fn point(input: &str) -> IResult<&str, Point> {
+    let line = || satisfy(|it| it.is_ascii_alphabetic()).map_opt(|letter| LETTERS.find(letter));
+    (line(), line()).map(|(col, row)| Point { row: row as i64, col: col as i64 }).parse(input)
+}
+
+/// One point, or all those between two corners.
+pub fn rectangle(input: &str) -> IResult<&str, Vec<Point>> {
+    let between = |from: i64, to: i64| from.min(to)..=from.max(to);
+    let points = |(first, last): (Point, Option<Point>)| {
+        let last = last.unwrap_or(first);
+        let row_points = |row| between(first.col, last.col).map(move |col| Point { row, col });
+        between(first.row, last.row).flat_map(row_points).collect()
+    };
+    all_consuming((point, opt(preceded(char(':'), point)))).map(points).parse(input)
+}
+
+/// Rows and columns; the file has the columns first.
+pub fn size(input: &str) -> IResult<&str, (usize, usize)> {
+    let sides = all_consuming((usize, opt(preceded(char(':'), usize))));
+    sides.map(|(cols, rows)| (rows.unwrap_or(cols), cols)).parse(input)
+}
+
+pub fn player(text: &str) -> Option<Color> {
+    match text {
+        "B" | "b" | "1" => Some(Color::Black),
+        "W" | "w" | "2" => Some(Color::White),
+        _ => None,
+    }
+}
+
+/// Free text, or Gomocup's number.
+pub fn rule(text: &str) -> Option<Rule> {
+    match text.as_bytes() {
+        // Yixin's number for renju.
+        b"2" => Some(Rule::Renju),
+        &[digit @ b'0'..=b'9'] => Rule::from_gomocup_number((digit - b'0').into()),
+        _ => parsed::hinted_rule(text),
+    }
+}

@@ -1,0 +1,277 @@
+//! A game tree: variations, comments and all other SGF properties, and the line being played.
+//!
+//! Moves that were only played, and not loaded or commented on, are *transient*: they can be redone,
+//! but vanish when another move is played in their place.
+
+use std::iter;
+
+use crate::game::{Color, Game, Move, Position};
+
+pub type NodeId = u32;
+pub const ROOT: NodeId = 0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NodeKind {
+    Move(Color, Move),
+    /// Properties alone, for the same position as the parent's.
+    #[default]
+    Remark,
+    /// A set-up, or a move that cannot be read. It is kept with all below it, but cannot be visited.
+    Opaque,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    pub kind: NodeKind,
+    pub comment: Box<str>,
+    /// The others, as SGF text.
+    pub properties: Box<str>,
+    is_transient: bool,
+    parent: NodeId,
+    /// In these the root, which is nobody's child, stands for none.
+    first_child: NodeId,
+    last_child: NodeId,
+    next_sibling: NodeId,
+    /// The move last played from here. All transient nodes lie on the chain of these from `start`.
+    last_visited: NodeId,
+}
+
+#[derive(Clone, Debug)]
+pub struct GameTree {
+    nodes: Vec<Node>,
+    /// The places of deleted nodes.
+    free: Vec<NodeId>,
+    /// The node of the starting position: the root, unless a set-up follows it.
+    pub start: NodeId,
+    /// The starting position, once the tree has been given a game.
+    position: Option<Position>,
+    /// The nodes of the moves up to the current position.
+    path: Vec<NodeId>,
+}
+
+impl Default for GameTree {
+    fn default() -> Self {
+        Self {
+            nodes: vec![Node::default()],
+            free: Vec::new(),
+            start: ROOT,
+            position: None,
+            path: Vec::new(),
+        }
+    }
+}
+
+impl GameTree {
+    pub fn len(&self) -> usize {
+        self.nodes.len() - self.free.len()
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    pub fn node_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id as usize]
+    }
+
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        (id != ROOT).then(|| self.node(id).parent)
+    }
+
+    pub fn first_child(&self, id: NodeId) -> Option<NodeId> {
+        link(self.node(id).first_child)
+    }
+
+    pub fn next_sibling(&self, id: NodeId) -> Option<NodeId> {
+        link(self.node(id).next_sibling)
+    }
+
+    /// Adds a last child to `parent`.
+    pub fn add(&mut self, parent: NodeId, kind: NodeKind) -> NodeId {
+        let id = self.free.pop().unwrap_or_else(|| {
+            self.nodes.push(Node::default());
+            self.nodes.len() as NodeId - 1
+        });
+        *self.node_mut(id) = Node { kind, parent, ..Node::default() };
+        match link(std::mem::replace(&mut self.node_mut(parent).last_child, id)) {
+            Some(sibling) => self.node_mut(sibling).next_sibling = id,
+            None => self.node_mut(parent).first_child = id,
+        }
+        id
+    }
+
+    /// The node of the current position.
+    pub fn current(&self) -> NodeId {
+        self.path.last().copied().unwrap_or(self.start)
+    }
+
+    /// The first branch at each fork, from the root.
+    pub fn main_line(&self) -> impl Iterator<Item = NodeId> {
+        iter::successors(Some(ROOT), |&id| self.first_child(id))
+    }
+
+    /// Makes `line`, a series of moves from the start, the one that `follow` and `redo` prefer.
+    pub fn visit(&mut self, line: impl IntoIterator<Item = NodeId>) {
+        line.into_iter().fold(self.start, |from, to| {
+            self.node_mut(from).last_visited = to;
+            to
+        });
+    }
+
+    /// Makes `game`'s position the current one, adding the moves that the tree lacks. A transient
+    /// line that this leaves is deleted, unless it `keeps_branches`. For a game from another starting
+    /// position, the tree begins anew.
+    pub fn follow(&mut self, game: &Game, keeps_branches: bool) {
+        if self.position.get_or_insert_with(|| game.start().clone()) != game.start() {
+            *self = Self { position: Some(game.start().clone()), ..Self::default() };
+        }
+
+        let shared = self
+            .path
+            .iter()
+            .zip(kinds(game))
+            .take_while(|&(&id, kind)| self.node(id).kind == kind)
+            .count();
+        self.path.truncate(shared);
+        for kind in kinds(game).skip(shared) {
+            let from = self.current();
+            let known = self.branches(from, true).find(|&id| self.node(id).kind == kind);
+            if known.is_none() || known != link(self.node(from).last_visited) {
+                self.leave(from, keeps_branches);
+            }
+            let to = known.unwrap_or_else(|| {
+                let id = self.add(self.last_remark(from), kind);
+                self.node_mut(id).is_transient = true;
+                id
+            });
+            self.node_mut(from).last_visited = to;
+            self.path.push(to);
+        }
+    }
+
+    pub fn is_at(&self, game: &Game) -> bool {
+        self.position.as_ref() == Some(game.start())
+            && self.path.iter().map(|&id| self.node(id).kind).eq(kinds(game))
+    }
+
+    /// The known legal moves in the current position of `game`, the main one first.
+    pub fn variations(&self, game: &Game) -> Vec<Move> {
+        let mut moves = Vec::new();
+        for played in
+            self.branches(self.current(), false).filter_map(|id| self.legal_move(id, game))
+        {
+            if !moves.contains(&played) {
+                moves.push(played);
+            }
+        }
+        moves
+    }
+
+    /// Up to `count` legal moves onward from the current position of `game`, along the branch last visited.
+    pub fn redo(&self, game: &Game, count: usize) -> Vec<Move> {
+        let (mut game, mut from) = (game.clone(), self.current());
+        let next = || {
+            let (to, played) =
+                self.branches(from, true).find_map(|id| Some((id, self.legal_move(id, &game)?)))?;
+            from = to;
+            game.make(played).ok().map(|()| played)
+        };
+        iter::from_fn(next).take(count).collect()
+    }
+
+    /// The comment on the current position; empty if there is none.
+    pub fn comment(&self) -> &str {
+        &self.node(self.commented_node()).comment
+    }
+
+    pub fn set_comment(&mut self, text: &str) {
+        let id = self.commented_node();
+        self.node_mut(id).comment = text.into();
+        self.keep(self.current());
+    }
+
+    /// The nodes that are not transient.
+    pub fn kept(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().filter(|node| !node.is_transient)
+    }
+
+    /// Whether it has kept moves or set-ups besides those up to the current position.
+    pub fn has_other_lines(&self) -> bool {
+        let on_path = self.path.iter().filter(|&&id| !self.node(id).is_transient).count();
+        self.kept().filter(|node| node.kind != NodeKind::Remark).count() > on_path
+    }
+
+    /// The nodes of the moves from the position of `from`, seen through any remarks. With
+    /// `visited_first`, the one last visited also comes before all.
+    fn branches(&self, from: NodeId, visited_first: bool) -> impl Iterator<Item = NodeId> {
+        let mut pending = Vec::from_iter(self.first_child(from));
+        let below = iter::from_fn(move || {
+            let id = pending.pop()?;
+            pending.extend(self.next_sibling(id));
+            pending.extend(self.first_child(id).filter(|_| self.node(id).kind == NodeKind::Remark));
+            Some(id)
+        });
+        link(self.node(from).last_visited).filter(|_| visited_first).into_iter().chain(below)
+    }
+
+    fn legal_move(&self, id: NodeId, game: &Game) -> Option<Move> {
+        let NodeKind::Move(color, played) = self.node(id).kind else { return None };
+        (color == game.position().turn() && game.allows(played)).then_some(played)
+    }
+
+    /// `id`, and the remarks that follow it on its main line.
+    fn remarks(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        iter::successors(Some(id), |&id| {
+            self.first_child(id).filter(|&next| self.node(next).kind == NodeKind::Remark)
+        })
+    }
+
+    fn last_remark(&self, id: NodeId) -> NodeId {
+        self.remarks(id).last().unwrap_or(id)
+    }
+
+    fn commented_node(&self) -> NodeId {
+        self.remarks(self.current())
+            .find(|&id| !self.node(id).comment.is_empty())
+            .unwrap_or(self.current())
+    }
+
+    /// Deletes or keeps the transient part of the line last visited from `from`.
+    fn leave(&mut self, from: NodeId, keeps: bool) {
+        let line =
+            Vec::from_iter(iter::successors(Some(from), |&id| link(self.node(id).last_visited)));
+        let Some(first) = (1..line.len()).find(|&index| self.node(line[index]).is_transient) else {
+            return;
+        };
+        if keeps {
+            return self.keep(line[line.len() - 1]);
+        }
+        self.node_mut(line[first - 1]).last_visited = ROOT;
+        // A transient node is the last child of its parent, since adding another would have deleted or kept it.
+        let parent = self.node(line[first]).parent;
+        let siblings = iter::successors(self.first_child(parent), |&id| self.next_sibling(id));
+        let previous = siblings.take_while(|&id| id != line[first]).last();
+        self.node_mut(parent).last_child = previous.unwrap_or(ROOT);
+        match previous {
+            Some(previous) => self.node_mut(previous).next_sibling = ROOT,
+            None => self.node_mut(parent).first_child = ROOT,
+        }
+        self.free.extend(&line[first..]);
+    }
+
+    fn keep(&mut self, mut id: NodeId) {
+        while std::mem::take(&mut self.node_mut(id).is_transient) {
+            id = self.node(id).parent;
+        }
+    }
+}
+
+/// The kinds of the nodes of `game`'s moves.
+fn kinds(game: &Game) -> impl Iterator<Item = NodeKind> {
+    let movers = [game.start().turn(), !game.start().turn()].into_iter().cycle();
+    movers.zip(game.history()).map(|(color, &played)| NodeKind::Move(color, played))
+}
+
+fn link(id: NodeId) -> Option<NodeId> {
+    (id != ROOT).then_some(id)
+}

@@ -1,0 +1,76 @@
+//! Puzzles: forced wins from the engine's own games, checked by the solver.
+
+use anyhow::Result;
+
+use crate::engine::{Engine, Rng};
+use crate::game::{Cell, Game, Outcome, Rules};
+use crate::search::Limits;
+use crate::solve::{SolveScope, SolveTask, Unsolved};
+use crate::tools::openings::{self, Balance};
+
+/// The search of each move of a game in which a puzzle is sought.
+const GAME_NODES: u64 = 1_500;
+const OPENINGS: Balance = Balance { nodes: 1_000, margin: 300 };
+/// A position that takes the solver longer is passed over.
+const SOLVER_NODES: u64 = 20_000;
+/// So that giving up takes some seconds, on a board of any size.
+const MAX_MOVES_PLAYED: usize = 5_000;
+
+/// A win by fours (VCF) or by threats (VCT) in so many of the winner's moves, the winning stone included.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    pub scope: SolveScope,
+    pub moves: u32,
+}
+
+impl Goal {
+    fn plies(self) -> u32 {
+        2 * self.moves - 1
+    }
+
+    /// The moves that reach it in the engine's position.
+    pub fn solutions(self, engine: &mut Engine) -> Result<Vec<Cell>> {
+        let task = SolveTask { scope: self.scope, every_move: true, ..SolveTask::default() };
+        let moves =
+            engine.solve(task, &Limits { depth: Some(self.plies()), ..Limits::default() })?.moves;
+        let win = Ok(Outcome::Win(engine.game()?.position().turn()));
+        Ok(moves.into_iter().filter(|&(_, value)| value == win).map(|(cell, _)| cell).collect())
+    }
+
+    /// Whether the engine's position has such a win, no shorter one, and no win by fours if threats are wanted.
+    fn fits(self, engine: &mut Engine) -> Result<bool> {
+        let mut solve = |scope, depth: Option<u32>| {
+            let task = SolveTask { scope, shortest: depth.is_some(), ..SolveTask::default() };
+            engine.solve(task, &Limits { depth, nodes: Some(SOLVER_NODES), ..Limits::default() })
+        };
+        Ok((self.scope == SolveScope::Fours
+            || solve(SolveScope::Fours, None)?.value == Err(Unsolved::Exhausted))
+            && solve(self.scope, Some(self.plies()))?.pv.len() == self.plies() as usize)
+    }
+
+    /// Plays games until the winner of one has such a win, and leaves `engine` at that position.
+    pub fn find(self, engine: &mut Engine, rules: Rules, rng: &mut Rng) -> Result<bool> {
+        let mut played = 0;
+        while played < MAX_MOVES_PLAYED {
+            let game = play_out(engine, rules, rng)?;
+            played += game.moves().len();
+            let Some(Outcome::Win(winner)) = game.outcome() else { continue };
+            for _ in 0..game.moves().len().min(6 * self.moves as usize) {
+                engine.undo(1)?;
+                if engine.game()?.position().turn() == winner && self.fits(engine)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn play_out(engine: &mut Engine, rules: Rules, rng: &mut Rng) -> Result<Game> {
+    let opening = openings::generate(engine, rules, OPENINGS, rng)?;
+    engine.set_game(opening);
+    while engine.game()?.outcome().is_none() {
+        engine.go(&Limits { nodes: Some(GAME_NODES), ..Limits::default() }, &mut ())?;
+    }
+    Ok(engine.game()?.clone())
+}
