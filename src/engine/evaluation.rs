@@ -14,7 +14,8 @@ use crate::threat::{Board, Threat};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Evaluation {
-    /// For the side to move, as in [`Score::Cp`](crate::Score::Cp); ±3000 if the threats on the board decide the game.
+    /// For the side to move, as in [`Score::Cp`](crate::Score::Cp); ±3000 if the threats on the
+    /// board decide the game.
     pub centipawns: i32,
     /// Each legal move in row-major order, with the probability that it is the best.
     pub policy: Vec<(Cell, f64)>,

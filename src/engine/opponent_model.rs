@@ -12,7 +12,7 @@ use crate::threat::{Board, Threat};
 const CERTAIN: u32 = 1 << 20;
 
 /// `moves`, the likeliest to beat the model first, as far as `nodes` can tell. Among equals, those
-/// on the most and the fullest open lines come first.
+/// on the most and the fullest open lines come first, and then the most central.
 pub fn rank(board: Board, moves: &[Cell], nodes: u64) -> Vec<Cell> {
     let mut search = Expectimax { board, nodes_left: nodes };
     let mut chances = vec![0; moves.len()];
@@ -24,7 +24,9 @@ pub fn rank(board: Board, moves: &[Cell], nodes: u64) -> Vec<Cell> {
     }
     let mut ranked = Vec::from_iter(moves.iter().copied().zip(chances));
     let position = search.board.position();
-    ranked.sort_by_cached_key(|&(cell, chance)| Reverse((chance, line_weight(position, cell))));
+    ranked.sort_by_cached_key(|&(cell, chance)| {
+        (Reverse((chance, line_weight(position, cell))), off_centre(position, cell))
+    });
     ranked.into_iter().map(|(cell, _)| cell).collect()
 }
 
@@ -73,6 +75,13 @@ impl Expectimax<'_> {
     fn legal_moves(&self) -> Vec<Cell> {
         self.board.empty_cells().iter().filter(|&cell| self.board.allows(cell)).collect()
     }
+}
+
+/// Four times the squared distance from the middle of the board.
+fn off_centre(position: &Position, cell: Cell) -> usize {
+    let rules = position.rules();
+    (2 * cell.row() + 1).abs_diff(rules.rows()).pow(2)
+        + (2 * cell.col() + 1).abs_diff(rules.cols()).pow(2)
 }
 
 /// The Erdős–Selfridge weight of `cell`: each window of k cells through it that a side can still

@@ -15,7 +15,8 @@ pub struct Variety<'a> {
 }
 
 impl Variety<'_> {
-    /// Searches, and returns the line chosen. The observer is told only of the best line, and then of that one.
+    /// Searches, and returns the line chosen. The observer is told only of the best line, and then
+    /// of that one.
     pub fn search(
         &mut self,
         request: Request,

@@ -15,7 +15,8 @@ pub fn is_results(text: &str) -> bool {
         .is_some_and(|first| first.starts_with('{') && first.contains("\"inarow-match\""))
 }
 
-/// The `number`th of its games, in the order of their numbers in the match. Lines that were cut short are skipped.
+/// The `number`th of its games, in the order of their numbers in the match. Lines that were cut
+/// short are skipped.
 pub fn read(text: &str, number: usize) -> Result<'_, ParsedGame<'_>> {
     let first = parsed::lines(text).next().unwrap_or(text);
     let header = serde_json::from_str::<Value>(first).ok().filter(|header| header["version"] == 1);

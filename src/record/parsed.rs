@@ -5,7 +5,8 @@ use super::tree::{GameTree, NodeKind, ROOT};
 use crate::game::notation::Point;
 use crate::game::{CELL_COUNT, Color, Game, Move, MoveError, Position, Rule, Rules};
 
-/// One more than any game has, passes included, so that a longer list is known to be wrong without being kept.
+/// One more than any game has, passes included, so that a longer list is known to be wrong without
+/// being kept.
 const MOVES_KEPT: usize = 2 * CELL_COUNT + 3;
 
 pub type Result<'a, T> = std::result::Result<T, ParseError<'a>>;

@@ -247,7 +247,8 @@ impl GameTree {
             return self.keep(line[line.len() - 1]);
         }
         self.node_mut(line[first - 1]).last_visited = ROOT;
-        // A transient node is the last child of its parent, since adding another would have deleted or kept it.
+        // A transient node is the last child of its parent, since adding another would have deleted
+        // or kept it.
         let parent = self.node(line[first]).parent;
         let siblings = iter::successors(self.first_child(parent), |&id| self.next_sibling(id));
         let previous = siblings.take_while(|&id| id != line[first]).last();

@@ -42,7 +42,8 @@ pub fn json_lines(paths: &[PathBuf], out: &mut impl Write) -> Result<()> {
     })
 }
 
-/// Writes one structured array. Its header needs the count and the largest board, so the files are read twice.
+/// Writes one structured array. Its header needs the count and the largest board, so the files are
+/// read twice.
 pub fn npy(paths: &[PathBuf], out: &mut impl Write) -> Result<()> {
     let (mut count, mut rows, mut cols) = (0, 0, 0);
     selfplay::read(paths, |PlayedGame { origin, records, .. }| {

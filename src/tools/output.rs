@@ -1,11 +1,11 @@
 //! Standard output, with errors that name it, and messages on standard error.
 
-use crate::protocol::native::ErrorCode;
-use crate::protocol::native::reply::Reply;
-use crate::protocol::{Format, Style};
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use crate::protocol::native::ErrorCode;
+use crate::protocol::native::reply::Reply;
+use crate::protocol::{Format, Style};
 use crate::text::escaped;
 
 /// Writes one line to stderr. It may hold users' text, so control characters are escaped.

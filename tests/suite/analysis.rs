@@ -134,3 +134,16 @@ fn at_tic_tac_toe_it_sets_the_traps_that_a_casual_player_falls_into() {
     println!("{first} {second}");
     assert!(first >= 0.85 && second >= 0.2, "{first} {second}");
 }
+
+#[test]
+fn on_a_drawn_board_it_opens_away_from_the_edge() {
+    for (rows, cols, k) in [(4, 4, 4), (5, 5, 4), (5, 5, 5), (6, 6, 5)] {
+        let mut engine = Engine::new();
+        engine.new_game(format!("{rows} {cols} {k}").parse().unwrap());
+        let cell = engine.go(&Limits::default(), &mut ()).unwrap();
+        assert!(
+            (1..rows - 1).contains(&cell.row()) && (1..cols - 1).contains(&cell.col()),
+            "{cell} on {rows}x{cols}"
+        );
+    }
+}

@@ -1,11 +1,11 @@
 //! With the feature `serde`, a value that has a notation is serialised as that text.
 
-use crate::game::history::Move;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::game::cell::{Cell, Color};
 use crate::game::history::Game;
+use crate::game::history::Move;
 use crate::game::position::Position;
 use crate::game::rules::{Rule, Rules};
 

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use crate::platform::Instant;
 use crate::protocol::connection::Connection;
-
 use crate::protocol::yixin::InfoFormatter;
 use crate::search::{Info, Limits, Observer};
 

@@ -1,7 +1,6 @@
 //! Live analysis, and the other lines that Yixin-Board reads.
 
 use crate::engine::Engine;
-
 use crate::game::{Cell, Rules, notation};
 use crate::protocol::axes::{self, Axes};
 use crate::protocol::flavour::Flavour;

@@ -205,7 +205,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Reads a property of the whole game. Returns `true` for any other, since the writer makes only these anew.
+    /// Reads a property of the whole game. Returns `true` for any other, since the writer makes
+    /// only these anew.
     fn take_header(
         &mut self,
         name: &str,

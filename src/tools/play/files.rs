@@ -25,7 +25,8 @@ impl App {
             .map_or("There is no game to save yet.".to_owned(), |record| save(path, &record))
     }
 
-    /// Makes the file's game the next one. Its players take the seats, if it names a computer or two people are to play.
+    /// Makes the file's game the next one. Its players take the seats, if it names a computer or
+    /// two people are to play.
     pub(super) fn load(&mut self, path: &Path) -> Result<Record, FileError> {
         let load = |default_rules| {
             storage::load_record(path, Selection { default_rules, ..Selection::default() })

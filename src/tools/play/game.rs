@@ -6,7 +6,6 @@ use super::action::{self, Action};
 use super::app::App;
 use super::console::Left;
 use super::view;
-
 use crate::game::{Color, Outcome};
 use crate::record::Record;
 use crate::search::{Limits, Score};

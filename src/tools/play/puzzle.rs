@@ -37,7 +37,8 @@ impl Goal {
         Ok(moves.into_iter().filter(|&(_, value)| value == win).map(|(cell, _)| cell).collect())
     }
 
-    /// Whether the engine's position has such a win, no shorter one, and no win by fours if threats are wanted.
+    /// Whether the engine's position has such a win, no shorter one, and no win by fours if threats
+    /// are wanted.
     fn fits(self, engine: &mut Engine) -> Result<bool> {
         let mut solve = |scope, depth: Option<u32>| {
             let task = SolveTask { scope, shortest: depth.is_some(), ..SolveTask::default() };
