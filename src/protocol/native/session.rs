@@ -80,7 +80,7 @@ impl<'e> NativeSession<'e> {
         match command {
             Command::NewGame(rules) => {
                 self.engine.new_game(rules);
-                self.begin(Record::new(Game::new(rules)))
+                Ok(self.begin(Names::default(), GameTree::default()))
             }
             Command::Load(path, selection) => self.load(&path, selection),
             Command::Save(path) => self.save(&path),
@@ -118,17 +118,19 @@ impl<'e> NativeSession<'e> {
         }
     }
 
-    fn begin(&mut self, Record { game, names, tree, .. }: Record) -> Result<Reply, Error> {
-        self.engine.set_game(game);
+    /// Starts the record of a game that the engine has just been given.
+    fn begin(&mut self, names: Names, tree: GameTree) -> Reply {
         (self.names, self.tree, self.awaits_reply) = (names, tree, false);
-        Ok(Reply::default())
+        Reply::default()
     }
 
     fn load(&mut self, path: &Path, selection: Selection) -> Result<Reply, Error> {
         let default_rules = self.engine.game().ok().map(Game::rules);
-        let record = storage::load_record(path, Selection { default_rules, ..selection })?;
-        self.engine.new_game(record.game.rules());
-        self.begin(record)
+        let Record { game, names, tree, .. } =
+            storage::load_record(path, Selection { default_rules, ..selection })?;
+        self.engine.new_game(game.rules());
+        self.engine.set_game(game);
+        Ok(self.begin(names, tree))
     }
 
     fn save(&mut self, path: &Path) -> Result<Reply, Error> {
@@ -152,7 +154,8 @@ impl<'e> NativeSession<'e> {
             stones.position(rules, turn, self.style.coords, |written| self.locate(written))?;
         let game =
             Game::from_position(position).map_err(|error| ErrorCode::BadPosition.because(error))?;
-        self.begin(Record::new(game))
+        self.engine.set_game(game);
+        Ok(self.begin(Names::default(), GameTree::default()))
     }
 
     fn play(&mut self, written: &[Option<WrittenCell>]) -> Result<Reply, Error> {

@@ -172,7 +172,12 @@ impl Learner {
         let (generations, paths): (Vec<u32>, Vec<PathBuf>) =
             self.folder.game_files()?.into_iter().filter(in_window).unzip();
         let dataset = Dataset::open(&paths, settings.shape.draw_head)?;
-        let mut trainer = self.trainer()?;
+        let best = self.best()?.parameters;
+        let (start, peak_learning_rate) = match best.shape == settings.shape {
+            true => (Start::From(best), CONTINUED_LEARNING_RATE),
+            false => (Start::Random(settings.shape), 1.0),
+        };
+        let mut trainer = self.trainer(&start)?;
         let mut run = crc32fast::Hasher::new_with_initial(number);
         dataset.identify(&mut run);
         trainer.begin(run.finalize());
@@ -185,8 +190,7 @@ impl Learner {
             let mut games =
                 Vec::from_iter(new.iter().chain(&old).copied().cycle().take(REUSE * new.len()));
             games.shuffle(&mut rng);
-            let is_new_network = self.best()?.parameters.shape != settings.shape;
-            let peak_learning_rate = if is_new_network { 1.0 } else { CONTINUED_LEARNING_RATE };
+
             let bar = jobs::progress_bar(games.len()).with_message("training");
             trainer.epoch(&dataset, &games, Schedule { epochs: 1, peak_learning_rate }, &bar)?;
             bar.finish_and_clear();
@@ -203,15 +207,13 @@ impl Learner {
         Ok(Generation { positions, value_loss, policy_loss, pairs: [0; 5], promoted: None })
     }
 
-    /// The trainer goes on from its own weights, whether or not they were promoted. A new one starts
-    /// from the best network, or from random weights if that has another shape.
-    fn trainer(&self) -> Result<Trainer> {
-        let (path, shape, best) =
-            (self.folder.trainer_state(), self.state.settings.shape, self.best()?.parameters);
-        let start = if best.shape == shape { Start::From(best) } else { Start::Random(shape) };
+    /// The trainer goes on from its own weights, whether or not they were promoted. A new one
+    /// begins at `start`.
+    fn trainer(&self, start: &Start) -> Result<Trainer> {
+        let (path, shape) = (self.folder.trainer_state(), self.state.settings.shape);
         let saved =
             Trainer::restore(&path, self.concurrency)?.filter(|trainer| trainer.shape() == shape);
-        Ok(saved.unwrap_or_else(|| Trainer::new(&start, &path, self.concurrency)))
+        Ok(saved.unwrap_or_else(|| Trainer::new(start, &path, self.concurrency)))
     }
 
     /// Plays what is left of the gating match, and promotes the new network if it scores half or more.
