@@ -16,7 +16,7 @@
 //! | referee a game | [`Game`], [`Rules`], [`Position`] |
 //! | play or analyse | [`Engine`] |
 //! | prove a value, and check the proof | [`Engine::solve`], [`verify()`] |
-//! | read and write `.psq`, SGF and move strings | [`Record`] |
+//! | read and write SGF, RenLib and other records | [`Record`] |
 //! | find a game's mistakes | [`Engine::review`] |
 //! | speak the protocols over any reader and writer | [`serve`] |
 //!
@@ -66,8 +66,9 @@ mod cli;
 pub use certificate::{CertificateError, Claim};
 pub use engine::{Engine, Error, Evaluation, Grade, Level, Seed, Threat, ThreatKind};
 pub use game::{
-    Cell, Color, DiagramError, Foul, Game, Move, MoveError, NotationError, Outcome, Position, Rule,
-    Rules, RulesError, SetupError,
+    Action, ActionKind, Cell, Color, DiagramError, Foul, Game, Move, MoveError, NotationError,
+    OpeningError, OpeningRule, Outcome, Position, Rule, Rules, RulesError, Seat, SetupError, Stage,
+    Zone,
 };
 pub use protocol::{Dialect, ServeError, SessionOptions, serve};
 pub use record::{

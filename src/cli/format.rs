@@ -3,7 +3,6 @@
 use anyhow::{Context, Result};
 use clap::Args;
 
-use crate::engine::Engine;
 use crate::protocol::{Setting, Style};
 
 #[derive(Args)]
@@ -16,12 +15,15 @@ pub struct FormatFlag {
 impl FormatFlag {
     /// The default style, in this format.
     pub fn style(&self) -> Result<Style> {
-        let mut style = Style::default();
-        if let Some(name) = &self.format {
-            Setting::parse("format", name)
-                .context("--format")?
-                .apply(&mut Engine::new(), &mut style)?;
+        match self
+            .format
+            .as_deref()
+            .map(|name| Setting::parse("format", name))
+            .transpose()
+            .context("--format")?
+        {
+            Some(Setting::Format(format)) => Ok(Style { format, ..Style::default() }),
+            _ => Ok(Style::default()),
         }
-        Ok(style)
     }
 }

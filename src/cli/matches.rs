@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
 
 use super::batch::Parallelism;
 use super::format::FormatFlag;
-use crate::game::Rules;
+use crate::game::Game;
 use crate::tools::matches::{self, Book, EngineConfig, Match, Settings, TimeControl};
 use crate::tools::output::{stdout, warn};
 use crate::tools::statistics::Sprt;
@@ -34,9 +34,9 @@ pub struct Matches {
     /// An option for the second engine
     #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
     set_second: Vec<(String, String)>,
-    /// The game, as after `newgame`
+    /// The game, as after `newgame`: "9 9 5", "renju opening rif"
     #[arg(long, default_value = "gomoku")]
-    game: Rules,
+    game: Game,
     /// How many games; even, since each opening is played with both colours
     #[arg(long, default_value_t = 100, value_parser = value_parser!(u64).range(2..=10_000_000))]
     games: u64,
@@ -110,8 +110,14 @@ impl Matches {
                 .for_each(|(engine, number)| engine.name += &format!("-{number}"));
         }
         let book = match &self.openings {
-            Some(path) => Book::read(path, self.game)?,
-            None => Book::Generated { rules: self.game, seed: self.seed },
+            Some(_) if self.game.opening_rule().is_some() => {
+                bail!("--openings cannot go with an opening rule, under which the engines open")
+            }
+            Some(path) => Book::read(path, self.game.rules())?,
+            None if self.game.opening_rule().is_some() => {
+                Book::Played { start: self.game.clone().into(), seed: self.seed }
+            }
+            None => Book::Generated { rules: self.game.rules(), seed: self.seed },
         };
         if let Book::Listed { openings, .. } = &book
             && (openings.len() as u64) < self.games / 2

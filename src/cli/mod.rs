@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod convert;
 mod export;
 mod format;
 mod learn;
@@ -11,6 +12,7 @@ mod openings;
 mod options;
 mod play;
 mod review;
+mod selection;
 mod selfplay;
 mod serve;
 mod shape;
@@ -50,6 +52,8 @@ enum Tool {
     Play(play::Play),
     /// Score each move of recorded games, and grade the mistakes
     Review(review::Review),
+    /// Write the games of a record in another format
+    Convert(convert::Convert),
     /// Prove who wins a game with perfect play
     Solve(solve::Solve),
     /// Check a certificate with the plain rules alone
@@ -114,6 +118,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Some(Tool::Export(export)) => export.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Play(play)) => play.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Review(review)) => review.run(),
+        Some(Tool::Convert(convert)) => convert.run(),
         Some(Tool::Solve(solve)) => solve.run(),
         Some(Tool::Verify(verify)) => verify.run(),
         Some(Tool::Check(check)) => check.run(),

@@ -13,7 +13,7 @@ use crate::protocol::{Setting, Style};
 /// The options of `set`, and the first game.
 #[derive(Args)]
 pub struct Options {
-    /// The game to start with, as after `newgame`: "3 3 3", "15 15 5 renju", gomoku
+    /// The game to start with, as after `newgame`: "3 3 3", "15 15 5 renju", "gomoku opening swap2"
     #[arg(long)]
     game: Option<String>,
     /// The opponent: max, 1 (a beginner's) to 10, random or neighbour [default: max]
@@ -22,7 +22,7 @@ pub struct Options {
     /// Where random choices start from: a number, or random [default: 0]
     #[arg(long)]
     seed: Option<String>,
-    /// How cells are written: zero, one or names [default: zero]
+    /// How cells are written: zero, one, names or chess [default: zero]
     #[arg(long)]
     coords: Option<String>,
     /// How stones are drawn: classic or xo [default: classic]
@@ -86,7 +86,8 @@ impl Options {
             }
         }
         if let Some(game) = &self.game {
-            engine.new_game(game.parse().context("--game")?);
+            engine.start_game(game.parse().context("--game")?);
+            style = style.on(engine.game()?.rules());
         }
         Ok((engine, style))
     }

@@ -9,9 +9,11 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 
 use super::options::{self, Options};
-use crate::game::{CELL_COUNT, Game, Rule};
+use super::selection::SelectionFlags;
+use crate::game::Game;
+use crate::game::notation::coords::Coords;
 use crate::platform::AtomicFile;
-use crate::record::Selection;
+
 use crate::search::Limits;
 use crate::storage::{self, FileKind};
 use crate::tools::output::{report_bad_file, stdout};
@@ -23,21 +25,15 @@ use crate::tools::review;
     mut_args(options::hiding(&["level", "seed", "stones", "variety"])),
 )]
 pub struct Review {
-    /// Games as .psq, SGF, move strings or the results of `match`
+    /// Records of any format that `load` reads
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Also write one page with a board and a graph of the score
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// The rule, whatever the files say
-    #[arg(long)]
-    rule: Option<Rule>,
-    /// Which of the games in a file [default: 1]
-    #[arg(long, value_name = "N", value_parser = Within::<usize>::from(1..=u32::MAX.into()))]
-    number: Option<usize>,
-    /// Take only the first N moves
-    #[arg(long, value_name = "N", value_parser = Within::<usize>::from(0..=CELL_COUNT as u64))]
-    moves: Option<usize>,
+    #[command(flatten)]
+    selection: SelectionFlags,
+
     /// The most nodes for each search; a move takes two [default: a few seconds' worth a game]
     #[arg(long, value_name = "N", value_parser = Within::<u64>::from(1..))]
     nodes: Option<u64>,
@@ -55,7 +51,10 @@ impl Review {
     /// A file that cannot be read fails the run, but only after the others have been reviewed.
     pub fn run(self) -> Result<ExitCode> {
         // As in `--html *.sgf`, where the page's name was forgotten.
-        let would_replace_a_game = self.html.as_deref().and_then(storage::record_format).is_some();
+        let would_replace_a_game = self
+            .html
+            .as_deref()
+            .is_some_and(|path| storage::record_format(path, Coords::Names).is_ok());
         ensure!(!would_replace_a_game, "--html needs the name of a page, such as review.html");
         if let Some(page) = &self.html {
             let mut inputs = self.options.inputs();
@@ -64,8 +63,7 @@ impl Review {
         }
         let (mut engine, style) = self.options.engine()?;
         let default_rules = engine.game().ok().map(Game::rules);
-        let selection =
-            Selection { rule: self.rule, game: self.number, moves: self.moves, default_rules };
+        let selection = self.selection.with(default_rules, style.coords);
         let movetime = self.movetime.map(|time| Duration::from_millis(time.into()));
         let limits = Limits { nodes: self.nodes, depth: self.depth, movetime, ..Limits::default() };
 

@@ -74,8 +74,11 @@ impl Solve {
             Ok(rules) => rules,
             Err(_) => self.rules.join(" ").parse()?,
         };
+        let style = style.on(rules);
         let moves = words::run_together(&self.moves).ok_or(MoveStringError::Syntax);
-        let game = moves.and_then(|moves| notation::parse_game(rules, &moves));
+        let game = moves.and_then(|moves| {
+            notation::parse_game_with(rules, &moves, |point| style.coords.place(point))
+        });
         engine.set_game(game.context("--moves")?);
         let scope = match (self.fours, self.threats) {
             (true, _) => SolveScope::Fours,

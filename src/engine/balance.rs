@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use super::error::Error;
 use super::state::{Engine, candidates};
-use crate::game::{Cell, Color, Rules};
-use crate::search::{Clock, FirstMoves, Info, Limits, Observer, Score};
+use crate::game::{Cell, Color};
+use crate::search::{FirstMoves, Info, Limits, Observer, Score};
 
 /// How far from the stones a move may be; with more moves, a short search misjudges them all.
 const REACH: usize = 3;
 /// How many moves are left after each round; fewer moves are searched more deeply.
-const SURVIVORS: [usize; 3] = [16, 4, 1];
+pub(super) const SURVIVORS: [usize; 3] = [16, 4, 1];
 /// The node limit under any time control, in default budgets, so that the first round leaves time
 /// for the others.
-const MAX_BUDGETS: u64 = 10;
+pub(super) const MAX_BUDGETS: u64 = 10;
 
 impl Engine {
     /// Plays `count` moves, or fewer if the game ends, after which the score of the side that is
@@ -30,7 +30,7 @@ impl Engine {
         if !limits.is_unset() {
             limits.nodes.get_or_insert(MAX_BUDGETS * Limits::default_nodes(rules));
         }
-        let limits = divide(&limits, count * SURVIVORS.len() as u32, rules);
+        let limits = limits.divided(count * SURVIVORS.len() as u32, rules);
         let moment = Limits::default_nodes(rules) / 30;
         let hurried = Limits { nodes: limits.nodes.min(Some(moment)), ..limits.clone() };
         let mut played = Vec::new();
@@ -51,7 +51,8 @@ impl Engine {
         Ok(played)
     }
 
-    fn nearest_to(
+    /// The move after which the mover's score is nearest to `target`. Each round searches within `limits`.
+    pub(super) fn nearest_to(
         &mut self,
         target: i32,
         limits: &Limits,
@@ -78,21 +79,6 @@ impl Engine {
             moves.truncate(survivors);
         }
         Ok(moves[0])
-    }
-}
-
-/// The limits for each of `parts` searches that together must keep to `limits`.
-pub(super) fn divide(limits: &Limits, parts: u32, rules: Rules) -> Limits {
-    let nodes = if limits.is_unset() { Some(Limits::default_nodes(rules)) } else { limits.nodes };
-    let divided = |clock: Clock| Clock {
-        remaining: clock.remaining / parts,
-        increment: clock.increment / parts,
-    };
-    Limits {
-        nodes: nodes.map(|nodes| (nodes / u64::from(parts)).max(1)),
-        movetime: limits.movetime.map(|time| time / parts),
-        clock: limits.clock.map(divided),
-        ..limits.clone()
     }
 }
 

@@ -82,6 +82,11 @@ impl Skill {
     }
 }
 
+/// The nodes that `grade` spends on a move.
+pub fn node_budget(grade: Grade) -> u64 {
+    Skill::of(grade).nodes
+}
+
 /// The odds, out of 2^32, of a move whose policy is `gap_to_best` below the best; linear between halvings.
 fn odds(gap_to_best: i32) -> u64 {
     let (halvings, rest) = (gap_to_best / POLICY_DOUBLING, gap_to_best % POLICY_DOUBLING);

@@ -7,6 +7,7 @@ mod evaluation;
 mod graded;
 mod last_lines;
 mod level;
+mod opening;
 mod opponent_model;
 mod perfect_play;
 mod rng;
@@ -14,7 +15,7 @@ mod simple;
 mod solving;
 mod state;
 mod stones;
-mod swap2;
+
 mod threats;
 mod tournament;
 mod variant;

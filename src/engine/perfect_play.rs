@@ -96,7 +96,7 @@ fn solving_pays(request: Request) -> bool {
     is_small
         && is_plain
         && moves.len() > 1
-        && moves.len() == game.legal_moves().len()
+        && moves.len() == game.position().playable_cells().count()
         && Board::new(&model.shape_tables, game.position())
             .forced_replies()
             .is_none_or(|(_, cells)| cells.len() > 1)

@@ -76,6 +76,13 @@ impl Rng {
         totals.take_while(|&total| total <= draw).count()
     }
 
+    /// Up to `count` of `items`, drawn without replacement.
+    pub fn sample<T>(&mut self, mut items: Vec<T>, count: usize) -> Vec<T> {
+        (0..count.min(items.len()))
+            .map(|_| items.swap_remove(self.below(items.len() as u64) as usize))
+            .collect()
+    }
+
     /// One of `items`, which is not empty.
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len() as u64) as usize]

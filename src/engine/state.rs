@@ -8,7 +8,7 @@ use super::rng::{Rng, Seed};
 use super::variety::Variety;
 use super::{graded, perfect_play, simple};
 use crate::eval::{ModelCache, WeightSource};
-use crate::game::{Cell, Game, Move, Rules};
+use crate::game::{Action, Cell, Game, Rules};
 use crate::search::{Limits, Observer, Purpose, Request, Searcher};
 
 pub(super) const MEGABYTE: usize = 1 << 20;
@@ -36,15 +36,17 @@ pub struct Engine {
     pub(super) rng: Rng,
     pub(super) level: Level,
     seed: Seed,
-    variety: u32,
+    pub(super) variety: u32,
     pub(super) threads: usize,
     pub(super) hash: usize,
+    /// Whether `hash` was asked for, and is not just the default.
+    pub(super) is_hash_chosen: bool,
 }
 
 impl Engine {
     pub(crate) const THREADS: RangeInclusive<usize> = 1..=256;
     pub(crate) const HASH: RangeInclusive<usize> = 1..=65_536;
-    const DEFAULT_HASH: usize = 32;
+    pub(super) const DEFAULT_HASH: usize = 32;
 
     /// An engine with the default options and no game. Its first search allocates the hash table.
     pub fn new() -> Self {
@@ -58,12 +60,18 @@ impl Engine {
             variety: 0,
             threads: 1,
             hash: Self::DEFAULT_HASH,
+            is_hash_chosen: false,
         }
     }
 
     /// Starts on an empty board, and from here on behaves as a new engine with the same options would.
     pub fn new_game(&mut self, rules: Rules) {
-        self.game = Some(Game::new(rules));
+        self.start_game(Game::new(rules));
+    }
+
+    /// As [`new_game`](Self::new_game), but with any game, such as one under an opening rule.
+    pub fn start_game(&mut self, game: Game) {
+        self.game = Some(game);
         self.searcher.clear();
         self.rng = Rng::new(self.seed);
     }
@@ -94,23 +102,23 @@ impl Engine {
 
     /// Plays all of `cells` in turn, or none.
     pub fn play(&mut self, cells: &[Cell]) -> Result<(), Error> {
-        self.make(&Vec::from_iter(cells.iter().copied().map(Move::Stone)))
+        self.act(&Vec::from_iter(cells.iter().copied().map(Action::from)))
     }
 
-    /// As [`play`](Self::play), with passes.
-    pub fn make(&mut self, moves: &[Move]) -> Result<(), Error> {
+    /// As [`play`](Self::play), with passes and the decisions of an opening.
+    pub fn act(&mut self, actions: &[Action]) -> Result<(), Error> {
         let mut game = self.game()?.clone();
-        for (index, &played) in moves.iter().enumerate() {
-            game.make(played).map_err(|cause| Error::Move { index, cause })?;
+        for (index, action) in actions.iter().enumerate() {
+            game.act(action).map_err(|cause| Error::Move { index, cause })?;
         }
         self.game = Some(game);
         Ok(())
     }
 
-    /// Takes back the last `count` moves.
+    /// Takes back the last `count` actions.
     pub fn undo(&mut self, count: usize) -> Result<(), Error> {
         let game = self.game.as_mut().ok_or(Error::NoGame)?;
-        let played = game.history().len();
+        let played = game.actions().count();
         if count > played {
             return Err(Error::NothingToUndo { played });
         }
@@ -120,7 +128,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Chooses a move at the current level, and plays it.
+    /// Chooses a move at the current level, and plays it. An opening needs [`decide`](Self::decide).
     pub fn go(&mut self, limits: &Limits, observer: &mut dyn Observer) -> Result<Cell, Error> {
         let cell = self.choose(limits, observer)?;
         self.play(&[cell])?;
@@ -209,7 +217,7 @@ impl Engine {
         let resized =
             megabytes.checked_mul(MEGABYTE).and_then(|bytes| self.searcher.resize_tt(bytes).ok());
         resized.ok_or(Error::OutOfMemory { megabytes })?;
-        self.hash = megabytes;
+        (self.hash, self.is_hash_chosen) = (megabytes, true);
         Ok(())
     }
 }
@@ -229,7 +237,7 @@ pub(super) fn candidates<'a>(
     if let Some(outcome) = game.outcome() {
         return Err(Error::GameOver(outcome));
     }
-    let mut moves = game.legal_moves();
+    let mut moves = game.candidate_moves();
     moves.retain(|&cell| limits.first_moves.allows(cell));
     if moves.is_empty() {
         return Err(Error::NoMoveAllowed);

@@ -7,23 +7,42 @@ use crate::search::{Limits, Observer};
 /// The megabytes that the process needs besides its hash table and one for each thread.
 const OVERHEAD: usize = 16;
 
+/// A table that nobody has sized grows no larger than this, in megabytes.
+const MAX_AUTOMATIC_HASH: usize = 4096;
+
 /// What the engine has been asked to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resources {
     pub threads: usize,
-    /// In megabytes.
-    pub hash: usize,
+    /// In megabytes; if not given, the table takes most of `memory`.
+    pub hash: Option<usize>,
     /// The most bytes for the whole process.
     pub memory: Option<usize>,
 }
 
 impl Engine {
+    pub(crate) fn resources(&self) -> Resources {
+        Resources {
+            threads: self.threads,
+            hash: self.is_hash_chosen.then_some(self.hash),
+            memory: None,
+        }
+    }
+
     /// Comes as near to `wanted` as the limit on memory, the options' ranges and the system allow.
     pub(crate) fn set_resources(&mut self, wanted: Resources) {
         let room =
             wanted.memory.map_or(usize::MAX, |bytes| (bytes / MEGABYTE).saturating_sub(OVERHEAD));
         let threads = wanted.threads.min(room / 2).clamp(1, *Self::THREADS.end());
-        let hash = wanted.hash.min(room.saturating_sub(threads)).clamp(1, *Self::HASH.end());
+        // A quarter stays free, since some managers count address space and not only what is used.
+        let automatic = wanted
+            .memory
+            .map_or(Self::DEFAULT_HASH, |bytes| (bytes / MEGABYTE * 3 / 4).min(MAX_AUTOMATIC_HASH));
+        let hash = wanted
+            .hash
+            .unwrap_or(automatic)
+            .min(room.saturating_sub(threads))
+            .clamp(1, *Self::HASH.end());
         self.set_threads(threads).expect("the count is in range");
         // A table of the right size is kept, with all that it holds.
         let mut sizes = std::iter::successors(Some(hash), |&size| (size > 1).then_some(size / 2));
@@ -55,10 +74,13 @@ mod tests {
             });
             (engine.threads(), engine.hash())
         };
-        assert_eq!(granted(2, 64, None), (2, 64));
-        assert_eq!(granted(2, 64, Some(350)), (2, 64));
-        assert_eq!(granted(2, 64, Some(OVERHEAD + 20)), (2, 18));
-        assert_eq!(granted(999, 64, Some(OVERHEAD + 20)), (10, 10));
-        assert_eq!(granted(0, 0, Some(1)), (1, 1));
+        assert_eq!(granted(2, Some(64), None), (2, 64));
+        assert_eq!(granted(2, Some(64), Some(350)), (2, 64));
+        assert_eq!(granted(2, None, Some(350)), (2, 262));
+        assert_eq!(granted(1, None, Some(OVERHEAD + 20)), (1, 19));
+        assert_eq!(granted(1, None, None), (1, 32));
+        assert_eq!(granted(2, Some(64), Some(OVERHEAD + 20)), (2, 18));
+        assert_eq!(granted(999, Some(64), Some(OVERHEAD + 20)), (10, 10));
+        assert_eq!(granted(0, Some(0), Some(1)), (1, 1));
     }
 }

@@ -1,4 +1,4 @@
-//! Cells and the colours of the stones on them.
+//! Cells, moves and the colours of the stones.
 
 use std::fmt;
 use std::ops::{Index, IndexMut, Not};
@@ -70,6 +70,25 @@ impl Cell {
 impl fmt::Debug for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{}", self.row(), self.col())
+    }
+}
+
+/// What a player does in a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    /// Places a stone.
+    Stone(Cell),
+    /// Leaves the board as it is.
+    Pass,
+}
+
+impl Move {
+    /// The cell of the stone, unless it is a pass.
+    pub fn cell(self) -> Option<Cell> {
+        match self {
+            Self::Stone(cell) => Some(cell),
+            Self::Pass => None,
+        }
     }
 }
 

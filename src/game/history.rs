@@ -1,78 +1,11 @@
-//! A game: a starting position, the legal moves played from it, and how it ended.
+//! A game: a starting position, the legal actions taken from it, and how it ended.
 
-use std::fmt;
-
-use super::cell::{Cell, Color};
+use super::cell::{Cell, Color, Move};
 use super::cell_set::CellSet;
+use super::opening::{Action, ActionKind, Opening, OpeningError, OpeningRule, Seat, Stage};
+use super::outcome::{MoveError, Outcome, SetupError};
 use super::position::Position;
-use super::renju::Foul;
-use super::rules::Rules;
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
-pub enum Outcome {
-    /// This side made a winning line.
-    Win(Color),
-    /// The side to move has no legal move, or both sides have passed in a row.
-    Draw,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Win(color) => write!(f, "{color} wins"),
-            Self::Draw => f.write_str("draw"),
-        }
-    }
-}
-
-/// What a player does in a turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Move {
-    /// Places a stone.
-    Stone(Cell),
-    /// Leaves the board as it is.
-    Pass,
-}
-
-impl Move {
-    /// The cell of the stone, unless it is a pass.
-    pub fn cell(self) -> Option<Cell> {
-        match self {
-            Self::Stone(cell) => Some(cell),
-            Self::Pass => None,
-        }
-    }
-}
-
-/// Why a move cannot be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum MoveError {
-    /// The game has ended.
-    #[error("the game is over ({0})")]
-    GameOver(Outcome),
-    /// The cell is not on the board.
-    #[error("the cell is off the board")]
-    OffBoard,
-    /// The cell holds a stone of this colour.
-    #[error("the cell already holds a {0} stone")]
-    Occupied(Color),
-    /// Renju forbids the move.
-    #[error("the move is forbidden to black ({0})")]
-    Forbidden(Foul),
-}
-
-/// Why a game cannot start from a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SetupError {
-    /// Each side has a winning line.
-    #[error("both sides have a winning line")]
-    TwoWinners,
-}
+use super::rules::{Rules, RulesError};
 
 /// A game in progress, or ended. It accepts only legal moves.
 ///
@@ -94,12 +27,19 @@ pub struct Game {
     moves: Vec<Cell>,
     position: Position,
     outcome: Option<Outcome>,
+    opening: Option<Opening>,
 }
 
 impl Game {
     /// A game on the empty board.
     pub fn new(rules: Rules) -> Self {
         Self::starting_at(Position::new(rules), None)
+    }
+
+    /// A game on the empty board that begins under an opening rule.
+    pub fn with_opening(rules: Rules, rule: OpeningRule) -> Result<Self, RulesError> {
+        rule.check(rules)?;
+        Ok(Self { opening: Some(Opening { rule, actions: Vec::new() }), ..Self::new(rules) })
     }
 
     /// A game that starts from any stones. If one side has a winning line, it is already over.
@@ -118,7 +58,14 @@ impl Game {
     }
 
     fn starting_at(start: Position, outcome: Option<Outcome>) -> Self {
-        Self { position: start.clone(), start, history: Vec::new(), moves: Vec::new(), outcome }
+        Self {
+            position: start.clone(),
+            start,
+            history: Vec::new(),
+            moves: Vec::new(),
+            outcome,
+            opening: None,
+        }
     }
 
     /// The game being played.
@@ -141,6 +88,54 @@ impl Game {
         &self.moves
     }
 
+    /// The moves and the opening's decisions, oldest first.
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        self.opening_actions()
+            .chain(self.history[self.opening_len()..].iter().copied().map(Action::Move))
+    }
+
+    /// Those that the opening rule governed.
+    pub(crate) fn opening_actions(&self) -> impl Iterator<Item = Action> {
+        self.opening.iter().flat_map(|opening| &opening.actions).map(|(_, action)| action.clone())
+    }
+
+    /// The rule that the game began under, if any.
+    pub fn opening_rule(&self) -> Option<OpeningRule> {
+        self.opening.as_ref().map(|opening| opening.rule)
+    }
+
+    /// How many of the moves the opening rule governed.
+    pub(crate) fn opening_len(&self) -> usize {
+        self.opening.as_ref().map_or(0, Opening::stone_count)
+    }
+
+    /// The same moves, as a game without an opening rule.
+    pub(crate) fn without_opening(&self) -> Self {
+        Self { opening: None, ..self.clone() }
+    }
+
+    /// What is due, while the opening lasts.
+    pub fn stage(&self) -> Option<Stage<'_>> {
+        self.opening.as_ref().filter(|_| self.outcome.is_none())?.stage()
+    }
+
+    /// Who has `color`, after the swaps so far.
+    pub fn seat_of(&self, color: Color) -> Seat {
+        self.opening
+            .as_ref()
+            .map_or([Seat::First, Seat::Second][color], |opening| opening.seat_of(color))
+    }
+
+    /// The colour that `seat` has, after the swaps so far.
+    pub fn color_of(&self, seat: Seat) -> Color {
+        if self.seat_of(Color::Black) == seat { Color::Black } else { Color::White }
+    }
+
+    /// The colour of the player who is to act. Only in an opening can it differ from the side to move.
+    pub fn actor(&self) -> Color {
+        self.stage().map_or(self.position.turn(), |stage| self.color_of(stage.seat))
+    }
+
     /// The last two moves, the latest first.
     pub(crate) fn recent_moves(&self) -> [Option<Cell>; 2] {
         let mut earlier = self.history.iter().rev().map(|played| played.cell());
@@ -159,15 +154,32 @@ impl Game {
 
     /// The moves that [`play`](Self::play) accepts, in row-major order.
     pub fn legal_moves(&self) -> Vec<Cell> {
-        match self.outcome {
-            Some(_) => Vec::new(),
-            None => self.position.playable_cells().collect(),
+        match (self.outcome, self.stage()) {
+            (Some(_), _) => Vec::new(),
+            (None, None) => self.position.playable_cells().collect(),
+            (None, Some(_)) => {
+                self.position.empty_cells().filter(|&cell| self.allows(&cell.into())).collect()
+            }
+        }
+    }
+
+    /// The cells that the next stone may go to, in row-major order, even if a decision must come first.
+    pub(crate) fn candidate_moves(&self) -> Vec<Cell> {
+        match self.stage() {
+            Some(Stage { offers: offers @ [_, ..], .. }) => {
+                CellSet::from_iter(offers.iter().copied()).iter().collect()
+            }
+            Some(stage) if !stage.may.contains(&ActionKind::Move) => {
+                self.position.playable_cells().collect()
+            }
+            _ => self.legal_moves(),
         }
     }
 
     /// The empty cells that renju forbids to the side to move, in row-major order.
     pub fn forbidden_moves(&self) -> Vec<Cell> {
-        let is_forbidden = |&cell: &Cell| matches!(self.check(cell), Err(MoveError::Forbidden(_)));
+        let is_forbidden =
+            |&cell: &Cell| matches!(self.check_cell(cell), Err(MoveError::Forbidden(_)));
         self.position.empty_cells().filter(is_forbidden).collect()
     }
 
@@ -183,59 +195,96 @@ impl Game {
 
     /// Plays a move for the side to move.
     pub fn play(&mut self, cell: Cell) -> Result<(), MoveError> {
-        self.check(cell)?;
-        let mover = self.position.turn();
-        self.position.make(cell);
-        self.moves.push(cell);
-        self.history.push(Move::Stone(cell));
-        self.outcome = if self.position.wins_at(cell, mover) {
-            Some(Outcome::Win(mover))
-        } else {
-            draw_if_stuck(&self.position)
-        };
-        Ok(())
+        self.act(&cell.into())
     }
 
     /// Plays a stone or passes. Two passes in a row draw the game.
     pub fn make(&mut self, played: Move) -> Result<(), MoveError> {
-        if let Move::Stone(cell) = played {
-            return self.play(cell);
+        self.act(&Action::Move(played))
+    }
+
+    /// Takes an action for the player whose turn it is.
+    pub fn act(&mut self, action: &Action) -> Result<(), MoveError> {
+        self.check(action)?;
+        if let Some((seat, opening)) =
+            self.stage().map(|stage| stage.seat).zip(self.opening.as_mut())
+        {
+            opening.actions.push((seat, action.clone()));
         }
-        self.outcome.map_or(Ok(()), |outcome| Err(MoveError::GameOver(outcome)))?;
-        self.position.set_turn(!self.position.turn());
-        let is_second = self.history.last() == Some(&Move::Pass);
-        self.outcome = if is_second { Some(Outcome::Draw) } else { draw_if_stuck(&self.position) };
-        self.history.push(Move::Pass);
+        let (Some(played), mover) = (action.played(), self.position.turn()) else { return Ok(()) };
+        self.outcome = match played {
+            Move::Stone(cell) => {
+                self.position.make(cell);
+                self.moves.push(cell);
+                self.position.wins_at(cell, mover).then_some(Outcome::Win(mover))
+            }
+            Move::Pass => {
+                self.position.set_turn(!mover);
+                (self.history.last() == Some(&Move::Pass)).then_some(Outcome::Draw)
+            }
+        }
+        .or_else(|| draw_if_stuck(&self.position));
+        self.history.push(played);
         Ok(())
     }
 
-    /// Takes back the last stone or pass and returns it, or `None` if there is none.
-    pub fn take_back(&mut self) -> Option<Move> {
-        let played = self.history.pop()?;
+    /// The action that would put `played` on the board: where offers are waiting, it selects one.
+    pub(crate) fn action_for(&self, played: Move) -> Action {
         match played {
-            Move::Stone(cell) => {
+            Move::Stone(cell) if self.stage().is_some_and(|stage| !stage.offers.is_empty()) => {
+                Action::Select(cell)
+            }
+            _ => Action::Move(played),
+        }
+    }
+
+    /// Takes back the last action and returns it, or `None` if there is none.
+    pub fn take_back(&mut self) -> Option<Action> {
+        let action = match &mut self.opening {
+            Some(opening) if opening.stone_count() == self.history.len() => {
+                opening.actions.pop()?.1
+            }
+            _ => Action::Move(*self.history.last()?),
+        };
+        match action.played().and_then(|_| self.history.pop()) {
+            Some(Move::Stone(cell)) => {
                 self.position.unmake(cell);
                 self.moves.pop();
             }
-            Move::Pass => self.position.set_turn(!self.position.turn()),
+            Some(Move::Pass) => self.position.set_turn(!self.position.turn()),
+            None => {}
         }
         self.outcome = None;
-        Some(played)
+        Some(action)
     }
 
-    /// Takes back the last stone, with any passes after it, and returns its cell, or `None` if no
+    /// Takes back the last stone, with all after it, and returns its cell, or `None` if no
     /// stone has been played.
     pub fn undo(&mut self) -> Option<Cell> {
         self.moves.last()?;
-        std::iter::from_fn(|| self.take_back()).find_map(Move::cell)
+        std::iter::from_fn(|| self.take_back()).find_map(|action| action.stone())
     }
 
-    /// Whether [`make`](Self::make) accepts the move.
-    pub(crate) fn allows(&self, played: Move) -> bool {
-        played.cell().map_or(self.outcome.is_none(), |cell| self.check(cell).is_ok())
+    /// Whether [`act`](Self::act) accepts the action.
+    pub(crate) fn allows(&self, action: &Action) -> bool {
+        self.check(action).is_ok()
     }
 
-    fn check(&self, cell: Cell) -> Result<(), MoveError> {
+    fn check(&self, action: &Action) -> Result<(), MoveError> {
+        self.outcome.map_or(Ok(()), |outcome| Err(MoveError::GameOver(outcome)))?;
+        match action {
+            Action::Move(Move::Stone(cell)) => self.check_cell(*cell)?,
+            Action::Offer(cells) => cells.iter().try_for_each(|&cell| self.check_cell(cell))?,
+            _ => {}
+        }
+        match self.stage() {
+            Some(stage) => Ok(stage.check(action, &self.position)?),
+            None if action.kind() == ActionKind::Move => Ok(()),
+            None => Err(OpeningError::NoOpening.into()),
+        }
+    }
+
+    fn check_cell(&self, cell: Cell) -> Result<(), MoveError> {
         if let Some(outcome) = self.outcome {
             Err(MoveError::GameOver(outcome))
         } else if !self.rules().contains(cell) {

@@ -89,6 +89,14 @@ pub enum RulesError {
     /// No rule has this name.
     #[error("'{0}' is not a rule; use freestyle, standard, renju, caro or caro-exact")]
     UnknownRule(String),
+    /// No opening rule has this name.
+    #[error(
+        "'{0}' is not an opening rule; use swap2, soosyrv-8, taraguchi-10, rif, pro or long-pro"
+    )]
+    UnknownOpening(String),
+    /// The opening rule needs this many rows and columns.
+    #[error("this opening rule needs a board of at least {0}x{0}")]
+    TooSmallForOpening(usize),
     /// The text does not name a game.
     #[error("a game is ROWS COLS K [RULE], tictactoe, gomoku or a rule")]
     Syntax,

@@ -13,6 +13,16 @@ pub struct Symmetry {
     transposes: bool,
 }
 
+impl Position {
+    /// The first of each set of `cells` that the position's symmetries map onto each other.
+    pub(crate) fn distinct(&self, cells: &[Cell]) -> Vec<Cell> {
+        let is_first = |&(index, &cell): &(usize, &Cell)| {
+            !Symmetry::of(self).any(|symmetry| cells[..index].contains(&symmetry.image(cell)))
+        };
+        cells.iter().enumerate().filter(is_first).map(|(_, &cell)| cell).collect()
+    }
+}
+
 impl Symmetry {
     /// The number of symmetries of a square board.
     pub const MAX_COUNT: usize = 8;

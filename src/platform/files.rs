@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 
 use super::memory::ensure_room;
 
-const MAX_MEGABYTES: u64 = 64;
+pub const MAX_MEGABYTES: u64 = 64;
 const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
 
 /// The bytes of an ordinary file of at most 64 MB.

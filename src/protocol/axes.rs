@@ -3,7 +3,6 @@
 use anyhow::{Context, Result};
 use nom::{IResult, Parser};
 
-use crate::game::notation::{self, Point};
 use crate::game::{Cell, Rules};
 use crate::text::words::integer;
 
@@ -47,16 +46,6 @@ impl Axes {
 
 pub fn pair(input: &str) -> IResult<&str, Pair> {
     (integer, integer).parse(input)
-}
-
-/// The name of `cell` where row 1 is at the bottom.
-pub fn name_from_bottom(cell: Cell, rules: Rules) -> String {
-    format!("{}{}", notation::column_name(cell.col()), rules.rows() - cell.row())
-}
-
-/// The cell at `point`, whose row is counted from the bottom.
-pub fn cell_from_bottom(point: Point, rules: Rules) -> Option<Cell> {
-    rules.cell(rules.rows() as i64 - 1 - point.row, point.col)
 }
 
 /// Each of `cells` as `write` has it, with spaces between them.

@@ -30,7 +30,7 @@ impl Connection<'_> {
     }
 }
 
-struct UntilInput<'a>(pub &'a mut Inbox);
+struct UntilInput<'a>(&'a mut Inbox);
 
 impl Observer for UntilInput<'_> {
     fn should_stop(&mut self) -> bool {

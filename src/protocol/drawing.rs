@@ -41,12 +41,17 @@ pub fn board(position: &Position, layout: Layout, coords: Coords, stones: Stones
 
 /// The line and the column of the text in which [`board`] draws `cell`.
 pub fn place(cell: Cell, rules: Rules, layout: Layout, coords: Coords) -> (usize, usize) {
-    let margin = coords.row_label(rules.rows() - 1).len();
+    let margin = margin(rules, coords);
     let width = coords.column_label(rules.cols() - 1).len();
     match layout {
         Layout::Grid => (1 + 2 * cell.row(), margin + 2 + 4 * cell.col()),
         Layout::Compact => (1 + cell.row(), margin + width + (width + 1) * cell.col()),
     }
+}
+
+/// The width of the longest row label.
+fn margin(rules: Rules, coords: Coords) -> usize {
+    coords.row_label(0).len().max(coords.row_label(rules.rows() - 1).len())
 }
 
 /// Lays out a board whose cells `symbol` draws, each one column wide on the screen.
@@ -56,7 +61,7 @@ fn frame(
     coords: Coords,
     symbol: impl Fn(Cell) -> String,
 ) -> Vec<String> {
-    let margin = coords.row_label(rules.rows() - 1).len();
+    let margin = margin(rules, coords);
     let line = |label: &str, body: String| format!("{label:>margin$} {body}").trim_end().to_owned();
     let labels = (0..rules.cols()).map(|col| coords.column_label(col));
     let width = coords.column_label(rules.cols() - 1).len();

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::mpsc;
-use std::sync::mpsc::{Receiver, SyncSender, TryRecvError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TryRecvError};
 use std::time::Duration;
 
 use super::log::Log;
@@ -70,6 +70,22 @@ impl Inbox {
                 Err(_) => self.closed = true,
             }
         }
+    }
+
+    /// As [`wait`](Self::wait), for at most `time`.
+    pub fn wait_for(&mut self, time: Duration) {
+        if self.waiting.is_empty() {
+            match self.arrivals.recv_timeout(time) {
+                Ok(batch) => self.admit(batch),
+                Err(error) => self.closed = error == RecvTimeoutError::Disconnected,
+            }
+        }
+    }
+
+    /// The lines that have arrived, in order.
+    pub fn arrived(&mut self) -> impl Iterator<Item = &Line> {
+        self.catch_up();
+        self.waiting.iter()
     }
 
     /// The next line, if it has arrived.

@@ -18,6 +18,7 @@ mod ugi;
 mod yixin;
 
 pub use dialect::Dialect;
+pub use gomocup::Framing;
 pub use inbox::Inbox;
 pub use listen::listen;
 pub use log::Log;

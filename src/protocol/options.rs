@@ -2,6 +2,7 @@
 
 use super::drawing::Stones;
 use crate::engine::{self, Engine, Level, Seed};
+use crate::game::Rules;
 use crate::game::notation::coords::Coords;
 use crate::text::{quoted, words};
 
@@ -44,6 +45,13 @@ pub struct Style {
     pub branches: bool,
 }
 
+impl Style {
+    /// This style for the board of `rules`.
+    pub fn on(self, rules: Rules) -> Self {
+        Self { coords: self.coords.on(rules), ..self }
+    }
+}
+
 /// An option with a value for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setting {
@@ -76,7 +84,7 @@ impl Setting {
                 let seed = number.and_then(|number| number.try_into().ok()).map(Seed::Fixed);
                 (seed.map(Self::Seed), "0 to 18446744073709551615, or random")
             }
-            "coords" => (named(&Coords::NAMED, &word).map(Self::Coords), "zero, one or names"),
+            "coords" => (Coords::from_name(&word).map(Self::Coords), "zero, one, names or chess"),
             "stones" => (named(&Stones::NAMED, &word).map(Self::Stones), "classic or xo"),
             "threads" => (count.map(Self::Threads), "a whole number"),
             "hash" => (count.map(Self::Hash), "a whole number of megabytes"),
@@ -102,7 +110,9 @@ impl Setting {
         match self {
             Self::Level(level) => engine.set_level(level),
             Self::Seed(seed) => engine.set_seed(seed),
-            Self::Coords(coords) => style.coords = coords,
+            Self::Coords(coords) => {
+                style.coords = engine.game().map_or(coords, |game| coords.on(game.rules()))
+            }
             Self::Stones(stones) => style.stones = stones,
             Self::Threads(count) => engine.set_threads(count)?,
             Self::Hash(megabytes) => engine.set_hash(megabytes)?,

@@ -73,8 +73,7 @@ pub fn serve(
     let Ok((dialect, inbox)) = switched.try_recv() else { return Ok(()) };
     // A `go` or an `undo` may have been taken as native before the dialect showed.
     if let Some(game) = first_game {
-        engine.new_game(game.rules());
-        engine.set_game(game);
+        engine.start_game(game);
     }
     connection.inbox = inbox;
     converse(dialect, engine, options, &mut connection)

@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::game::{Color, MoveError, Rules, RulesError, SetupError};
 
+/// About twice the depth of a tree that branches at every move of the longest game.
+pub const MAX_DEPTH: usize = 2000;
+
 /// Why [`Record::from_bytes`](crate::Record::from_bytes) failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -36,6 +39,18 @@ pub enum RecordErrorKind {
     /// The bytes are not text.
     #[error("the file holds NUL bytes: it is not text, or is UTF-16 without its mark")]
     NotText,
+    /// The file is of a format that is known, but not read.
+    #[error("this is {name}, which inarow does not read")]
+    OtherFormat { name: &'static str },
+    /// A binary or compressed file does not follow its format.
+    #[error("the {format} is damaged: {cause}")]
+    Damaged { format: &'static str, cause: String },
+    /// A compressed file is past the limit.
+    #[error("the file unpacks to more than {megabytes} MB")]
+    TooLarge { megabytes: usize },
+    /// The system refused the memory for the tree.
+    #[error("{megabytes} MB of memory cannot be had")]
+    OutOfMemory { megabytes: usize },
     /// The game asked for is not in the file.
     #[error("there is no game {number}; the file holds {count}")]
     NoSuchGame { number: usize, count: usize },
@@ -54,8 +69,8 @@ pub enum RecordErrorKind {
     /// An SGF game does not end.
     #[error("the file ends before the game's closing ')'")]
     Unclosed,
-    /// SGF variations nest past the limit.
-    #[error("variations nest more than {limit} deep")]
+    /// Variations or XML elements nest past the limit.
+    #[error("the record nests more than {limit} deep")]
     TooDeep { limit: usize },
     /// An SGF property has a value that it cannot have.
     #[error("{property} cannot be '{text}'")]
@@ -96,6 +111,12 @@ pub enum FormatLimit {
     /// Its k is not 5.
     #[error("this format can only hold five in a row")]
     K,
+    /// Its board is not 15x15.
+    #[error("this format can only hold a 15x15 board")]
+    Size,
+    /// Its board is not a square.
+    #[error("this format can only hold a square board")]
+    Rectangle,
     /// It has a pass.
     #[error("this format cannot hold a pass")]
     Pass,

@@ -3,16 +3,33 @@
 use super::error::RecordErrorKind;
 use super::tree::{GameTree, NodeKind, ROOT};
 use crate::game::notation::Point;
-use crate::game::{CELL_COUNT, Color, Game, Move, MoveError, Position, Rule, Rules};
+use crate::game::{
+    Action, CELL_COUNT, Color, Game, Move, MoveError, OpeningRule, Position, Rule, Rules,
+};
 
-/// One more than any game has, passes included, so that a longer list is known to be wrong without
+/// More than any game has, passes and decisions included, so that a longer list is known to be wrong without
 /// being kept.
-const MOVES_KEPT: usize = 2 * CELL_COUNT + 3;
+const MOVES_KEPT: usize = 2 * CELL_COUNT + 16;
 
 pub type Result<'a, T> = std::result::Result<T, ParseError<'a>>;
 
 /// Black's name, then white's, as far as they are known.
 pub type Names = [Option<String>; 2];
+
+/// The games of a file, each of which is parsed only when it is called.
+pub type Games<'a> = Box<dyn Iterator<Item = LazyGame<'a>> + 'a>;
+pub type LazyGame<'a> = Box<dyn FnOnce() -> Result<'a, ParsedGame<'a>> + 'a>;
+
+/// The games that `read` makes of `parts`.
+pub fn games<'a, T: 'a>(
+    parts: impl IntoIterator<Item = T> + 'a,
+    read: impl Fn(T) -> Result<'a, ParsedGame<'a>> + Clone + 'a,
+) -> Games<'a> {
+    Box::new(parts.into_iter().map(move |part| {
+        let read = read.clone();
+        Box::new(move || read(part)) as LazyGame
+    }))
+}
 
 #[derive(Clone, Debug)]
 pub struct ParseError<'a> {
@@ -37,10 +54,6 @@ impl<'a> ParseError<'a> {
     pub fn expected(expected: &'static str, place: &'a str) -> Self {
         Self::at(place, RecordErrorKind::Syntax { expected, text: excerpt(place) })
     }
-
-    pub fn no_such_game(number: usize, count: usize) -> Self {
-        RecordErrorKind::NoSuchGame { number, count }.into()
-    }
 }
 
 /// A set-up stone as the file has it.
@@ -52,20 +65,37 @@ pub struct Stone<'a> {
     pub color: Option<Color>,
 }
 
-/// A move as the file has it.
-#[derive(Clone, Copy)]
+/// One action of a game.
+#[derive(Clone)]
+pub enum Step {
+    Stone(Point),
+    Pass,
+    /// One that needs no placing on the board, such as a decision.
+    Action(Action),
+}
+
+/// A move or a decision as the file has it.
+#[derive(Clone)]
 pub struct ParsedMove<'a> {
+    /// Empty in a binary file.
     pub text: &'a str,
-    /// `None` for a pass.
-    pub point: Option<Point>,
+    pub step: Step,
     /// `None` if the format does not say.
     pub color: Option<Color>,
 }
 
-impl ParsedMove<'_> {
-    /// The move, unless it is off the board.
-    fn on(self, rules: Rules) -> Option<Move> {
-        self.point.map_or(Some(Move::Pass), |point| point.on(rules).map(Move::Stone))
+impl<'a> ParsedMove<'a> {
+    pub fn new(text: &'a str, step: Step) -> Self {
+        Self { text, step, color: None }
+    }
+
+    /// The action, unless it is off the board.
+    fn on(&self, rules: Rules) -> Option<Action> {
+        match &self.step {
+            Step::Stone(point) => point.on(rules).map(Action::from),
+            Step::Pass => Some(Action::Move(Move::Pass)),
+            Step::Action(action) => Some(action.clone()),
+        }
     }
 }
 
@@ -75,8 +105,16 @@ pub struct ParsedGame<'a> {
     pub size: Option<(usize, usize)>,
     pub k: Option<usize>,
     pub rule: Option<Rule>,
+    pub opening: Option<OpeningRule>,
+    /// Whether the points of the moves count their rows from the bottom.
+    pub rows_from_bottom: bool,
+    /// Facts such as the event and the result, as SGF text, for a format without a tree.
+    pub properties: String,
+    /// Whether the line ends quietly before a move that cannot be played.
+    pub ends_at_illegal_move: bool,
     /// Where the size or k was given.
     pub header: Option<&'a str>,
+    /// By the colours of the current position.
     pub names: Names,
     pub setup: Vec<Stone<'a>>,
     pub turn: Option<Color>,
@@ -88,7 +126,6 @@ pub struct ParsedGame<'a> {
     pub tree: Option<GameTree>,
     /// Whether several lines of move strings were read as one game.
     pub has_joined_lines: bool,
-    pub has_next: bool,
 }
 
 impl<'a> ParsedGame<'a> {
@@ -111,16 +148,37 @@ impl<'a> ParsedGame<'a> {
         })
     }
 
-    /// Plays the first `count` moves, or those up to the current position.
+    /// Counts the moves' rows from the top, now that the board's height is known.
+    pub fn orient(&mut self, rules: Rules) {
+        if std::mem::take(&mut self.rows_from_bottom) {
+            for parsed in self.moves.iter_mut().flatten() {
+                if let Step::Stone(point) = &mut parsed.step {
+                    *point = point.flipped(rules.rows());
+                }
+            }
+        }
+    }
+
+    /// Plays the first `count` moves, or all up to the current position.
     pub fn replay(&self, rules: Rules, count: Option<usize>) -> Result<'a, Game> {
         let mut game = self.start(rules)?;
-        let wanted = count.or(self.current).unwrap_or(self.moves.len());
-        for (index, stone) in self.moves.iter().take(wanted).enumerate() {
-            let played = stone.clone().and_then(|stone| play(&mut game, stone));
-            played.map_err(|error| ParseError { playable_moves: Some(index), ..error })?;
+        for parsed in
+            self.moves.iter().take(self.current.filter(|_| count.is_none()).unwrap_or(MOVES_KEPT))
+        {
+            let playable = game.history().len();
+            if count == Some(playable) {
+                break;
+            }
+            match parsed.clone().and_then(|parsed| play(&mut game, &parsed)) {
+                Err(_) if self.ends_at_illegal_move => break,
+                played => played
+                    .map_err(|error| ParseError { playable_moves: Some(playable), ..error })?,
+            }
         }
         match game.history().len() {
-            count if count < wanted => Err(RecordErrorKind::TooFewMoves { count }.into()),
+            played if played < count.unwrap_or(0) => {
+                Err(RecordErrorKind::TooFewMoves { count: played }.into())
+            }
             _ => Ok(game),
         }
     }
@@ -128,12 +186,12 @@ impl<'a> ParsedGame<'a> {
     /// The file's tree or, for a format without one, a single line of all its moves on the board.
     pub fn take_tree(&mut self, game: &Game) -> GameTree {
         let mut tree = self.tree.take().unwrap_or_else(|| {
-            let (mut tree, first) = (GameTree::default(), game.start().turn());
-            let moves =
+            let mut tree = GameTree::default();
+            let actions =
                 self.moves.iter().map_while(|parsed| parsed.as_ref().ok()?.on(game.rules()));
-            moves.zip([first, !first].into_iter().cycle()).fold(ROOT, |parent, (played, color)| {
-                tree.add(parent, NodeKind::Move(color, played))
-            });
+            NodeKind::of(actions, game.start().turn())
+                .fold(ROOT, |parent, kind| tree.add(parent, kind));
+            tree.node_mut(ROOT).add_properties(&self.properties);
             tree
         });
         tree.follow(game, true);
@@ -141,6 +199,11 @@ impl<'a> ParsedGame<'a> {
     }
 
     fn start(&self, rules: Rules) -> Result<'a, Game> {
+        if let Some(opening) = self.opening.filter(|_| self.setup.is_empty()) {
+            let refused =
+                |cause| ParseError { place: self.header, ..RecordErrorKind::Rules(cause).into() };
+            return Game::with_opening(rules, opening).map_err(refused);
+        }
         let mut position = Position::new(rules);
         for Stone { text, point, color } in &self.setup {
             let off_board =
@@ -156,23 +219,25 @@ impl<'a> ParsedGame<'a> {
     }
 }
 
-fn play<'a>(game: &mut Game, stone: ParsedMove<'a>) -> Result<'a, ()> {
+fn play<'a>(game: &mut Game, stone: &ParsedMove<'a>) -> Result<'a, ()> {
     let (rules, turn, number) = (game.rules(), game.position().turn(), game.history().len() + 1);
-    let (place, text) = (stone.text, || excerpt(stone.text));
+    let (place, action) = (stone.text, stone.on(rules));
+    let text = || match action.as_ref().and_then(Action::stone) {
+        Some(cell) if place.is_empty() => cell.to_string(),
+        _ => excerpt(place),
+    };
     if stone.color == Some(!turn) {
         return Err(ParseError::at(
             place,
             RecordErrorKind::OutOfTurn { number, text: text(), rules, turn },
         ));
     }
-    stone.on(rules).ok_or(MoveError::OffBoard).and_then(|played| game.make(played)).map_err(
-        |cause| {
-            ParseError::at(
-                place,
-                RecordErrorKind::IllegalMove { number, text: text(), rules, cause },
-            )
-        },
-    )
+    let action = action
+        .clone()
+        .map(|action| action.played().map_or(action, |played| game.action_for(played)));
+    action.ok_or(MoveError::OffBoard).and_then(|action| game.act(&action)).map_err(|cause| {
+        ParseError::at(place, RecordErrorKind::IllegalMove { number, text: text(), rules, cause })
+    })
 }
 
 /// The start of a line of the file.
@@ -183,20 +248,6 @@ pub fn excerpt(text: &str) -> String {
 /// A player's name on one line, unless that leaves nothing.
 pub fn name(text: &str) -> Option<String> {
     Some(text.replace(char::is_control, " ").trim().to_owned()).filter(|name| !name.is_empty())
-}
-
-/// The rule that a title such as `Soosyrv-8` or `Standard2` points to.
-pub fn hinted_rule(title: &str) -> Option<Rule> {
-    const HINTS: [(&str, Rule); 5] = [
-        ("caro-exact", Rule::CaroExact),
-        ("caro", Rule::Caro),
-        ("renju rif soosyrv yamaguchi taraguchi tarannikov sakata", Rule::Renju),
-        ("standard", Rule::Standard),
-        ("free fastgame gomoku", Rule::Freestyle),
-    ];
-    let title = title.to_ascii_lowercase();
-    let hint = HINTS.iter().find(|(words, _)| words.split(' ').any(|word| title.contains(word)));
-    hint.map(|&(_, rule)| rule)
 }
 
 /// The lines that are not blank, trimmed.

@@ -1,4 +1,5 @@
-//! Piskvork's `.psq`: a header, a line for each move, and perhaps names, `-1` and `RESULT,League`.
+//! Piskvork's `.psq`: a header, a line for each move, and perhaps two names. Piskvork
+//! then ends with an error code, and Gomocup's judge with `-1` and `RESULT,League`.
 
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{alpha1, char, i32 as coordinate, i64, one_of, space0, usize};
@@ -7,24 +8,24 @@ use nom::sequence::{delimited, preceded, separated_pair};
 use nom::{IResult, Parser};
 
 use super::error::RecordErrorKind;
-use super::parsed::{self, Names, ParseError, ParsedGame, ParsedMove, Result};
+use super::parsed::{self, Names, ParseError, ParsedGame, ParsedMove, Result, Step};
+use super::rule_names::hinted_rule;
 use crate::game::notation::Point;
 use crate::game::{Color, Game, Outcome, Rule};
 
-/// The format has no place for another.
-pub const K: usize = 5;
 const MARK: &str = "Piskvorky";
 const END_OF_NAMES: &str = "-1";
+/// Piskvork takes any name without this for a program's path.
+const PERSON: &str = "homo-";
+/// What follows it where a person has no name.
+const UNNAMED: [&str; 2] = ["1", "2"];
 
 pub fn is_psq(text: &str) -> bool {
     text.trim_start().get(..MARK.len()).is_some_and(|start| start.eq_ignore_ascii_case(MARK))
 }
 
-pub fn read(text: &str, number: usize) -> Result<'_, ParsedGame<'_>> {
-    if number != 1 {
-        return Err(ParseError::no_such_game(number, 1));
-    }
-    let mut lines = parsed::lines(text);
+pub fn read(text: &str) -> Result<'_, ParsedGame<'_>> {
+    let mut lines = parsed::lines(without_error_code(text));
     let header = lines.next().unwrap_or(text);
     let (_, (cols, rows)) =
         size(header).map_err(|_| ParseError::at(header, RecordErrorKind::NoSize))?;
@@ -41,17 +42,40 @@ pub fn read(text: &str, number: usize) -> Result<'_, ParsedGame<'_>> {
     let last_move = body.zip(1..).filter(|(line, _)| is_like_move(line)).last();
     for text in lines.by_ref().take(last_move.map_or(0, |(_, count)| count)) {
         parsed.add_move(|| match point(text) {
-            Ok((_, point)) => Ok(ParsedMove { text, point: Some(point), color: None }),
+            Ok((_, point)) => Ok(ParsedMove::new(text, Step::Stone(point))),
             Err(_) => Err(ParseError::expected("x,y,time", text)),
         });
     }
 
     let names = lines.clone().take_while(|&line| line != END_OF_NAMES && league(line).is_err());
     if let [black, white] = names.take(3).collect::<Vec<_>>()[..] {
-        parsed.names = [black, white].map(|name| parsed::name(name.trim_end_matches(".zip")));
+        parsed.names = [black, white].map(read_name);
+    }
+    if header.split(',').nth(2).is_some_and(|starter| starter.trim() == "1") {
+        parsed.names.reverse();
     }
     parsed.rule = lines.find_map(|line| league(line).ok()).and_then(|(_, title)| rule_of(title));
     Ok(parsed)
+}
+
+/// A number alone on the last line is the code, unless it may be a move that was cut short.
+fn without_error_code(text: &str) -> &str {
+    let trimmed = text.trim_end_matches(|it: char| it.is_whitespace() || it == '\u{1a}');
+    let before = trimmed.trim_end_matches(|it: char| it.is_ascii_digit());
+    let follows_move = parsed::lines(before).last().is_some_and(|line| point(line).is_ok());
+    let is_whole = trimmed.len() < text.len() || &trimmed[before.len()..] == "0" || !follows_move;
+    if before.trim_end_matches([' ', '\t']).ends_with(['\n', '\r']) && is_whole {
+        before
+    } else {
+        text
+    }
+}
+
+fn read_name(line: &str) -> Option<String> {
+    match line.strip_prefix(PERSON) {
+        Some(name) => parsed::name(name).filter(|name| can_hold(name)),
+        None => parsed::name(line.trim_end_matches(".zip")),
+    }
 }
 
 fn size(header: &str) -> IResult<&str, (usize, usize)> {
@@ -75,9 +99,7 @@ fn league(line: &str) -> IResult<&str, &str> {
 fn rule_of(league: &str) -> Option<Rule> {
     let mut rules = Rule::ALL.iter().copied();
     let exact = rules.find(|&rule| league_of(rule) == league);
-    exact
-        .or(parsed::hinted_rule(league)
-            .map(|it| if it == Rule::Caro { Rule::CaroExact } else { it }))
+    exact.or(hinted_rule(league).map(|it| if it == Rule::Caro { Rule::CaroExact } else { it }))
 }
 
 fn league_of(rule: Rule) -> &'static str {
@@ -91,9 +113,8 @@ fn league_of(rule: Rule) -> &'static str {
     }
 }
 
-/// Any other name might be read as a move.
 pub fn can_hold(name: &str) -> bool {
-    name.starts_with(char::is_alphabetic)
+    !UNNAMED.contains(&name)
 }
 
 pub fn write(game: &Game, names: &Names) -> String {
@@ -102,8 +123,8 @@ pub fn write(game: &Game, names: &Names) -> String {
     lines
         .extend(game.moves().iter().map(|cell| format!("{},{},0", cell.col() + 1, cell.row() + 1)));
     lines.extend(Color::BOTH.map(|color| {
-        let name = names[color].clone().filter(|name| can_hold(name));
-        name.unwrap_or_else(|| color.to_string())
+        let name = names[color].as_deref().and_then(parsed::name);
+        format!("{PERSON}{}", name.as_deref().unwrap_or(UNNAMED[color]))
     }));
     let result = match game.outcome() {
         Some(Outcome::Win(color)) => [1, 2][color],

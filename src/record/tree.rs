@@ -5,14 +5,18 @@
 
 use std::iter;
 
-use crate::game::{Color, Game, Move, Position};
+use crate::platform::memory::{OutOfMemory, ensure_room};
+
+use crate::game::{Action, Color, Game, Move, Position};
 
 pub type NodeId = u32;
 pub const ROOT: NodeId = 0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum NodeKind {
     Move(Color, Move),
+    /// An action of the opening that places no stone.
+    Decision(Box<Action>),
     /// Properties alone, for the same position as the parent's.
     #[default]
     Remark,
@@ -20,12 +24,29 @@ pub enum NodeKind {
     Opaque,
 }
 
+impl NodeKind {
+    /// The kinds of the nodes of `actions`, of which `mover` makes the first move.
+    pub fn of(actions: impl Iterator<Item = Action>, mover: Color) -> impl Iterator<Item = Self> {
+        actions.scan(mover, |mover, action| {
+            Some(match action.played() {
+                Some(played) => Self::Move(std::mem::replace(mover, !*mover), played),
+                None => Self::Decision(action.into()),
+            })
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Notes {
+    comment: Box<str>,
+    properties: Box<str>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     pub kind: NodeKind,
-    pub comment: Box<str>,
-    /// The others, as SGF text.
-    pub properties: Box<str>,
+    /// Boxed, since a library has millions of nodes without any.
+    notes: Option<Box<Notes>>,
     is_transient: bool,
     parent: NodeId,
     /// In these the root, which is nobody's child, stands for none.
@@ -34,6 +55,28 @@ pub struct Node {
     next_sibling: NodeId,
     /// The move last played from here. All transient nodes lie on the chain of these from `start`.
     last_visited: NodeId,
+}
+
+impl Node {
+    pub fn comment(&self) -> &str {
+        self.notes.as_ref().map_or("", |notes| &notes.comment)
+    }
+
+    pub fn set_comment(&mut self, text: &str) {
+        self.notes.get_or_insert_default().comment = text.into();
+    }
+
+    /// All but the move and the comment, as SGF text.
+    pub fn properties(&self) -> &str {
+        self.notes.as_ref().map_or("", |notes| &notes.properties)
+    }
+
+    pub fn add_properties(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.notes.get_or_insert_default().properties =
+                [self.properties(), text].concat().into();
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +105,10 @@ impl Default for GameTree {
 }
 
 impl GameTree {
+    pub fn reserve(&mut self, count: usize) -> Result<(), OutOfMemory> {
+        ensure_room(count * size_of::<Node>()).map(|()| self.nodes.reserve_exact(count))
+    }
+
     pub fn len(&self) -> usize {
         self.nodes.len() - self.free.len()
     }
@@ -86,6 +133,10 @@ impl GameTree {
         link(self.node(id).next_sibling)
     }
 
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        iter::successors(self.first_child(id), |&id| self.next_sibling(id))
+    }
+
     /// Adds a last child to `parent`.
     pub fn add(&mut self, parent: NodeId, kind: NodeKind) -> NodeId {
         let id = self.free.pop().unwrap_or_else(|| {
@@ -106,8 +157,17 @@ impl GameTree {
     }
 
     /// The first branch at each fork, from the root.
-    pub fn main_line(&self) -> impl Iterator<Item = NodeId> {
+    fn main_line(&self) -> impl Iterator<Item = NodeId> {
         iter::successors(Some(ROOT), |&id| self.first_child(id))
+    }
+
+    /// Whether the current position is the last of the main line.
+    pub fn is_at_end(&self) -> bool {
+        self.main_line()
+            .filter(|&id| self.node(id).kind != NodeKind::Remark)
+            .last()
+            .unwrap_or(self.start)
+            == self.current()
     }
 
     /// Makes `line`, a series of moves from the start, the one that `follow` and `redo` prefer.
@@ -130,7 +190,7 @@ impl GameTree {
             .path
             .iter()
             .zip(kinds(game))
-            .take_while(|&(&id, kind)| self.node(id).kind == kind)
+            .take_while(|(id, kind)| self.node(**id).kind == *kind)
             .count();
         self.path.truncate(shared);
         for kind in kinds(game).skip(shared) {
@@ -151,42 +211,43 @@ impl GameTree {
 
     pub fn is_at(&self, game: &Game) -> bool {
         self.position.as_ref() == Some(game.start())
-            && self.path.iter().map(|&id| self.node(id).kind).eq(kinds(game))
+            && self.path.iter().map(|&id| self.node(id).kind.clone()).eq(kinds(game))
     }
 
-    /// The known legal moves in the current position of `game`, the main one first.
-    pub fn variations(&self, game: &Game) -> Vec<Move> {
-        let mut moves = Vec::new();
-        for played in
-            self.branches(self.current(), false).filter_map(|id| self.legal_move(id, game))
+    /// The known legal actions in the current position of `game`, the main one first.
+    pub fn variations(&self, game: &Game) -> Vec<Action> {
+        let mut actions = Vec::new();
+        for action in
+            self.branches(self.current(), false).filter_map(|id| self.legal_action(id, game))
         {
-            if !moves.contains(&played) {
-                moves.push(played);
+            if !actions.contains(&action) {
+                actions.push(action);
             }
         }
-        moves
+        actions
     }
 
-    /// Up to `count` legal moves onward from the current position of `game`, along the branch last visited.
-    pub fn redo(&self, game: &Game, count: usize) -> Vec<Move> {
+    /// Up to `count` legal actions onward from the current position of `game`, along the branch last visited.
+    pub fn redo(&self, game: &Game, count: usize) -> Vec<Action> {
         let (mut game, mut from) = (game.clone(), self.current());
         let next = || {
-            let (to, played) =
-                self.branches(from, true).find_map(|id| Some((id, self.legal_move(id, &game)?)))?;
+            let (to, action) = self
+                .branches(from, true)
+                .find_map(|id| Some((id, self.legal_action(id, &game)?)))?;
             from = to;
-            game.make(played).ok().map(|()| played)
+            game.act(&action).ok().map(|()| action)
         };
         iter::from_fn(next).take(count).collect()
     }
 
     /// The comment on the current position; empty if there is none.
     pub fn comment(&self) -> &str {
-        &self.node(self.commented_node()).comment
+        self.node(self.commented_node()).comment()
     }
 
     pub fn set_comment(&mut self, text: &str) {
         let id = self.commented_node();
-        self.node_mut(id).comment = text.into();
+        self.node_mut(id).set_comment(text);
         self.keep(self.current());
     }
 
@@ -214,9 +275,15 @@ impl GameTree {
         link(self.node(from).last_visited).filter(|_| visited_first).into_iter().chain(below)
     }
 
-    fn legal_move(&self, id: NodeId, game: &Game) -> Option<Move> {
-        let NodeKind::Move(color, played) = self.node(id).kind else { return None };
-        (color == game.position().turn() && game.allows(played)).then_some(played)
+    fn legal_action(&self, id: NodeId, game: &Game) -> Option<Action> {
+        let action = match &self.node(id).kind {
+            NodeKind::Move(color, played) if *color == game.position().turn() => {
+                game.action_for(*played)
+            }
+            NodeKind::Decision(action) => Action::clone(action),
+            _ => return None,
+        };
+        game.allows(&action).then_some(action)
     }
 
     /// `id`, and the remarks that follow it on its main line.
@@ -232,7 +299,7 @@ impl GameTree {
 
     fn commented_node(&self) -> NodeId {
         self.remarks(self.current())
-            .find(|&id| !self.node(id).comment.is_empty())
+            .find(|&id| !self.node(id).comment().is_empty())
             .unwrap_or(self.current())
     }
 
@@ -250,8 +317,7 @@ impl GameTree {
         // A transient node is the last child of its parent, since adding another would have deleted
         // or kept it.
         let parent = self.node(line[first]).parent;
-        let siblings = iter::successors(self.first_child(parent), |&id| self.next_sibling(id));
-        let previous = siblings.take_while(|&id| id != line[first]).last();
+        let previous = self.children(parent).take_while(|&id| id != line[first]).last();
         self.node_mut(parent).last_child = previous.unwrap_or(ROOT);
         match previous {
             Some(previous) => self.node_mut(previous).next_sibling = ROOT,
@@ -267,10 +333,8 @@ impl GameTree {
     }
 }
 
-/// The kinds of the nodes of `game`'s moves.
 fn kinds(game: &Game) -> impl Iterator<Item = NodeKind> {
-    let movers = [game.start().turn(), !game.start().turn()].into_iter().cycle();
-    movers.zip(game.history()).map(|(color, &played)| NodeKind::Move(color, played))
+    NodeKind::of(game.actions(), game.start().turn())
 }
 
 fn link(id: NodeId) -> Option<NodeId> {

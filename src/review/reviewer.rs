@@ -70,6 +70,7 @@ impl Engine {
         observer: &mut dyn ReviewObserver,
     ) -> Result<Vec<MoveReview>, Error> {
         let game = self.game()?.clone();
+        self.set_game(game.without_opening());
         let reviews = self.review_backwards(&game, limits, first, observer);
         self.set_game(game);
         reviews
@@ -112,7 +113,8 @@ impl Engine {
                 number: index + 1,
                 color,
                 played: played.scored(),
-                best: best.scored(),
+                // Under an opening rule a stone aims at balance, and no stronger one is better.
+                best: if index < game.opening_len() { played.scored() } else { best.scored() },
                 refutation,
             };
             observer.reviewed(&review);

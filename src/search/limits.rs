@@ -49,6 +49,20 @@ impl Limits {
         if self.is_unset() { Some(Self::default_nodes(rules)) } else { self.nodes }
     }
 
+    /// The limits for each of `parts` searches that together must keep to these.
+    pub(crate) fn divided(&self, parts: u32, rules: Rules) -> Self {
+        let divided = |clock: Clock| Clock {
+            remaining: clock.remaining / parts,
+            increment: clock.increment / parts,
+        };
+        Self {
+            nodes: self.node_budget(rules).map(|nodes| (nodes / u64::from(parts)).max(1)),
+            movetime: self.movetime.map(|time| time / parts),
+            clock: self.clock.map(divided),
+            ..self.clone()
+        }
+    }
+
     /// Whether the result depends on the speed of the machine.
     pub(crate) fn is_timed(&self) -> bool {
         self.movetime.is_some() || self.clock.is_some() || self.infinite

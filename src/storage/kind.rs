@@ -63,7 +63,7 @@ impl FileKind {
         } else {
             // The last move of a longer file may have been cut in two.
             let end = start.iter().rposition(|byte| !is_cut || !byte.is_ascii_alphabetic())?;
-            record::is_record(&start[..=end]).then_some(Self::Record)
+            record::is_record(if is_cut { &start[..=end] } else { start }).then_some(Self::Record)
         }
     }
 }

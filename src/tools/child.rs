@@ -18,8 +18,29 @@ use crate::text::lines::{self, Line};
 pub fn split_command(line: &str) -> Result<Vec<String>> {
     // A path alone needs no quotes for its spaces and backslashes.
     let words =
-        if Path::new(line).is_file() { Some(vec![line.to_owned()]) } else { shlex::split(line) };
+        if Path::new(line).is_file() { Some(vec![line.to_owned()]) } else { split_words(line) };
     words.filter(|words| !words.is_empty()).context("expected a command, with its quotes closed")
+}
+
+/// A backslash before a letter or the like separates folders on Windows, and escapes nothing.
+fn split_words(line: &str) -> Option<Vec<String>> {
+    // No argument can hold a NUL, so that stands in for such backslashes.
+    let starts_name =
+        |text: &str| text.starts_with(|next: char| next.is_alphanumeric() || "._-".contains(next));
+    let (mut hidden, mut rest) = (String::new(), line);
+    while let Some((before, after)) = rest.split_once('\\') {
+        hidden += before;
+        let starts_word = hidden.is_empty() || hidden.ends_with([' ', '"']);
+        let (written, length) = match after.strip_prefix('\\') {
+            Some(server) if starts_word && starts_name(server) => ("\0\0", 1),
+            Some(_) => ("\\\\", 1),
+            None if starts_name(after) => ("\0", 0),
+            None => ("\\", 0),
+        };
+        hidden += written;
+        rest = &after[length..];
+    }
+    Some(shlex::split(&(hidden + rest))?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// Why no line came.
@@ -90,5 +111,27 @@ impl Drop for Child {
     fn drop(&mut self) {
         let _ = self.process.kill();
         let _ = self.process.wait();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_paths_keep_their_backslashes_and_a_shells_escapes_still_work() {
+        for (line, words) in [
+            (
+                r"C:\engines\new.exe --weights .\nets\1.net",
+                &[r"C:\engines\new.exe", "--weights", r".\nets\1.net"][..],
+            ),
+            (
+                r#""C:\Program Files\a.exe" '..\b' \\server\c"#,
+                &[r"C:\Program Files\a.exe", r"..\b", r"\\server\c"],
+            ),
+            (r#"my\ engine \"a C:\\b"#, &["my engine", "\"a", r"C:\b"]),
+        ] {
+            assert_eq!(split_command(line).unwrap(), words);
+        }
     }
 }

@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod check;
 pub mod child;
+pub mod convert;
 pub mod editor;
 pub mod export;
 pub mod jobs;

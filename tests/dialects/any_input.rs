@@ -32,7 +32,8 @@ fn gomocup_and_yixin_survive() {
         TAKEBACK ~,~|BOARD\n~,~,1\n~,~,2\n~,~,~\nDONE|YXBOARD\n~,~,~|DONE|INFO rule ~|INFO k ~|INFO ~|\
         INFO timeout_turn ~|INFO time_left ~|INFO max_depth ~|INFO max_memory ~|INFO level ~|\
         INFO show_detail ~|SWAP2BOARD\nDONE|SWAP2BOARD\n~,~\n~,~\n~,~\nDONE|YXNBEST ~|YXBALANCEONE ~|\
-        YXBALANCETWO ~|YXSEARCHDEFEND|YXSHOWFORBID|YXBLOCK\n~,~\nDONE|YXBLOCKRESET|YXHASHCLEAR|~";
+        YXBALANCETWO ~|YXSEARCHDEFEND|YXSHOWFORBID|YXBLOCK\n~,~\nDONE|YXBLOCKRESET|YXHASHCLEAR|~|\
+        YXSWAP2STEP~|YXSOOSORVSTEP~ ~\n3,3\n3,4\n4,4\n~,~\nDONE|START 7\nYXSOOSORVSTEP6\n3,3\n3,4\n4,4\n~,~\n~,~\n~,~\nDONE";
     let starts = ["OK", "ERROR ", "UNKNOWN ", "MESSAGE ", "INFO ", "FORBID ", "SWAP"];
     for (protocol, seed) in ["gomocup", "yixin"].into_iter().zip(1..) {
         let input = format!("INFO max_node 300\n{}ABOUT\n", babble(templates, seed));
@@ -68,7 +69,8 @@ fn ugi_survives_and_answers_each_go_once() {
 fn gtp_survives_and_answers_each_line_once() {
     let templates = "boardsize ~|boardsize ~ ~|clear_board|play b a~|play w c~|play b zzzzzzzzzzzzzzzzz~|\
         genmove b|genmove w|~ undo|showboard|time_settings ~ ~ ~|time_left b ~ ~|komi ~|final_score|\
-        gogui-rules_board|gogui-rules_board_gfx|gogui-rules_legal_moves|~";
+        gogui-rules_board|gogui-rules_board_gfx|gogui-rules_legal_moves|~|\
+        lz-analyze ~|lz-analyze w ~ avoid w a~,b~ 1|lz-genmove_analyze b ~|play w pass|rectangular_boardsize ~ ~";
     let input = babble(templates, 4);
     let output = replies(&["--protocol=gtp", "--level=4", "--gogui-square"], &input);
     let answers = output.split_terminator("\n\n");

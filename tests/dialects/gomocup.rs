@@ -38,6 +38,20 @@ fn a_stop_overtakes_commands_which_then_keep_their_order() {
 }
 
 #[test]
+fn move_now_ends_a_timed_search_and_no_other() {
+    let mut live = Live::start(&[]);
+    live.send(ENDLESS);
+    assert_eq!(live.line().unwrap(), "OK");
+    live.send("INFO evaluate 3,3\r\nINFO timeout_turn 0\r");
+    assert!(live.line().unwrap().contains(','));
+    let script = "START 15\nINFO max_node 30000\nTURN 7,7\n";
+    assert_eq!(
+        replies(&["--info"], format!("{script}INFO timeout_turn 0\n")),
+        replies(&["--info"], script)
+    );
+}
+
+#[test]
 fn every_kind_of_search_gives_its_one_answer_when_stopped() {
     let requests = [
         ("YXNBEST 3", 1),

@@ -5,6 +5,7 @@ mod any_input;
 mod choosing;
 mod faults;
 mod gomocup;
+mod live_analysis;
 mod logging;
 #[allow(dead_code)]
 #[path = "../suite/program.rs"]

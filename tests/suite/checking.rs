@@ -178,7 +178,7 @@ fn ugi_replies_are_blessed_under_their_commands() {
 #[test]
 fn gtp_replies_are_blessed_under_their_commands() {
     assert_blessed_from_commands(
-        "> clear_board\n=\n> 7 version\n=7 [..]\n> boardsize 1\n=\n> # a note\n> play w a1\n? [..]\n\
+        "> clear_board\n=\n> 7 version\n=7 [..]\n> boardsize 1\n=\n> # a note\n> play w a2\n? [..]\n\
          > genmove b\n> # interrupt\n= A1\n> name\n= inarow\n> quit\n=\n",
     );
 }

@@ -83,6 +83,28 @@ fn an_engine_that_dies_hangs_or_cheats_forfeits_and_is_restarted() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_gomocup_engine_gets_crlf_the_increment_and_leave_to_play_its_suggestion() {
+    let folder = Folder::new();
+    let script = r#"while read -r line; do echo "$line" >> heard; case $line in
+        START*) echo OK;; BEGIN*) echo SUGGEST 0,0;; PLAY*) echo 0,0;; END*) exit;; esac; done"#;
+    folder.write(r"C:\bots\a", script);
+    folder.write("book", "-\n");
+    let report = play(
+        &folder,
+        r"gomocup:sh C:\bots\a",
+        &ours(""),
+        "--game=1 1 1|--games=2|--openings=book|--clock=60+0.5",
+    );
+    assert!(report.contains("\nforfeits 0 0\n"), "{report}");
+    let heard = folder.read("heard");
+    assert!(
+        heard.contains("INFO time_increment 500\r\n") && heard.contains("BEGIN\r\nPLAY 0,0\r\n"),
+        "{heard}"
+    );
+}
+
 #[test]
 fn a_match_that_cannot_be_played_is_refused_with_the_cause() {
     let folder = Folder::new();

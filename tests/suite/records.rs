@@ -134,6 +134,11 @@ fn names_survive_in_any_encoding() {
         (b"(;PB[\xcc\xec\x81\x5d];B[hh])", "天乚"),
         (b"(;CA[Shift_JIS]PB[\x95\x5c];B[hh])", "表"),
         (b"(;PB[Ren\xe9];B[hh])", "René"),
+        (b"(;PB[In\xeas];B[hh])", "Inês"),
+        (b"(;PB[S\xf6\xf6t];B[hh])", "Sööt"),
+        (b"(;CA[ISO-8859-1]PB[\xd6\xf6];B[hh])", "Öö"),
+        (b"(;CA[ISO-8859-1]PB[\xcc\xec\xd4\xaa];B[hh])", "天元"),
+        (b"(;PB[\xb2\xdc\xb6\xac];B[hh])", "曹冬"),
         ("(;CA[gb2312]PB[René];B[hh])".as_bytes(), "René"),
     ] {
         folder.write("f", bytes);
@@ -149,7 +154,12 @@ fn each_format_is_written_as_in_its_sample() {
         let sample = fs::read_to_string(format!("tests/records/{name}")).unwrap();
         folder.write("f", &sample);
         assert_eq!(run(&folder, &format!("load f\nsave {name}\n")), "");
-        assert!(folder.read(name).lines().eq(sample.lines()), "{}", folder.read(name));
+        // Version 2 of `.psq` marks the names as those of people.
+        assert!(
+            folder.read(name).replace("homo-", "").lines().eq(sample.lines()),
+            "{}",
+            folder.read(name)
+        );
     }
 }
 

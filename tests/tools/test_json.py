@@ -57,6 +57,8 @@ def test_every_reply_fits_the_schema_and_every_key_occurs(tmp_path):
         ["verify", "a.sgf"],
         [*match, "--sprt=0,10", "--results=results.jsonl"],
         ["match", "--totals", "results.jsonl"],
+        ["match", "--totals", ROOT / "tests" / "formats" / "match-2.jsonl"],
+        ["convert", "a.sgf", "a.psq"],
     ]:
         reply = run(tmp_path, *arguments)
         assert "ok" in reply[-1], arguments

@@ -1,11 +1,11 @@
-//! The three ways to write a cell.
+//! The four ways to write a cell.
 
 use nom::branch::alt;
 use nom::multi::many0;
 use nom::{IResult, Parser};
 
 use super::names::{self, Point};
-use crate::game::cell::Cell;
+use crate::game::cell::{Cell, MAX_SIDE};
 use crate::game::rules::Rules;
 use crate::text::words::{bracketed, integer, word};
 
@@ -17,8 +17,10 @@ pub enum Coords {
     Zero,
     /// Row and column, from 1.
     One,
-    /// Such as `d3`.
+    /// Such as `d3`, with row 1 at the top.
     Names,
+    /// Names with row 1 at the bottom, which depend on the board's height: see [`on`](Self::on).
+    Chess { rows: usize },
 }
 
 /// A cell as parsed, before it is placed on a board.
@@ -30,19 +32,50 @@ pub enum WrittenCell {
 }
 
 impl Coords {
-    pub const NAMED: [(&str, Self); 3] =
-        [("zero", Self::Zero), ("one", Self::One), ("names", Self::Names)];
+    /// The value of the option `coords` that is called `name`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::Zero, Self::One, Self::Names, Self::Chess { rows: MAX_SIDE }]
+            .into_iter()
+            .find(|coords| coords.name() == name)
+    }
 
-    /// Where `written` lies; `None` for numbers under `Names`, which could count from 0 or from 1.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Zero => "zero",
+            Self::One => "one",
+            Self::Names => "names",
+            Self::Chess { .. } => "chess",
+        }
+    }
+
+    /// These coordinates on the board of `rules`.
+    pub fn on(self, rules: Rules) -> Self {
+        if self.counts_from_bottom() { Self::Chess { rows: rules.rows() } } else { self }
+    }
+
+    pub fn has_names(self) -> bool {
+        matches!(self, Self::Names | Self::Chess { .. })
+    }
+
+    pub fn counts_from_bottom(self) -> bool {
+        matches!(self, Self::Chess { .. })
+    }
+
+    /// Where `written` lies; `None` for numbers where cells have names, as they could count from 0 or from 1.
     pub fn read(self, written: WrittenCell) -> Option<Point> {
         match (written, self) {
-            (WrittenCell::Name(point), _) => Some(point),
-            (WrittenCell::Numbers(..), Self::Names) => None,
+            (WrittenCell::Name(point), _) => Some(self.place(point)),
+            (WrittenCell::Numbers(..), Self::Names | Self::Chess { .. }) => None,
             (WrittenCell::Numbers(row, col), Self::Zero) => Some(Point { row, col }),
             (WrittenCell::Numbers(row, col), Self::One) => {
                 Some(Point { row: row - 1, col: col - 1 })
             }
         }
+    }
+
+    /// The point that a parsed name means.
+    pub fn place(self, named: Point) -> Point {
+        if let Self::Chess { rows } = self { named.flipped(rows) } else { named }
     }
 
     /// The cell as one word.
@@ -56,12 +89,17 @@ impl Coords {
     }
 
     pub fn row_label(self, row: usize) -> String {
-        (row + usize::from(self != Self::Zero)).to_string()
+        match self {
+            Self::Zero => row,
+            Self::One | Self::Names => row + 1,
+            Self::Chess { rows } => rows - row,
+        }
+        .to_string()
     }
 
     pub fn column_label(self, col: usize) -> String {
         match self {
-            Self::Names => names::column_name(col),
+            Self::Names | Self::Chess { .. } => names::column_name(col),
             Self::Zero | Self::One => self.row_label(col),
         }
     }
@@ -77,6 +115,7 @@ impl Coords {
     fn join(self, cell: Cell, separator: char) -> String {
         match self {
             Self::Names => names::name(cell),
+            Self::Chess { rows } => names::name_from_bottom(cell, rows),
             Self::Zero | Self::One => format!(
                 "{}{separator}{}",
                 self.row_label(cell.row()),

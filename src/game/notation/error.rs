@@ -12,6 +12,9 @@ pub enum NotationError {
     /// The text is no colour.
     #[error("a colour is black or white")]
     Color,
+    /// The text is no action.
+    #[error("an action is move, choose, declare, offer or select, with its arguments")]
+    Action,
     /// The words are not those of a position.
     #[error(
         "a position is a game, a diagram and the turn, such as 3 3 3 freestyle x../.../... white"

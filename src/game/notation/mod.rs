@@ -1,5 +1,6 @@
 //! Cells, rules and positions as text.
 
+mod action;
 pub mod coords;
 mod diagram;
 mod error;
@@ -8,7 +9,11 @@ mod rules;
 #[cfg(feature = "serde")]
 mod serde;
 
+pub use action::{WrittenAction, parse_decision};
 pub use diagram::{Diagram, diagram, parse_diagram};
 pub use error::{DiagramError, NotationError};
-pub use names::{MoveStringError, Point, column_name, move_string, name, parse_game, parse_name};
-pub use rules::parse_rules;
+pub use names::{
+    MoveStringError, Point, column_name, move_string, name, name_from_bottom, parse_game,
+    parse_game_with, parse_name,
+};
+pub use rules::parse_new_game;

@@ -9,8 +9,9 @@ use nom::multi::many0;
 use nom::{IResult, Parser};
 
 use super::error::NotationError;
-use crate::game::cell::{Cell, Color};
-use crate::game::history::{Game, Move, MoveError};
+use crate::game::cell::{Cell, Color, Move};
+use crate::game::history::Game;
+use crate::game::outcome::MoveError;
 use crate::game::rules::Rules;
 use crate::text::words::{keyword, whole, word};
 
@@ -26,8 +27,7 @@ impl FromStr for Cell {
 
     fn from_str(text: &str) -> Result<Self, NotationError> {
         let point = whole(word, text).and_then(|name| whole(parse_name, &name));
-        let cell = |point: Point| Cell::new(point.row.try_into().ok()?, point.col.try_into().ok()?);
-        point.and_then(cell).ok_or(NotationError::Cell)
+        point.and_then(Point::cell).ok_or(NotationError::Cell)
     }
 }
 
@@ -68,8 +68,18 @@ pub struct Point {
 }
 
 impl Point {
+    /// The cell, if any board has it.
+    pub fn cell(self) -> Option<Cell> {
+        Cell::new(self.row.try_into().ok()?, self.col.try_into().ok()?)
+    }
+
     pub fn on(self, rules: Rules) -> Option<Cell> {
         rules.cell(self.row, self.col)
+    }
+
+    /// The same point with its row counted from the other edge of a board of `rows` rows.
+    pub fn flipped(self, rows: usize) -> Self {
+        Self { row: (rows as i64 - 1).saturating_sub(self.row), ..self }
     }
 }
 
@@ -85,6 +95,11 @@ pub fn column_name(col: usize) -> String {
 /// The column's letters, then the row from 1 at the top.
 pub fn name(cell: Cell) -> String {
     format!("{}{}", column_name(cell.col()), cell.row() + 1)
+}
+
+/// The name of `cell` where row 1 is at the bottom of a board of `rows` rows.
+pub fn name_from_bottom(cell: Cell, rows: usize) -> String {
+    format!("{}{}", column_name(cell.col()), rows - cell.row())
 }
 
 /// The names of `cells`, concatenated.
@@ -124,11 +139,20 @@ pub enum MoveStringError {
 
 /// Plays a move string from the empty board.
 pub fn parse_game(rules: Rules, moves: &str) -> Result<Game, MoveStringError> {
+    parse_game_with(rules, moves, |point| point)
+}
+
+/// As [`parse_game`], where `place` says which point each name means.
+pub fn parse_game_with(
+    rules: Rules,
+    moves: &str,
+    place: impl Fn(Point) -> Point,
+) -> Result<Game, MoveStringError> {
     let mut game = Game::new(rules);
     for (point, number) in
         parse_move_string(moves).ok_or(MoveStringError::Syntax)?.into_iter().zip(1..)
     {
-        let cell = point.on(rules).ok_or(MoveError::OffBoard);
+        let cell = place(point).on(rules).ok_or(MoveError::OffBoard);
         cell.and_then(|cell| game.play(cell))
             .map_err(|cause| MoveStringError::Unplayable { number, cause })?;
     }

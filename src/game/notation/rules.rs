@@ -6,10 +6,12 @@ use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{char, usize};
 use nom::combinator::{opt, verify};
+use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
+use crate::game::history::Game;
 use crate::game::rules::{Rule, Rules, RulesError};
-use crate::text::words::{integer, separators, whole, word};
+use crate::text::words::{integer, keyword, separators, whole, word};
 
 const GOMOCUP_NUMBERS: [(Rule, u8); 5] = [
     (Rule::Freestyle, 0),
@@ -39,9 +41,36 @@ impl FromStr for Rules {
     }
 }
 
+/// Reads all that follows `newgame`, as in `renju opening rif`, and gives the game before its first move.
+impl FromStr for Game {
+    type Err = RulesError;
+
+    fn from_str(text: &str) -> Result<Self, RulesError> {
+        whole(parse_new_game, text).unwrap_or_else(|| text.parse().map(Self::new))
+    }
+}
+
+impl Game {
+    /// The words after `newgame` that start such a game.
+    pub(crate) fn arguments(&self) -> String {
+        let opening = self.opening_rule().map(|rule| format!(" opening {rule}"));
+        self.rules().arguments() + &opening.unwrap_or_default()
+    }
+}
+
+/// Parses the rules, and perhaps `opening NAME`.
+pub fn parse_new_game(input: &str) -> IResult<&str, Result<Game, RulesError>> {
+    let game = |(rules, opening): (Result<Rules, _>, Option<String>)| match opening {
+        Some(name) => Game::with_opening(rules?, name.parse()?),
+        None => rules.map(Game::new),
+    };
+    (parse_rules, opt(preceded(keyword("opening"), word))).map(game).parse(input)
+}
+
 /// Parses `ROWS COLS K [RULE]`, `tictactoe`, `gomoku` or `RULE`.
-pub fn parse_rules(input: &str) -> IResult<&str, Result<Rules, RulesError>> {
-    let rule_name = || verify(word, |name: &str| name.starts_with(char::is_alphabetic));
+fn parse_rules(input: &str) -> IResult<&str, Result<Rules, RulesError>> {
+    let rule_name =
+        || verify(word, |name: &str| name.starts_with(char::is_alphabetic) && name != "opening");
     let sized = (integer, integer, integer, opt(rule_name())).map(|(rows, cols, k, rule)| {
         let [rows, cols, k] = [rows, cols, k].map(|number| usize::try_from(number).unwrap_or(0));
         let rule = rule.map_or(Ok(Rule::Freestyle), |name| name.parse())?;

@@ -3,9 +3,9 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::game::cell::{Cell, Color};
+use crate::game::cell::{Cell, Color, Move};
 use crate::game::history::Game;
-use crate::game::history::Move;
+use crate::game::opening::{Action, OpeningRule};
 use crate::game::position::Position;
 use crate::game::rules::{Rule, Rules};
 
@@ -26,6 +26,8 @@ macro_rules! as_text {
 }
 
 as_text!(
+    Action => Action::to_string,
+    OpeningRule => OpeningRule::to_string,
     Cell => Cell::to_string,
     Color => Color::to_string,
     Move => Move::to_string,
@@ -38,21 +40,39 @@ as_text!(
 #[derive(Serialize, Deserialize)]
 struct StoredGame {
     start: Position,
+    /// The rule, and the actions that it governed, whose stones are also among `moves`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opening: Option<(OpeningRule, Vec<Action>)>,
     moves: Vec<Move>,
 }
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        StoredGame { start: self.start().clone(), moves: self.history().to_vec() }
+        let opening = self.opening_rule().map(|rule| (rule, self.opening_actions().collect()));
+        StoredGame { start: self.start().clone(), opening, moves: self.history().to_vec() }
             .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Game {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredGame { start, moves } = StoredGame::deserialize(deserializer)?;
-        let mut game = Self::from_position(start).map_err(D::Error::custom)?;
-        moves.into_iter().try_for_each(|played| game.make(played)).map_err(D::Error::custom)?;
+        let StoredGame { start, opening, moves } = StoredGame::deserialize(deserializer)?;
+        let mut game = match &opening {
+            Some((rule, _)) => {
+                Self::with_opening(start.rules(), *rule).map_err(D::Error::custom)?
+            }
+            None => Self::from_position(start).map_err(D::Error::custom)?,
+        };
+        opening
+            .iter()
+            .flat_map(|(_, actions)| actions)
+            .try_for_each(|action| game.act(action))
+            .map_err(D::Error::custom)?;
+        moves
+            .into_iter()
+            .skip(game.history().len())
+            .try_for_each(|played| game.make(played))
+            .map_err(D::Error::custom)?;
         Ok(game)
     }
 }

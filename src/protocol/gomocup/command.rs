@@ -1,5 +1,6 @@
 //! From a line to a [`Command`].
 
+use crate::text::lines::Line;
 use anyhow::{Context, Result};
 use nom::Parser;
 use nom::combinator::{opt, success};
@@ -67,4 +68,13 @@ pub fn is_stop(text: &str) -> bool {
 
 pub fn is_end(text: &str) -> bool {
     matches!(parse(without_comment(text)), Some(Ok(Command::End)))
+}
+
+/// Whether Piskvork's "move now" is among the `INFO` lines at the start of `lines`.
+pub fn starts_with_move_now<'a>(lines: impl Iterator<Item = &'a Line>) -> bool {
+    let mut settings = lines.filter_map(Line::command).map_while(|text| match parse(text.ok()?)? {
+        Ok(Command::Info { key, value }) => Some((key, value)),
+        _ => None,
+    });
+    settings.any(|(key, value)| key == "timeout_turn" && whole(integer, &value) == Some(0))
 }

@@ -2,6 +2,7 @@
 
 mod body;
 mod command;
+mod framing;
 mod observer;
 mod request;
 mod session;
@@ -9,4 +10,5 @@ mod settings;
 mod time_control;
 
 pub use command::is_command;
+pub use framing::Framing;
 pub use session::GomocupSession;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::command;
 use crate::platform::Instant;
 use crate::protocol::connection::Connection;
 use crate::protocol::yixin::InfoFormatter;
@@ -16,6 +17,8 @@ pub struct SearchObserver<'a, 'w> {
     formatter: InfoFormatter,
     /// The time after which the end of input stops the search, if it is open-ended.
     abandoned_at: Option<Instant>,
+    /// Only then does "move now" count, so that a script's other searches stay repeatable.
+    is_timed: bool,
 }
 
 impl<'a, 'w> SearchObserver<'a, 'w> {
@@ -25,7 +28,7 @@ impl<'a, 'w> SearchObserver<'a, 'w> {
         limits: &Limits,
     ) -> Self {
         let abandoned_at = limits.is_open_ended().then(|| Instant::now() + AFTER_END_OF_INPUT);
-        Self { connection, formatter, abandoned_at }
+        Self { connection, formatter, abandoned_at, is_timed: limits.is_timed() }
     }
 }
 
@@ -39,6 +42,7 @@ impl Observer for SearchObserver<'_, '_> {
         let Connection { inbox, outbox } = self.connection;
         outbox.is_closed()
             || inbox.holds_stop()
+            || self.is_timed && command::starts_with_move_now(inbox.arrived())
             || inbox.has_ended() && self.abandoned_at.is_some_and(|time| time <= Instant::now())
     }
 }

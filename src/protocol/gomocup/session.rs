@@ -10,9 +10,9 @@ use super::observer::{SearchObserver, close_if_ended};
 use super::request::{self, Request};
 use super::settings::Settings;
 use crate::engine::{self, Engine};
-use crate::game::{CELL_COUNT, Cell, Game};
+use crate::game::{Action, CELL_COUNT, Cell, Game};
 use crate::platform::Instant;
-use crate::protocol::axes::Axes;
+use crate::protocol::axes::{Axes, Pair};
 use crate::protocol::connection::{Connection, Session};
 use crate::protocol::flavour::Flavour;
 use crate::protocol::inbox::Inbox;
@@ -34,6 +34,8 @@ pub struct GomocupSession<'e> {
     info: bool,
     /// The cells that the engine must keep off. They outlive `START`.
     blocked: BTreeSet<Cell>,
+    /// The cells of the last `YXBOARD`, in its order.
+    listed: Vec<Pair>,
     /// Whether the engine has moved, and the opponent's clock is running.
     awaits_turn: bool,
 }
@@ -42,7 +44,7 @@ impl Session for GomocupSession<'_> {
     fn respond(&mut self, line: &Line, connection: &mut Connection) {
         let Some(text) = line.command() else { return };
         let command = text.map_or_else(|error| Some(Err(error.into())), command::parse);
-        match command.map(|command| self.execute(command?, connection)) {
+        match command.map(|command| self.execute(command?, line, connection)) {
             Some(Ok(())) => {}
             Some(Err(error)) => {
                 connection.outbox.refuse(format!("ERROR {}", escaped(&describe(&error))))
@@ -68,12 +70,29 @@ impl<'e> GomocupSession<'e> {
     pub fn new(engine: &'e mut Engine, flavour: Flavour, info: bool, inbox: &mut Inbox) -> Self {
         inbox.watch_for(command::is_stop);
         inbox.watch_for_urgent(command::is_end);
+        if let Ok(game) = engine.game() {
+            engine.set_game(game.without_opening());
+        }
         let settings = Settings::new(engine, flavour);
         let axes = flavour.axes();
-        Self { engine, flavour, axes, settings, info, blocked: BTreeSet::new(), awaits_turn: false }
+        Self {
+            engine,
+            flavour,
+            axes,
+            settings,
+            info,
+            blocked: BTreeSet::new(),
+            listed: Vec::new(),
+            awaits_turn: false,
+        }
     }
 
-    fn execute(&mut self, command: Command, connection: &mut Connection) -> Result<()> {
+    fn execute(
+        &mut self,
+        command: Command,
+        line: &Line,
+        connection: &mut Connection,
+    ) -> Result<()> {
         self.awaits_turn &= matches!(command, Command::Info { .. } | Command::Yixin(_));
         match command {
             Command::Start { width, height } => self.start(height, width, connection)?,
@@ -85,10 +104,12 @@ impl<'e> GomocupSession<'e> {
             Command::Begin => self.think(Request::Begin, connection)?,
             Command::Turn(cell) => self.think(Request::Turn(cell), connection)?,
             Command::Board => {
-                self.think(Request::Board(body::stones(&mut connection.inbox)?), connection)?
+                let stones = self.body(body::stone, connection)?;
+                self.think(Request::Board(stones), connection)?
             }
             Command::Swap2Board => {
-                self.think(Request::Swap2(body::cells(&mut connection.inbox)?), connection)?
+                let cells = self.body(body::cell, connection)?;
+                self.think(Request::Swap2(cells), connection)?
             }
             Command::Play(cell) => {
                 let cell = request::play(self.engine, cell, self.axes)?;
@@ -101,7 +122,7 @@ impl<'e> GomocupSession<'e> {
             Command::About => connection.outbox.send(ABOUT),
             Command::Stop => {}
             Command::End => connection.outbox.close(),
-            Command::Yixin(command) => self.execute_yixin(command, connection)?,
+            Command::Yixin(command) => self.execute_yixin(command, line, connection)?,
         }
         Ok(())
     }
@@ -109,13 +130,24 @@ impl<'e> GomocupSession<'e> {
     fn execute_yixin(
         &mut self,
         command: yixin::Command,
+        line: &Line,
         connection: &mut Connection,
     ) -> Result<()> {
         use yixin::Command::*;
         match command {
             Board => {
                 self.awaits_turn = false;
-                request::set_stones(self.engine, &body::stones(&mut connection.inbox)?, self.axes)?;
+                let stones = self.body(body::stone, connection)?;
+                request::set_stones(self.engine, &stones, self.axes)?;
+                self.listed = stones.into_iter().map(|(cell, _)| cell).collect();
+            }
+            Dialogue(step) => {
+                let cells = if step.has_cells() {
+                    self.body(body::cell, connection)?
+                } else {
+                    self.listed.clone()
+                };
+                self.think(Request::Dialogue(step, cells), connection)?;
             }
             Best(count) => self.think(Request::Best(count), connection)?,
             SearchDefend => self.think(Request::Best(CELL_COUNT), connection)?,
@@ -128,11 +160,19 @@ impl<'e> GomocupSession<'e> {
             }
             ShowInfo => yixin::ranges().iter().for_each(|line| connection.outbox.send(line)),
             ClearHash => self.engine.clear_hash(),
-            Block => self.blocked.extend(self.read_cells(connection)?),
-            Unblock => self.blocked = &self.blocked - &self.read_cells(connection)?,
+            Block => {
+                let cells = self.read_cells(connection)?;
+                self.blocked.extend(cells)
+            }
+            Unblock => {
+                let cells = self.read_cells(connection)?;
+                self.blocked = &self.blocked - &cells
+            }
             UnblockAll => self.blocked.clear(),
             Ignored => {}
-            IgnoredWithBody => body::skip(&mut connection.inbox),
+            IgnoredWithBody => {
+                body::skip(line.text.as_deref().unwrap_or_default(), &mut connection.inbox)
+            }
             IgnoredWithPath => _ = connection.inbox.take(),
         }
         Ok(())
@@ -144,8 +184,18 @@ impl<'e> GomocupSession<'e> {
         Ok(())
     }
 
-    fn read_cells(&self, connection: &mut Connection) -> Result<BTreeSet<Cell>> {
-        let cells = body::cells(&mut connection.inbox)?;
+    fn body<T>(
+        &mut self,
+        parse: fn(&str) -> Result<T>,
+        connection: &mut Connection,
+    ) -> Result<Vec<T>> {
+        body::read(&mut connection.inbox, parse, &mut |key, value| {
+            self.settings.set(key, value, self.engine)
+        })
+    }
+
+    fn read_cells(&mut self, connection: &mut Connection) -> Result<BTreeSet<Cell>> {
+        let cells = self.body(body::cell, connection)?;
         let rules = self.engine.game()?.rules();
         cells.into_iter().map(|cell| self.axes.read(cell, rules)).collect()
     }
@@ -161,13 +211,11 @@ impl<'e> GomocupSession<'e> {
         let has_ended = |error: &anyhow::Error| {
             matches!(error.downcast_ref(), Some(engine::Error::GameOver(_)))
         };
-        if answer.as_ref().is_err_and(|error| !has_ended(error)) {
-            self.engine.set_game(before);
-        }
-        match &answer?[..] {
-            [] => connection.outbox.send("SWAP"),
-            cells => connection.outbox.send(self.axes.write(cells)),
-        }
+        // The front end referees its own openings.
+        let is_refused = answer.as_ref().is_err_and(|error| !has_ended(error));
+        let game = if is_refused { before } else { self.engine.game()?.without_opening() };
+        self.engine.set_game(game);
+        request.reply(&answer?, self.axes).iter().for_each(|line| connection.outbox.send(line));
         self.settings.time_control.charge(started.elapsed());
         self.awaits_turn = true;
         Ok(())
@@ -177,7 +225,7 @@ impl<'e> GomocupSession<'e> {
         &mut self,
         request: &Request,
         connection: &mut Connection,
-    ) -> Result<Vec<Cell>, engine::Error> {
+    ) -> Result<Vec<Action>, engine::Error> {
         let game = self.engine.game()?;
         let first_moves = FirstMoves::Except(self.blocked.iter().copied().collect());
         let multipv = if let Request::Best(count) = *request { Some(count) } else { None };

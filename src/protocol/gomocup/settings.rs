@@ -37,7 +37,7 @@ impl Settings {
             pondering: false,
             detail: 0,
             flavour,
-            resources: Resources { threads: engine.threads(), hash: engine.hash(), memory: None },
+            resources: engine.resources(),
             wanted: variant,
             accepted: variant,
             errors: BTreeMap::new(),
@@ -94,7 +94,7 @@ impl Settings {
         let before = self.resources;
         match key {
             "max_memory" => self.resources.memory = Some(count(number)).filter(|&bytes| bytes > 0),
-            "hash_size" => self.resources.hash = count(number) / 1024,
+            "hash_size" => self.resources.hash = Some(count(number) / 1024),
             "thread_num" => self.resources.threads = count(number),
             "pondering" => self.pondering = number > 0,
             "show_detail" => self.detail = count(number),

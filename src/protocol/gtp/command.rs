@@ -1,16 +1,22 @@
 //! From a line to a [`Command`].
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
-use nom::combinator::{opt, success};
+use nom::branch::alt;
+use nom::combinator::{opt, success, value};
+use nom::multi::many0;
+use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::board::vertex;
 use crate::game::Color;
 use crate::game::notation::Point;
-use crate::text::words::{count, integer, split_name, whole, word};
+use crate::search::time;
+use crate::text::words::{count, integer, keyword, split_name, whole, word};
 
 /// The reply to `list_commands`.
-pub const NAMES: [&str; 25] = [
+pub const NAMES: [&str; 28] = [
     "boardsize",
     "clear_board",
     "final_score",
@@ -26,10 +32,13 @@ pub const NAMES: [&str; 25] = [
     "known_command",
     "komi",
     "list_commands",
+    "lz-analyze",
+    "lz-genmove_analyze",
     "name",
     "play",
     "protocol_version",
     "quit",
+    "rectangular_boardsize",
     "reg_genmove",
     "showboard",
     "time_left",
@@ -56,6 +65,10 @@ pub enum Command {
         color: Color,
         plays: bool,
     },
+    Komi,
+    Analyze(Analysis),
+    /// A move, with reports on its search.
+    GenerateAnalyzed(Analysis),
     Undo,
     TimeSettings {
         main: i128,
@@ -75,6 +88,17 @@ pub enum Command {
     LegalMoves,
     SideToMove,
     FinalResult,
+}
+
+/// The arguments of `lz-analyze`.
+#[derive(Clone)]
+pub struct Analysis {
+    pub color: Option<Color>,
+    /// Between two reports; there are none without it.
+    pub interval: Option<Duration>,
+    /// Whether the points are the only ones allowed or are to be avoided, and by whom. They bind the
+    /// first move alone.
+    pub restrictions: Vec<(bool, Color, Vec<Option<Point>>)>,
 }
 
 /// The id that the reply must repeat, which may be empty, and the rest of the line.
@@ -97,10 +121,12 @@ pub fn parse(text: &str) -> Result<Command> {
         "known_command" => whole(word, rest).map(IsKnown),
         "list_commands" => bare(List),
         "quit" => bare(Quit),
-        "boardsize" => whole((integer, opt(integer)), rest)
+        "boardsize" | "rectangular_boardsize" => whole((integer, opt(integer)), rest)
             .map(|(width, height)| BoardSize { width: count(width), height: height.map(count) }),
         "clear_board" => bare(Clear),
-        "komi" => rest.trim().parse::<f64>().ok().map(|_| Constant("")),
+        "komi" => rest.trim().parse::<f64>().ok().map(|_| Komi),
+        "lz-analyze" => whole(analysis, rest).map(Analyze),
+        "lz-genmove_analyze" => whole(analysis, rest).map(GenerateAnalyzed),
         "play" => whole((color, vertex), rest).map(|(color, point)| Play(color, point)),
         "genmove" => generate(true),
         "reg_genmove" => generate(false),
@@ -131,6 +157,22 @@ pub fn is_command(text: &str) -> bool {
 /// GoGui stops a program that lists `gogui-interrupt` with this comment.
 pub fn is_interrupt(text: &str) -> bool {
     text.trim() == "# interrupt"
+}
+
+fn analysis(input: &str) -> IResult<&str, Analysis> {
+    let centiseconds = integer.map(|count| time::milliseconds(count.saturating_mul(10)));
+    let interval = opt(preceded(opt(keyword("interval")), centiseconds));
+    let kind = alt((value(true, keyword("allow")), value(false, keyword("avoid"))));
+    let restriction = (kind, color, many0(vertex), integer)
+        .map(|(allows, color, points, _)| (allows, color, points));
+    let parts = (opt(color), interval, many0(restriction));
+    parts
+        .map(|(color, interval, restrictions)| Analysis {
+            color,
+            interval: interval.filter(|it| !it.is_zero()),
+            restrictions,
+        })
+        .parse(input)
 }
 
 fn color(input: &str) -> IResult<&str, Color> {

@@ -1,5 +1,6 @@
 //! The Go Text Protocol, version 2, with the commands by which GoGui learns another game's rules.
 
+mod analysis;
 mod board;
 mod clock;
 mod command;

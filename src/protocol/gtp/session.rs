@@ -2,17 +2,18 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::analysis::{LINES, Reporter};
 use super::board;
 use super::clock::GoClock;
-use super::command::{self, Command, NAMES};
+use super::command::{self, Analysis, Command, NAMES};
 use crate::engine::{Engine, Variant};
 use crate::game::notation::Point;
-use crate::game::{Color, Game, Outcome, Rule, Rules};
+use crate::game::{Cell, Color, Game, Outcome, Rule, Rules};
 use crate::platform::Instant;
-use crate::protocol::axes::{cell_from_bottom, spaced};
+use crate::protocol::axes::spaced;
 use crate::protocol::connection::{Connection, Session};
 use crate::protocol::inbox::Inbox;
-use crate::search::Observer;
+use crate::search::{FirstMoves, Limits, Observer};
 use crate::text::lines::Line;
 
 /// One conversation in GTP.
@@ -23,6 +24,10 @@ pub struct GtpSession<'e> {
     /// Whether GoGui is told of the square that encloses the board.
     square: bool,
     clocks: [GoClock; 2],
+    /// The game before each move, as a stone out of turn leaves no history to go back by.
+    earlier: Vec<Game>,
+    /// Whether the front end has shown itself to be one for Go, which passes and asks for moves out of turn.
+    is_go: bool,
 }
 
 impl Session for GtpSession<'_> {
@@ -33,11 +38,12 @@ impl Session for GtpSession<'_> {
         let (id, rest) = command::split_id(uncommented);
         let command = text.map_err(Into::into).and_then(|_| command::parse(rest));
         let quits = matches!(command, Ok(Command::Quit));
-        match command.and_then(|command| self.execute(command, connection)) {
-            Ok(reply) if reply.is_empty() || reply.starts_with('\n') => {
+        match command.and_then(|command| self.execute(command, &id, connection)) {
+            Ok(None) => {}
+            Ok(Some(reply)) if reply.is_empty() || reply.starts_with('\n') => {
                 connection.outbox.send(format_args!("={id}{reply}\n"));
             }
-            Ok(reply) => connection.outbox.send(format_args!("={id} {reply}\n")),
+            Ok(Some(reply)) => connection.outbox.send(format_args!("={id} {reply}\n")),
             Err(error) => connection.outbox.refuse(format_args!("?{id} {error}\n")),
         }
         if quits {
@@ -51,24 +57,63 @@ impl<'e> GtpSession<'e> {
         inbox.watch_for(command::is_interrupt);
         let given = engine.game().map_or(Rules::gomoku(Rule::Freestyle), Game::rules);
         engine.new_game(given);
-        Self { engine, given, square, clocks: Default::default() }
+        Self {
+            engine,
+            given,
+            square,
+            clocks: Default::default(),
+            earlier: Vec::new(),
+            is_go: false,
+        }
     }
 
-    fn execute(&mut self, command: Command, connection: &mut Connection) -> Result<String> {
+    /// `None` if the reply has been sent as it came.
+    fn execute(
+        &mut self,
+        command: Command,
+        id: &str,
+        connection: &mut Connection,
+    ) -> Result<Option<String>> {
+        match command {
+            Command::Analyze(analysis) => {
+                self.analyze(&analysis, false, id, connection).map(|()| None)
+            }
+            Command::GenerateAnalyzed(analysis) => {
+                self.analyze(&analysis, true, id, connection).map(|()| None)
+            }
+            command => self.answer(command, connection).map(Some),
+        }
+    }
+
+    fn answer(&mut self, command: Command, connection: &mut Connection) -> Result<String> {
         let game = self.engine.game()?;
         let (rules, position) = (game.rules(), game.position());
         let (width, height) = self.frame(rules);
         match command {
-            Command::Quit => {}
+            Command::Quit | Command::Analyze(_) | Command::GenerateAnalyzed(_) => {}
+            Command::Komi => self.is_go = true,
             Command::BoardSize { width, height } => self.resize(width, height)?,
             Command::Clear => self.start(rules),
             Command::Play(color, point) => self.play(color, point).context("illegal move")?,
-            Command::Undo => self.engine.undo(1).context("cannot undo")?,
+            Command::Undo => self.engine.set_game(self.earlier.pop().context("cannot undo")?),
             Command::TimeSettings { main, period, stones } => {
                 self.clocks = [GoClock::new(main, period, stones); 2];
             }
             Command::TimeLeft { color, time, stones } => self.clocks[color].set_left(time, stones),
-            Command::Generate { color, plays } => return self.generate(color, plays, connection),
+            Command::Generate { color, plays } => {
+                ensure!(
+                    self.is_go || color == position.turn() || game.outcome().is_some(),
+                    "{} is to move",
+                    position.turn()
+                );
+                let limits = self.clocks[color].limits();
+                return self.generate(
+                    color,
+                    plays,
+                    &limits,
+                    &mut UntilInterrupt(&mut connection.inbox),
+                );
+            }
             Command::Constant(reply) => return Ok(reply.to_owned()),
             Command::IsKnown(name) => return Ok(NAMES.contains(&name.as_str()).to_string()),
             Command::List => return Ok(NAMES.join("\n")),
@@ -104,31 +149,103 @@ impl<'e> GtpSession<'e> {
 
     fn start(&mut self, rules: Rules) {
         self.engine.new_game(rules);
+        self.earlier.clear();
         self.clocks.iter_mut().for_each(GoClock::restart);
     }
 
+    /// The game with `color` to move, unless it has ended.
+    fn game_for(&self, color: Color) -> Result<Game> {
+        let game = self.engine.game()?;
+        if game.position().turn() == color || game.outcome().is_some() {
+            return Ok(game.clone());
+        }
+        let mut position = game.position().clone();
+        position.set_turn(color);
+        Ok(Game::from_position(position)?)
+    }
+
     fn play(&mut self, color: Color, point: Option<Point>) -> Option<()> {
-        let game = self.engine.game().ok().filter(|game| game.position().turn() == color)?;
-        self.engine.play(&[cell_from_bottom(point?, game.rules())?]).ok()
+        let game = match point {
+            Some(point) => {
+                let mut game = self.game_for(color).ok()?;
+                game.play(locate(point, game.rules())?).ok().map(|()| game)?
+            }
+            None => self.game_for(!color).ok().filter(|_| self.is_go)?,
+        };
+        self.earlier.push(self.engine.game().ok()?.clone());
+        self.engine.set_game(game);
+        Some(())
+    }
+
+    /// Does `work` with `color` to move, and puts the game back.
+    fn with_turn<T>(&mut self, color: Color, work: impl FnOnce(&mut Engine) -> T) -> Result<T> {
+        let game = self.engine.game()?.clone();
+        self.engine.set_game(self.game_for(color)?);
+        let result = work(self.engine);
+        self.engine.set_game(game);
+        Ok(result)
     }
 
     fn generate(
         &mut self,
         color: Color,
         plays: bool,
-        connection: &mut Connection,
+        limits: &Limits,
+        observer: &mut dyn Observer,
     ) -> Result<String> {
-        let (started, game) = (Instant::now(), self.engine.game()?);
-        let (rules, turn) = (game.rules(), game.position().turn());
-        ensure!(color == turn || game.outcome().is_some(), "{turn} is to move");
-        let limits = self.clocks[color].limits();
-        let cell = self.engine.choose(&limits, &mut UntilInterrupt(&mut connection.inbox))?;
+        let (started, rules) = (Instant::now(), self.engine.game()?.rules());
+        let cell = self.with_turn(color, |engine| engine.choose(limits, observer))??;
         if plays {
-            self.engine.play(&[cell])?;
+            let point = Point { row: cell.row() as i64, col: cell.col() as i64 };
+            self.play(color, Some(point.flipped(rules.rows()))).context("illegal move")?;
             self.clocks[color].charge(started.elapsed());
         }
         Ok(board::name(cell, rules))
     }
+
+    fn analyze(
+        &mut self,
+        analysis: &Analysis,
+        plays: bool,
+        id: &str,
+        connection: &mut Connection,
+    ) -> Result<()> {
+        self.is_go = true;
+        let game = self.engine.game()?;
+        let (rules, color) = (game.rules(), analysis.color.unwrap_or(game.position().turn()));
+        let permits = |&cell: &Cell| {
+            let mut own = analysis.restrictions.iter().filter(|(_, whose, _)| *whose == color);
+            own.all(|(allows, _, points)| {
+                *allows == points.iter().flatten().any(|&point| locate(point, rules) == Some(cell))
+            })
+        };
+        let first_moves = FirstMoves::Only(rules.cells().filter(permits).collect());
+        connection.outbox.send(format_args!("={id}"));
+        let mut reporter = Reporter::new(connection, rules, analysis.interval, !plays);
+        // The reply has begun, so a position without a move gets no error, but an empty analysis or a pass.
+        let ending = if plays {
+            let name = self.generate(
+                color,
+                true,
+                &Limits { first_moves, ..self.clocks[color].limits() },
+                &mut reporter,
+            );
+            format!("play {}\n", name.as_deref().unwrap_or("pass"))
+        } else {
+            let limits =
+                Limits { first_moves, infinite: true, multipv: Some(LINES), ..Limits::default() };
+            let _ = self.with_turn(color, |engine| engine.search(&limits, &mut reporter));
+            String::new()
+        };
+        reporter.finish();
+        connection.outbox.send(ending);
+        Ok(())
+    }
+}
+
+/// The cell of a point whose row is counted from the bottom.
+fn locate(point: Point, rules: Rules) -> Option<Cell> {
+    point.flipped(rules.rows()).on(rules)
 }
 
 struct UntilInterrupt<'a>(&'a mut Inbox);

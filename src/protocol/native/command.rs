@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::help::Topic;
 use super::limits::SearchArgs;
 use super::setup::Stones;
+use crate::game::notation::WrittenAction;
 use crate::game::notation::coords::WrittenCell;
-use crate::game::{Color, Rules};
+use crate::game::{Color, Game};
 use crate::protocol::drawing::Layout;
 use crate::protocol::options::Setting;
 use crate::record::Selection;
@@ -14,7 +15,9 @@ use crate::storage::SolveRequest;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
-    NewGame(Rules),
+    NewGame(Box<Game>),
+    /// `choose`, `declare`, `offer` and `select`.
+    Decision(WrittenAction),
     /// `move`, `moves` and `pass`; a pass has no cell.
     Moves(Vec<Option<WrittenCell>>),
     Go(SearchArgs),

@@ -21,6 +21,7 @@ pub enum ErrorCode {
     OutOfRange,
     Occupied,
     Forbidden,
+    Opening,
     GameOver,
     NothingToUndo,
     NothingToRedo,
@@ -46,6 +47,7 @@ impl ErrorCode {
             Self::OutOfRange => "out-of-range",
             Self::Occupied => "occupied",
             Self::Forbidden => "forbidden",
+            Self::Opening => "opening",
             Self::GameOver => "game-over",
             Self::NothingToUndo => "nothing-to-undo",
             Self::NothingToRedo => "nothing-to-redo",
@@ -95,6 +97,7 @@ impl Error {
             MoveError::Occupied(color) => {
                 ErrorCode::Occupied.because(format!("{cell} already holds a {color} stone"))
             }
+            MoveError::Opening(cause) => ErrorCode::Opening.because(cause),
             MoveError::Forbidden(foul) => {
                 ErrorCode::Forbidden.because(format!("{cell} is forbidden to black: {foul}"))
             }
@@ -145,10 +148,12 @@ impl From<RulesError> for Error {
     fn from(error: RulesError) -> Self {
         match error {
             RulesError::Syntax => ErrorCode::Syntax.because(error),
-            RulesError::Size | RulesError::K(_) => ErrorCode::BadSize.because(error),
-            RulesError::RenjuNeedsFive | RulesError::UnknownRule(_) => {
-                ErrorCode::BadRule.because(error)
+            RulesError::Size | RulesError::K(_) | RulesError::TooSmallForOpening(_) => {
+                ErrorCode::BadSize.because(error)
             }
+            RulesError::RenjuNeedsFive
+            | RulesError::UnknownRule(_)
+            | RulesError::UnknownOpening(_) => ErrorCode::BadRule.because(error),
         }
     }
 }

@@ -28,7 +28,10 @@ pub const TOPICS: &[Topic] = &[
     topic(
         "newgame ROWS COLS K [RULE] | tictactoe | gomoku | RULE",
         "start a game",
-        &["sides are 1 to 32; RULE is freestyle, standard, renju, caro or caro-exact"],
+        &[
+            "sides are 1 to 32; RULE is freestyle, standard, renju, caro or caro-exact",
+            "add opening swap2, soosyrv-8, taraguchi-10, rif, pro or long-pro to begin under that rule",
+        ],
     ),
     topic("move CELL", "play a move", &[CELL]),
     topic(
@@ -37,6 +40,10 @@ pub const TOPICS: &[Topic] = &[
         &[CELL, "names may run together, as in h8i9j10; pass may stand for a cell"],
     ),
     topic("pass", "leave the board as it is; two passes in a row draw", &[]),
+    topic("choose black|white", "take a colour, where the opening rule allows a swap", &[]),
+    topic("declare N", "name the number of fifth moves, under soosyrv-8", &[]),
+    topic("offer CELL...", "offer fifth moves, of which no two are symmetric", &[CELL]),
+    topic("select CELL", "keep one of the fifth moves offered", &[CELL]),
     topic(
         "go [LIMITS] [only|except CELL...]",
         "let the engine choose a move and play it",
@@ -80,10 +87,14 @@ pub const TOPICS: &[Topic] = &[
     topic("perft DEPTH", "count the move sequences of that length", &[]),
     topic(
         "load FILE [RULE] [game N] [moves N]",
-        "read a game from a .psq, SGF or move string file",
+        "read a game from an SGF, RenLib, PlayOK, RenjuNet, Piskvork, Yixin or move string file",
         &[FILE, "game N picks one of several games, and moves N stops after that many moves"],
     ),
-    topic("save FILE", "write the game as .sgf, .psq or .txt (a move string)", &[FILE]),
+    topic(
+        "save FILE",
+        "write the game as .sgf, .lib, .psq, .txt (a move string), .pgn (PlayOK), .rif, .sav or .pos",
+        &[FILE],
+    ),
     topic("review [LIMITS] [from N]", "score each move played, and grade the mistakes", &[LIMITS]),
     topic(
         "set NAME VALUE",

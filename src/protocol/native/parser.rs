@@ -13,7 +13,7 @@ use super::limits::SearchArgs;
 use super::{setup, solving};
 use crate::game::CELL_COUNT;
 use crate::game::notation::coords::{self, WrittenCell};
-use crate::game::notation::parse_rules;
+use crate::game::notation::{parse_decision, parse_new_game};
 use crate::protocol::drawing::Layout;
 use crate::protocol::options::Setting;
 use crate::record::Selection;
@@ -57,7 +57,11 @@ fn command(text: &str) -> Result<Command, Error> {
 fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
     let bare = |command| whole(success(Ok(command)), rest);
     match name {
-        "newgame" => whole(parse_rules, rest).map(|rules| Ok(Command::NewGame(rules?))),
+        "newgame" => whole(parse_new_game, rest).map(|game| Ok(Command::NewGame(game?.into()))),
+        "choose" | "declare" | "offer" | "select" => {
+            whole(parse_decision, &format!("{name} {rest}"))
+                .map(|action| Ok(Command::Decision(action)))
+        }
         "move" => whole(alt((pass, coords::cell.map(Some))), rest)
             .map(|cell| Ok(Command::Moves(vec![cell]))),
         "moves" => whole(move_list, rest).map(|moves| Ok(Command::Moves(moves))),
@@ -115,7 +119,7 @@ fn selection(input: &str) -> IResult<&str, Result<Selection, Error>> {
             rule: rule.map(|name| name.parse()).transpose()?,
             game: game.map(|game| in_range("game", game, 1..=u32::MAX as usize)).transpose()?,
             moves: moves.map(|moves| in_range("moves", moves, 0..=CELL_COUNT)).transpose()?,
-            default_rules: None,
+            ..Selection::default()
         })
     };
     parts.map(checked).parse(input)

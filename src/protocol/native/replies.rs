@@ -4,7 +4,7 @@ use super::help::{TOPICS, Topic};
 use super::reply::{Field, Reply, Value, bare, field};
 use crate::engine::{Engine, Evaluation, Seed, Threat};
 use crate::game::notation::coords::Coords;
-use crate::game::{Cell, Color, Game, Outcome, Position, Rules, notation};
+use crate::game::{Action, Cell, Color, Game, Outcome, Position, Rules, notation};
 use crate::protocol::drawing::{self, Layout, Stones};
 use crate::protocol::options::{Format, SWITCH, Style, name_of};
 use crate::review::{MoveReview, SideSummary};
@@ -31,7 +31,38 @@ pub fn show(game: &Game, layout: Layout, Style { coords, stones, .. }: Style) ->
 
 pub fn status(game: &Game) -> Reply {
     let reply = board(game.position()).with("moves", Value::list(game.history().iter().copied()));
-    reply.with("turn", Value::text(game.position().turn())).with("result", result(game))
+    reply
+        .with("turn", Value::text(game.position().turn()))
+        .with("result", result(game))
+        .and(opening(game))
+}
+
+/// Nothing, in a game without an opening rule.
+fn opening(game: &Game) -> Reply {
+    let Some(rule) = game.opening_rule() else { return Reply::default() };
+    let reply = match game.stage() {
+        None => Reply::default(),
+        Some(stage) => {
+            let may = Value::list(stage.may.iter().map(Value::text));
+            let due = [
+                bare("name", Value::text(rule)),
+                field("seat", Value::text(stage.seat)),
+                field("may", may),
+            ];
+            let offers =
+                (!stage.offers.is_empty()).then(|| Value::list(stage.offers.iter().copied()));
+            Reply::default()
+                .with("opening", Value::object(due))
+                .with_some("offers", stage.offer_count)
+                .with_some("offered", offers)
+        }
+    };
+    reply.with("seats", Value::object([field("black", Value::text(game.seat_of(Color::Black)))]))
+}
+
+/// A stone as its cell, and any other action as its command.
+pub fn variation(action: &Action, coords: Coords) -> Value {
+    action.played().map_or_else(|| Value::Text(action.command(coords)), Value::from)
 }
 
 pub fn board(position: &Position) -> Reply {
@@ -190,7 +221,7 @@ pub fn options(engine: &Engine, style: Style) -> Reply {
     let options = [
         field("level", Value::text(engine.level())),
         field("seed", seed),
-        field("coords", Value::text(name_of(&Coords::NAMED, style.coords))),
+        field("coords", Value::text(style.coords.name())),
         field("stones", Value::text(name_of(&Stones::NAMED, style.stones))),
         field("threads", engine.threads()),
         field("hash", engine.hash()),

@@ -64,7 +64,7 @@ impl Value {
             Self::Flag => "true".to_owned(),
             Self::Integer(_) | Self::Decimal(..) => self.as_text(coords),
             Self::Text(text) => json_string(text),
-            Self::Move(Move::Stone(cell)) if coords != Coords::Names => {
+            Self::Move(Move::Stone(cell)) if !coords.has_names() => {
                 format!("[{}]", coords.word(*cell))
             }
             Self::Move(_) => json_string(&self.as_text(coords)),

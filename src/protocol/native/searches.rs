@@ -6,7 +6,7 @@ use super::error::Error;
 use super::limits::SearchArgs;
 use super::observer::SearchObserver;
 use super::replies;
-use super::reply::Reply;
+use super::reply::{Reply, Value};
 use super::session::NativeSession;
 use crate::engine::Engine;
 use crate::game::{self, Color};
@@ -27,16 +27,20 @@ impl NativeSession<'_> {
         purpose: Purpose,
         connection: &mut Connection,
     ) -> Result<Reply, Error> {
-        let limits = self.limits(args, self.engine.game()?.position().turn())?;
+        let game = self.engine.game()?;
+        let (limits, is_opening) = (self.limits(args, game.actor())?, game.stage().is_some());
         let prints_info = self.style.info || purpose == Purpose::Analysis;
         let (engine, mut observer) = self.observed(connection, &limits, prints_info);
-        let cell = match purpose {
-            Purpose::Play => engine.go(&limits, &mut observer)?,
-            Purpose::Analysis => engine.analyze(&limits, &mut observer)?.pv[0],
+        let action = match purpose {
+            Purpose::Play => engine.decide(&limits, &mut observer)?,
+            Purpose::Analysis => engine.analyze(&limits, &mut observer)?.pv[0].into(),
         };
         observer.await_end();
-        let reply = Reply::default().with("bestmove", replies::best_move(cell, self.style.coords));
-        Ok(reply.and(replies::ending(self.engine.game()?)))
+        let (coords, plays) = (self.style.coords, purpose == Purpose::Play);
+        let reply = Reply::default()
+            .with_some("action", (plays && is_opening).then(|| Value::Text(action.command(coords))))
+            .with_some("bestmove", action.stone().map(|cell| replies::best_move(cell, coords)));
+        Ok(if plays { reply.and(self.act(&[action])?) } else { reply })
     }
 
     pub(super) fn solve(

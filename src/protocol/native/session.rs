@@ -9,7 +9,7 @@ use super::setup::Stones;
 use super::{parser, replies};
 use crate::engine::{self, Engine};
 use crate::game::notation::coords::WrittenCell;
-use crate::game::{Cell, Color, Game, Move};
+use crate::game::{Action, Cell, Color, Game, Move};
 use crate::protocol::connection::{Connection, Session};
 use crate::protocol::inbox::Inbox;
 use crate::protocol::options::{Format, Style};
@@ -78,18 +78,28 @@ impl<'e> NativeSession<'e> {
     fn execute(&mut self, command: Command, connection: &mut Connection) -> Result<Reply, Error> {
         let reply = Reply::default();
         match command {
-            Command::NewGame(rules) => {
-                self.engine.new_game(rules);
+            Command::NewGame(game) => {
+                self.engine.start_game(*game);
                 Ok(self.begin(Names::default(), GameTree::default()))
             }
             Command::Load(path, selection) => self.load(&path, selection),
             Command::Save(path) => self.save(&path),
             Command::Setup(stones, turn) => self.set_up(&stones, turn),
             Command::Moves(written) => self.play(&written),
-            Command::Undo(count) => Ok(self.engine.undo(count).map(|()| reply)?),
+            Command::Decision(written) => {
+                self.act(&[written.locate(|cell| Ok::<_, Error>(self.locate(&[cell])?[0]))?])
+            }
+            Command::Undo(count) => {
+                Ok(self.keeping_seats(|engine| engine.undo(count)).map(|()| reply)?)
+            }
             Command::Redo(count) => self.redo(count),
             Command::Variations => {
-                Ok(reply.with_each(field, "variation", self.tree.variations(self.engine.game()?)))
+                let actions = self.tree.variations(self.engine.game()?);
+                Ok(reply.with_each(
+                    field,
+                    "variation",
+                    actions.iter().map(|action| replies::variation(action, self.style.coords)),
+                ))
             }
             Command::Comment(text) => self.comment(text.as_deref()),
             Command::Go(args) => self.search(&args, Purpose::Play, connection),
@@ -121,15 +131,16 @@ impl<'e> NativeSession<'e> {
     /// Starts the record of a game that the engine has just been given.
     fn begin(&mut self, names: Names, tree: GameTree) -> Reply {
         (self.names, self.tree, self.awaits_reply) = (names, tree, false);
+        self.style = self.engine.game().map_or(self.style, |game| self.style.on(game.rules()));
         Reply::default()
     }
 
     fn load(&mut self, path: &Path, selection: Selection) -> Result<Reply, Error> {
         let default_rules = self.engine.game().ok().map(Game::rules);
+        let rows_from_bottom = self.style.coords.counts_from_bottom();
         let Record { game, names, tree, .. } =
-            storage::load_record(path, Selection { default_rules, ..selection })?;
-        self.engine.new_game(game.rules());
-        self.engine.set_game(game);
+            storage::load_record(path, Selection { default_rules, rows_from_bottom, ..selection })?;
+        self.engine.start_game(game);
         Ok(self.begin(names, tree))
     }
 
@@ -141,7 +152,7 @@ impl<'e> NativeSession<'e> {
             tree: std::mem::take(&mut self.tree),
             ..Record::new(game)
         };
-        let saved = storage::save_record(path, &record);
+        let saved = storage::save_record(path, &record, self.style.coords);
         self.tree = record.tree;
         let omissions = Some(saved?).filter(|omissions| !omissions.is_empty());
         Ok(Reply::default()
@@ -161,15 +172,16 @@ impl<'e> NativeSession<'e> {
     fn play(&mut self, written: &[Option<WrittenCell>]) -> Result<Reply, Error> {
         let mut cells =
             self.locate(&Vec::from_iter(written.iter().flatten().copied()))?.into_iter();
-        let located =
-            |cell: &Option<_>| cell.and_then(|_| cells.next()).map_or(Move::Pass, Move::Stone);
-        self.make(&Vec::from_iter(written.iter().map(located)))
+        let located = |cell: &Option<_>| {
+            cell.and_then(|_| cells.next()).map_or(Action::Move(Move::Pass), Action::from)
+        };
+        self.act(&Vec::from_iter(written.iter().map(located)))
     }
 
     fn redo(&mut self, count: usize) -> Result<Reply, Error> {
         let moves = self.tree.redo(self.engine.game()?, count);
         match moves.len() {
-            known if known == count => self.make(&moves),
+            known if known == count => self.act(&moves),
             0 => Err(ErrorCode::NothingToRedo.because("no move is known from here")),
             known => {
                 Err(ErrorCode::NothingToRedo.because(format!("the line ends after {known} more")))
@@ -177,18 +189,34 @@ impl<'e> NativeSession<'e> {
         }
     }
 
-    fn make(&mut self, moves: &[Move]) -> Result<Reply, Error> {
-        match self.engine.make(moves) {
+    pub(super) fn act(&mut self, actions: &[Action]) -> Result<Reply, Error> {
+        match self.keeping_seats(|engine| engine.act(actions)) {
             Err(engine::Error::Move { index, cause }) => {
-                let name = moves[index]
-                    .cell()
-                    .map_or(Move::Pass.to_string(), |cell| self.style.coords.word(cell));
-                Err(Error::of_move(&name, cause).in_list(index, moves.len()))
+                let name = match &actions[index] {
+                    Action::Move(Move::Stone(cell)) => self.style.coords.word(*cell),
+                    Action::Move(Move::Pass) => Move::Pass.to_string(),
+                    Action::Offer(_) => "a cell offered".to_owned(),
+                    action => action.kind().to_string(),
+                };
+                Err(Error::of_move(&name, cause).in_list(index, actions.len()))
             }
             Err(error) => Err(error.into()),
-            Ok(()) if moves.is_empty() => Ok(Reply::default()),
+            Ok(()) if actions.is_empty() => Ok(Reply::default()),
             Ok(()) => Ok(replies::ending(self.engine.game()?)),
         }
+    }
+
+    /// Makes a change to the game. Names go by colour, so they follow any swap that it makes or undoes.
+    fn keeping_seats(
+        &mut self,
+        change: impl FnOnce(&mut Engine) -> Result<(), engine::Error>,
+    ) -> Result<(), engine::Error> {
+        let before = self.engine.game()?.seat_of(Color::Black);
+        change(self.engine)?;
+        if self.engine.game()?.seat_of(Color::Black) != before {
+            self.names.reverse();
+        }
+        Ok(())
     }
 
     fn comment(&mut self, text: Option<&str>) -> Result<Reply, Error> {
@@ -203,7 +231,8 @@ impl<'e> NativeSession<'e> {
         let (rules, coords) = (self.engine.game()?.rules(), self.style.coords);
         let locate = |(index, &cell)| {
             let point = coords.read(cell).ok_or_else(|| {
-                ErrorCode::Syntax.because("under coords names a cell is a name, such as d3")
+                ErrorCode::Syntax
+                    .because(format!("under coords {} a cell is a name, such as d3", coords.name()))
             });
             let off_board = || {
                 ErrorCode::OutOfRange

@@ -4,6 +4,7 @@ mod command;
 mod fen;
 mod observer;
 mod session;
+mod variants;
 
 pub use command::is_command;
 pub use session::UgiSession;

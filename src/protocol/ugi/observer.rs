@@ -3,15 +3,15 @@
 use std::fmt::Write;
 
 use super::command::{self, Command};
-use crate::game::Rules;
-use crate::protocol::axes::{name_from_bottom, spaced};
+use super::variants::MoveStyle;
+use crate::protocol::axes::spaced;
 use crate::protocol::connection::Connection;
 use crate::search::{Info, Limits, Observer, Score};
 
 /// Prints a search's progress, answers `isready`, and looks ahead for what ends the search.
 pub struct SearchObserver<'a, 'w> {
     pub connection: &'a mut Connection<'w>,
-    pub rules: Rules,
+    pub style: MoveStyle,
     pub limits: &'a Limits,
 }
 
@@ -57,7 +57,7 @@ impl Observer for SearchObserver<'_, '_> {
         if self.limits.is_timed() {
             let _ = write!(line, " time {} nps {}", info.time.as_millis(), info.nodes_per_second());
         }
-        let pv = spaced(&info.pv, |cell| name_from_bottom(cell, self.rules));
+        let pv = spaced(&info.pv, |cell| self.style.write(cell));
         self.connection.outbox.send(format_args!("{line} pv {pv}"));
     }
 

@@ -5,9 +5,10 @@ use anyhow::{Context, Result, bail};
 use super::command::{self, Command, GoArgs, Question};
 use super::fen::Fen;
 use super::observer::SearchObserver;
+use super::variants::{DROP, MoveStyle, VARIANTS};
 use crate::engine::{Engine, Variant};
 use crate::game::{CELL_COUNT, Color, Game, MAX_SIDE, Outcome, Rule, Rules, notation};
-use crate::protocol::axes::{cell_from_bottom, name_from_bottom};
+
 use crate::protocol::connection::{Connection, Session};
 use crate::protocol::inbox::Inbox;
 use crate::protocol::options;
@@ -24,6 +25,8 @@ pub struct UgiSession<'e> {
     cols: usize,
     variant: Variant,
     line_count: usize,
+    /// Whether the front end is Cute Chess, or writes moves as it does.
+    has_drops: bool,
 }
 
 impl Session for UgiSession<'_> {
@@ -43,13 +46,21 @@ impl<'e> UgiSession<'e> {
         let rules = engine.game().map_or(Rules::gomoku(Rule::Freestyle), Game::rules);
         engine.new_game(rules);
         let (rows, cols, variant) = (rules.rows(), rules.cols(), Variant::of(rules));
-        Self { engine, rows, cols, variant, line_count: 1 }
+        Self { engine, rows, cols, variant, line_count: 1, has_drops: false }
     }
 
     fn execute(&mut self, command: Command, connection: &mut Connection) -> Result<()> {
         match command {
             Command::Hello(closing) => {
                 self.introduction().iter().for_each(|line| connection.outbox.send(line));
+                if closing == "uciok" {
+                    let names: String =
+                        VARIANTS.iter().map(|(name, _)| format!(" var {name}")).collect();
+                    connection.outbox.send(format_args!(
+                        "option name UCI_Variant type combo default {}{names}",
+                        VARIANTS[0].0
+                    ));
+                }
                 connection.outbox.send(closing);
             }
             Command::IsReady => connection.outbox.send("readyok"),
@@ -106,6 +117,14 @@ impl<'e> UgiSession<'e> {
             "cols" => self.cols = up_to(MAX_SIDE)?,
             "k" => self.variant.k = Some(up_to(MAX_SIDE)?),
             "rule" => self.variant.rule = value.parse()?,
+            "uci_variant" => {
+                let found = VARIANTS.iter().find(|(name, _)| name.eq_ignore_ascii_case(value));
+                let &(_, rules) =
+                    found.with_context(|| format!("{} is not a variant", quoted(value)))?;
+                (self.rows, self.cols, self.variant, self.has_drops) =
+                    (rules.rows(), rules.cols(), Variant::of(rules), true);
+                self.engine.new_game(rules);
+            }
             "multipv" => self.line_count = up_to(CELL_COUNT)?,
             "hash" | "threads" | "level" | "seed" => options::set(self.engine, name, value)?,
             _ => bail!("{} is not an option", quoted(name)),
@@ -115,15 +134,17 @@ impl<'e> UgiSession<'e> {
 
     fn set_position(&mut self, fen: Option<&Fen>, moves: &[String]) -> Result<()> {
         let mut game = match fen {
-            Some(fen) => fen.game(self.variant.rule)?,
+            Some(fen) => fen.game(self.variant)?,
             None => Game::new(self.variant.on(self.rows, self.cols)?),
         };
+        let drop = DROP.to_lowercase();
         for name in moves {
-            let point = whole(notation::parse_name, name);
-            let cell = point.and_then(|point| cell_from_bottom(point, game.rules()));
+            let point = whole(notation::parse_name, name.strip_prefix(&drop).unwrap_or(name));
+            let cell = point.and_then(|point| point.flipped(game.rules().rows()).on(game.rules()));
             let cell = cell.with_context(|| format!("{} is no cell of the board", quoted(name)))?;
             game.play(cell).with_context(|| format!("{name} cannot be played"))?;
         }
+        self.has_drops |= moves.iter().any(|name| name.starts_with(&drop));
         self.engine.set_game(game);
         Ok(())
     }
@@ -133,10 +154,11 @@ impl<'e> UgiSession<'e> {
         let game = self.engine.game()?;
         let multipv = Some(self.line_count).filter(|&count| count > 1);
         let limits = Limits { multipv, ..args.limits(game.position().turn()) };
-        let mut observer = SearchObserver { connection, rules: game.rules(), limits: &limits };
+        let style = MoveStyle { rows: game.rules().rows(), has_drops: self.has_drops };
+        let mut observer = SearchObserver { connection, style, limits: &limits };
         let cell = self.engine.choose(&limits, &mut observer)?;
         observer.await_end();
-        Ok(name_from_bottom(cell, observer.rules))
+        Ok(style.write(cell))
     }
 }
 

@@ -4,6 +4,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::opt;
 
+use super::dialogue::Step;
 use crate::text::words::{count, integer, keyword, whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,7 @@ pub enum Command {
         moves: u32,
         target: i32,
     },
+    Dialogue(Step),
     ShowForbidden,
     ShowInfo,
     ClearHash,
@@ -26,6 +28,14 @@ pub enum Command {
     IgnoredWithBody,
     /// One line follows.
     IgnoredWithPath,
+}
+
+impl Command {
+    /// Whether a list of cells follows it, up to `done`.
+    pub fn has_cells(self) -> bool {
+        matches!(self, Self::Board | Self::Block | Self::Unblock)
+            || matches!(self, Self::Dialogue(step) if step.has_cells())
+    }
 }
 
 /// Whether a conversation that opens with `text` comes from Yixin-Board.
@@ -41,10 +51,17 @@ pub fn parse(name: &str, rest: &str) -> Option<Option<Command>> {
         Some(Command::Balance { moves, target })
     };
     let best = || whole(integer, rest).filter(|&lines| lines > 0).map(count).map(Command::Best);
+    let step = name.bytes().last().map_or(0, |digit| digit.wrapping_sub(b'0'));
     Some(Some(match name.strip_prefix("yx")? {
         "nbest" => return Some(best()),
         "balanceone" => return Some(balance(1)),
         "balancetwo" => return Some(balance(2)),
+        "swap2step1" | "swap2step2" | "swap2step3" => Command::Dialogue(Step::Swap2(step)),
+        "soosorvstep1" | "soosorvstep2" | "soosorvstep3" | "soosorvstep4" | "soosorvstep5"
+        | "soosorvstep6" => {
+            // A missing number is refused once the body has been read.
+            Command::Dialogue(Step::Soosyrv(step, whole(integer, rest).map_or(0, count)))
+        }
         "board" => Command::Board,
         "searchdefend" => Command::SearchDefend,
         "showforbid" => Command::ShowForbidden,
@@ -65,7 +82,6 @@ fn has_body(name: &str) -> bool {
         || name.starts_with("querydatabase")
         || name.starts_with("deletedatabase")
         || name.starts_with("edit") && name.ends_with("database")
-        || matches!(name.strip_prefix("soosorvstep"), Some("2" | "3" | "4" | "5" | "6"))
 }
 
 fn has_path(name: &str) -> bool {

@@ -85,7 +85,7 @@ impl InfoFormatter {
     /// Yixin-Board numbers its rows from the bottom, and pygomo from the top.
     fn names(&self, cells: &[Cell]) -> String {
         let name = |cell| match self.flavour {
-            Flavour::Yixin => axes::name_from_bottom(cell, self.rules),
+            Flavour::Yixin => notation::name_from_bottom(cell, self.rules.rows()),
             Flavour::Gomocup => notation::name(cell),
         };
         axes::spaced(cells, name).to_uppercase()

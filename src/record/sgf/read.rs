@@ -4,9 +4,12 @@ use std::iter;
 
 use super::syntax::{self, Property, Token};
 use super::values;
-use crate::game::{CELL_COUNT, Cell, Color, Move};
+use crate::game::{Action, CELL_COUNT, Color, Move};
 use crate::record::error::RecordErrorKind;
-use crate::record::parsed::{self, ParseError, ParsedGame, ParsedMove, Result, Stone, excerpt};
+use crate::record::parsed::{
+    self, Games, ParseError, ParsedGame, ParsedMove, Result, Step, Stone, excerpt,
+};
+use crate::record::rule_names::mentioned_rule;
 use crate::record::tree::{GameTree, NodeId, NodeKind, ROOT};
 
 /// Enough to fill the largest board, empty it, and fill it again.
@@ -18,17 +21,21 @@ pub fn is_sgf(text: &str) -> bool {
     syntax::next_game(text).is_some()
 }
 
-pub fn read(mut text: &str, number: usize) -> Result<'_, ParsedGame<'_>> {
-    let game = |text, count| {
-        syntax::next_game(text).ok_or_else(|| ParseError::no_such_game(number, count))
-    };
-    for count in 0..number - 1 {
-        text = syntax::walk(game(text, count)?, |_| Ok(()))?;
-    }
+/// A damaged game is the last, as its end cannot be found.
+pub fn games(text: &str) -> Games<'_> {
+    let mut previous = None;
+    let starts = iter::from_fn(move || {
+        let rest = previous.map_or(Ok(text), |game| syntax::walk(game, |_| Ok(()))).ok()?;
+        Some(*previous.insert(syntax::next_game(rest)?))
+    });
+    parsed::games(starts, read)
+}
+
+fn read(text: &str) -> Result<'_, ParsedGame<'_>> {
     let parsed = ParsedGame { size: Some((15, 15)), ..ParsedGame::default() };
     let mut reader = Reader { parsed, is_main_line: true, ..Reader::default() };
-    let rest = syntax::walk(game(text, number - 1)?, |token| reader.take(token))?;
-    Ok(ParsedGame { has_next: is_sgf(rest), ..reader.finish() })
+    syntax::walk(text, |token| reader.take(token))?;
+    Ok(reader.finish())
 }
 
 #[derive(Default)]
@@ -52,7 +59,7 @@ struct Reader<'a> {
 #[derive(Clone, Copy, Default)]
 struct Place<'a> {
     text: &'a str,
-    /// The colour of a move; `None` for a set-up.
+    /// The colour of a move.
     color: Option<Color>,
 }
 
@@ -81,9 +88,8 @@ impl<'a> Reader<'a> {
     }
 
     fn store_properties(&mut self) {
-        if let Some(id) = self.node.filter(|_| !self.properties.is_empty()) {
-            let stored = &mut self.tree.node_mut(id).properties;
-            *stored = [stored, &*self.properties].concat().into();
+        if let Some(id) = self.node {
+            self.tree.node_mut(id).add_properties(&self.properties);
             self.properties.clear();
         }
     }
@@ -96,14 +102,18 @@ impl<'a> Reader<'a> {
                 return property.values().try_for_each(|value| self.take_move(color, value));
             }
             "C" => {
-                let comment = &mut self.tree.node_mut(id).comment;
-                let earlier = Some(comment.to_string()).filter(|earlier| !earlier.is_empty());
-                *comment = Vec::from_iter(
-                    earlier.into_iter().chain(property.values().map(syntax::unescaped)),
-                )
-                .join("\n")
-                .into();
+                let node = self.tree.node_mut(id);
+                let earlier = Some(node.comment().to_owned()).filter(|earlier| !earlier.is_empty());
+                node.set_comment(
+                    &Vec::from_iter(
+                        earlier.into_iter().chain(property.values().map(syntax::unescaped)),
+                    )
+                    .join("\n"),
+                );
                 false
+            }
+            "KD" if self.parsed.opening.is_some() => {
+                return property.values().try_for_each(|text| self.take_decision(text));
             }
             "KC" => {
                 self.marked = Some(id);
@@ -135,15 +145,10 @@ impl<'a> Reader<'a> {
     fn take_move(&mut self, color: Color, value: &'a str) -> Result<'a, ()> {
         self.has_moved |= self.is_main_line;
         let place = Place { text: value.trim(), color: Some(color) };
-        let played =
-            values::played(place.text, self.parsed.size.unwrap_or_default()).and_then(|point| {
-                match point {
-                    Some(point) => {
-                        Cell::new(point.row as usize, point.col as usize).map(Move::Stone)
-                    }
-                    None => Some(Move::Pass),
-                }
-            });
+        let played = match values::played(place.text, self.parsed.size.unwrap_or_default()) {
+            Some(Step::Stone(point)) => point.cell().map(Move::Stone),
+            step => step.map(|_| Move::Pass),
+        };
         match played {
             Some(played) => self.set_kind(NodeKind::Move(color, played), place),
             None => {
@@ -152,6 +157,12 @@ impl<'a> Reader<'a> {
                 Ok(())
             }
         }
+    }
+
+    fn take_decision(&mut self, text: &'a str) -> Result<'a, ()> {
+        let action = text.parse::<Action>().ok().filter(|action| action.played().is_none());
+        let action = action.ok_or_else(|| bad_value("KD", text))?;
+        self.set_kind(NodeKind::Decision(action.into()), Place { text, color: None })
     }
 
     fn add_opaque(&mut self, place: Place<'a>) -> Result<'a, ()> {
@@ -223,6 +234,12 @@ impl<'a> Reader<'a> {
                 }
                 "KR" => parsed.k = Some(text.parse().map_err(|_| bad_value(name, text))?),
                 "RU" | "KV" => parsed.rule = values::rule(text).or(parsed.rule),
+                "KO" => parsed.opening = Some(text.parse().map_err(|_| bad_value(name, text))?),
+                // The ORC server names the rule here.
+                "GN" => {
+                    parsed.rule = parsed.rule.or_else(|| mentioned_rule(text));
+                    return Ok(true);
+                }
                 "PB" | "PW" => parsed.names[color] = parsed::name(&syntax::unescaped(value)),
                 "GM" | "FF" | "CA" => {}
                 _ => return Ok(true),
@@ -247,13 +264,22 @@ impl<'a> Reader<'a> {
         }));
         line.retain(|&id| tree.node(id).kind != NodeKind::Remark);
 
-        parsed.current = Some(if is_marked { played_len } else { line.len() });
+        // Servers end a game with two passes whatever its result. Only in our own files do they mean a draw.
+        let is_pass = |&id: &NodeId| matches!(tree.node(id).kind, NodeKind::Move(_, Move::Pass));
+        let is_closed = parsed.k.is_none()
+            && line.last_chunk::<2>().is_some_and(|last| last.iter().all(is_pass));
+        parsed.current =
+            Some(if is_marked { played_len } else { line.len() - 2 * usize::from(is_closed) });
         let size = parsed.size.unwrap_or_default();
-        for Place { text, color } in line.iter().map(|&id| places[id as usize]) {
-            parsed.add_move(|| match (color, values::played(text, size)) {
-                (None, _) => Err(ParseError::at(text, RecordErrorKind::LateSetup)),
-                (Some(color), None) => Err(bad_value(["B", "W"][color], text)),
-                (Some(_), Some(point)) => Ok(ParsedMove { text, point, color }),
+        for &id in &line {
+            let Place { text, color } = places[id as usize];
+            parsed.add_move(|| match (&tree.node(id).kind, color, values::played(text, size)) {
+                (NodeKind::Decision(action), ..) => {
+                    Ok(ParsedMove::new(text, Step::Action(Action::clone(action))))
+                }
+                (_, None, _) => Err(ParseError::at(text, RecordErrorKind::LateSetup)),
+                (_, Some(color), None) => Err(bad_value(["B", "W"][color], text)),
+                (_, Some(_), Some(step)) => Ok(ParsedMove { text, step, color }),
             });
         }
         let is_move = |&id: &NodeId| tree.node(id).kind != NodeKind::Opaque;

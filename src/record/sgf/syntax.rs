@@ -10,11 +10,8 @@ use nom::multi::{many0_count, many1_count};
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use crate::record::error::RecordErrorKind;
+use crate::record::error::{MAX_DEPTH, RecordErrorKind};
 use crate::record::parsed::{ParseError, Result};
-
-/// About twice the depth of a tree that branches at every move of the longest game.
-const MAX_DEPTH: usize = 2000;
 
 pub struct Property<'a> {
     name: &'a str,
@@ -91,6 +88,13 @@ pub fn walk<'a>(
 /// The properties in `text`, which holds nothing else.
 pub fn properties(text: &str) -> impl Iterator<Item = Property<'_>> {
     nom::combinator::iterator(text, property)
+}
+
+/// The values of the properties called `name` in `text`, each with its escapes.
+pub fn values_of<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    properties(text)
+        .filter(move |property| property.name() == name)
+        .flat_map(|property| property.values())
 }
 
 fn property(input: &str) -> IResult<&str, Property<'_>> {

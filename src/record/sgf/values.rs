@@ -6,22 +6,39 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use crate::game::notation::Point;
-use crate::game::{Cell, Color, Rule};
-use crate::record::parsed;
+use crate::game::{Cell, Color, Outcome, Rule};
+use crate::record::parsed::Step;
+use crate::record::rule_names::hinted_rule;
 
 /// Columns and rows, from the top left.
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-/// `Some(None)` for a pass: no text, or `tt` on a board that does not reach that far.
-pub fn played(text: &str, (rows, cols): (usize, usize)) -> Option<Option<Point>> {
+/// A pass has no text, or `tt` on a board that does not reach that far.
+pub fn played(text: &str, (rows, cols): (usize, usize)) -> Option<Step> {
     if text.is_empty() || text == "tt" && rows.max(cols) <= 19 {
-        return Some(None);
+        return Some(Step::Pass);
     }
-    all_consuming(point).parse(text).ok().map(|(_, point)| Some(point))
+    all_consuming(point).parse(text).ok().map(|(_, point)| Step::Stone(point))
 }
 
 pub fn cell_value(cell: Cell) -> String {
-    format!("[{}]", [cell.col(), cell.row()].map(|line| &LETTERS[line..=line]).concat())
+    [cell.col(), cell.row()].map(|line| &LETTERS[line..=line]).concat()
+}
+
+/// The cells of a value that is a point or a rectangle.
+pub fn cells(value: &str) -> impl Iterator<Item = Cell> + use<> {
+    rectangle(value)
+        .map(|(_, points)| points)
+        .unwrap_or_default()
+        .into_iter()
+        .filter_map(Point::cell)
+}
+
+pub fn result(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Win(winner) => ["B+", "W+"][winner],
+        Outcome::Draw => "0",
+    }
 }
 
 fn point(input: &str) -> IResult<&str, Point> {
@@ -60,6 +77,6 @@ pub fn rule(text: &str) -> Option<Rule> {
         // Yixin's number for renju.
         b"2" => Some(Rule::Renju),
         &[digit @ b'0'..=b'9'] => Rule::from_gomocup_number((digit - b'0').into()),
-        _ => parsed::hinted_rule(text),
+        _ => hinted_rule(text),
     }
 }

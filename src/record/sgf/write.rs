@@ -3,19 +3,18 @@
 use std::fmt::Write;
 
 use super::syntax::{self, Property};
-use super::values::{self, cell_value};
+use super::values::{self, cell_value, result};
 use crate::game::{Color, Game, Outcome};
 use crate::record::parsed::Names;
-use crate::record::tree::{GameTree, NodeId, NodeKind, ROOT};
+use crate::record::tree::{GameTree, NodeKind, ROOT};
 
 const NODES_PER_LINE: usize = 12;
 const LETTERS: [&str; 2] = ["B", "W"];
 
 /// The file of `tree`, whose current position is that of `game`.
 pub fn write(game: &Game, names: &Names, tree: &GameTree) -> String {
-    let is_move = |&id: &NodeId| tree.node(id).kind != NodeKind::Remark;
-    let end = tree.main_line().filter(is_move).last().unwrap_or(tree.start);
-    let mut text = header(game, names, tree, game.outcome().filter(|_| end == tree.current()));
+    let is_at_end = tree.is_at_end();
+    let mut text = header(game, names, tree, game.outcome().filter(|_| is_at_end));
 
     // Depth first, without recursion. `None` closes a variation.
     let (mut pending, mut in_line) = (vec![Some(ROOT)], 0);
@@ -34,16 +33,23 @@ pub fn write(game: &Game, names: &Names, tree: &GameTree) -> String {
                 text.push('\n');
             }
             text.push(';');
-            if let NodeKind::Move(color, played) = node.kind {
-                text.extend([LETTERS[color], &played.cell().map_or("[]".to_owned(), cell_value)]);
+            match &node.kind {
+                NodeKind::Move(color, played) => text.extend([
+                    LETTERS[*color],
+                    "[",
+                    &played.cell().map(cell_value).unwrap_or_default(),
+                    "]",
+                ]),
+                NodeKind::Decision(action) => text.extend(["KD[", &action.to_string(), "]"]),
+                NodeKind::Remark | NodeKind::Opaque => {}
             }
-            text += &node.properties;
+            text += node.properties();
             in_line += 1;
         }
-        if !node.comment.is_empty() {
-            let _ = write!(text, "C[{}]", syntax::escaped(&node.comment));
+        if !node.comment().is_empty() {
+            let _ = write!(text, "C[{}]", syntax::escaped(node.comment()));
         }
-        if id == tree.current() && id != end {
+        if id == tree.current() && !is_at_end {
             text += "KC[]";
         }
         pending.extend(tree.first_child(id).map(Some));
@@ -51,9 +57,11 @@ pub fn write(game: &Game, names: &Names, tree: &GameTree) -> String {
     text + ")\n"
 }
 
-/// Whether these stored properties say more than the rule, the set-up and the result on the board.
-pub fn has_tags(properties: &str, game: &Game) -> bool {
+/// Whether these stored properties say more than the rule, the set-up, the result on the board and
+/// those that are `held`.
+pub fn has_tags(properties: &str, game: &Game, held: &[&str]) -> bool {
     syntax::properties(properties).any(|property| match &*property.name() {
+        name if held.contains(&name) => false,
         "RU" => first_value(&property) != game.rules().rule().to_string(),
         "RE" => game.outcome().map(result) != Some(first_value(&property)),
         name => !matches!(name, "AB" | "AW" | "AE" | "PL"),
@@ -63,7 +71,7 @@ pub fn has_tags(properties: &str, game: &Game) -> bool {
 /// The start of the file, up to the root's comment. `outcome` is that of the main line, if known.
 fn header(game: &Game, names: &Names, tree: &GameTree, outcome: Option<Outcome>) -> String {
     let (rules, start) = (game.rules(), game.start());
-    let stored = || syntax::properties(&tree.node(ROOT).properties);
+    let stored = || syntax::properties(tree.node(ROOT).properties());
     let stored_value = |name| {
         stored().find(|property| property.name() == name).map(|property| first_value(&property))
     };
@@ -75,13 +83,15 @@ fn header(game: &Game, names: &Names, tree: &GameTree, outcome: Option<Outcome>)
         Some((title, None)) => write!(text, "RU[{title}]KV[{}]", rules.rule()),
         _ => write!(text, "RU[{}]", rules.rule()),
     };
+    game.opening_rule().into_iter().for_each(|rule| text.extend(["KO[", &rule.to_string(), "]"]));
     // A set-up below the root stays where it is, as other variations do not share it.
     let writes_setup = tree.start == ROOT;
     for color in Color::BOTH {
         if let Some(name) = &names[color] {
             let _ = write!(text, "P{}[{}]", LETTERS[color], syntax::escaped(name));
         }
-        let stones: String = start.stones(color).iter().map(cell_value).collect();
+        let stones: String =
+            start.stones(color).iter().map(|cell| format!("[{}]", cell_value(cell))).collect();
         if writes_setup && !stones.is_empty() {
             let _ = write!(text, "A{}{stones}", LETTERS[color]);
         }
@@ -101,13 +111,6 @@ fn header(game: &Game, names: &Names, tree: &GameTree, outcome: Option<Outcome>)
         .filter(|property| !is_written(&property.name()))
         .for_each(|property| property.write(&mut text));
     text
-}
-
-fn result(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Win(winner) => ["B+", "W+"][winner],
-        Outcome::Draw => "0",
-    }
 }
 
 fn first_value<'a>(property: &Property<'a>) -> &'a str {

@@ -6,24 +6,12 @@ use nom::Parser;
 use nom::multi::many0;
 
 use super::transcript::Step;
-use crate::protocol::{self, Dialect, Log};
+use crate::protocol::{self, Dialect, Framing, Log};
 use crate::text::words;
 
-// In these lists a final `*` stands for any letters.
-/// The commands that a stop can overtake.
+/// The commands that a stop can overtake. A final `*` stands for any letters.
 const SEARCHES: &str = "go analyze perft review solve genmove reg_genmove begin turn done yxnbest \
-    yxbalance* yxsearchdefend";
-/// The Gomocup and Yixin commands that go on up to `done`.
-const WITH_BODY: &str = "board swap2board yxboard yxblock yxblockundo yxblockpath yxblockpathundo \
-    yxquerydatabase* yxdeletedatabase* yxedit* yxsetbestmovedatabase yxclearbestmovedatabase \
-    yxsoosorvstep2 yxsoosorvstep3 yxsoosorvstep4 yxsoosorvstep5 yxsoosorvstep6";
-/// Those that take one more line.
-const WITH_PATH: &str =
-    "yxsetdatabase yxhashdump yxhashload yxdbto* yxtxttodb yxlibtodb yxdbmerge yxdbsplit";
-/// A body ends at `done`, or at a command if that was left out.
-const AFTER_BODY: &str =
-    "done start rectstart restart begin about turn play takeback info board swap2board yx*";
-
+    yxbalance* yxsearchdefend yxswap2step* yxsoosorvstep1";
 /// A command, and how its reply ends.
 pub struct Frame {
     pub end: End,
@@ -50,14 +38,16 @@ pub enum End {
 /// One for each of `steps`.
 pub fn frames(steps: &[Step]) -> io::Result<Vec<Frame>> {
     let (native_count, dialect) = switch(steps)?;
-    let mut awaited = Awaited::Command;
+    let mut framing = Framing::default();
     let frame = |(index, step): (usize, &Step)| {
         let command = Words::of(&step.command.text);
         let is_interrupt = dialect == Dialect::Gtp && step.command.text == "# interrupt";
         let end = match if index < native_count { Dialect::Native } else { dialect } {
             Dialect::Native if command.0.is_empty() => End::Now,
             Dialect::Native => End::Closing,
-            Dialect::Gomocup | Dialect::Yixin => awaited.gomocup_end(&command),
+            Dialect::Gomocup | Dialect::Yixin => {
+                gomocup_end(&mut framing, &step.command.text, &command)
+            }
             _ if command.0.is_empty() && !is_interrupt => End::Now,
             Dialect::Ugi => ugi_end(&command),
             Dialect::Gtp => End::Probe("271828 name", |line| line.starts_with("=271828 ")),
@@ -94,29 +84,14 @@ fn ugi_end(command: &Words) -> End {
     }
 }
 
-/// What a Gomocup engine expects the next line to be.
-#[derive(Clone, Copy)]
-enum Awaited {
-    Command,
-    Body,
-    Path,
-}
-
-impl Awaited {
-    fn gomocup_end(&mut self, line: &Words) -> End {
-        let is_about = |line: &str| line.starts_with("name=");
-        let ends_body = line.is_one_of(AFTER_BODY) && !line.is_one_of("yxstop");
-        let (next, end) = match *self {
-            Self::Path => (Self::Command, End::Probe("ABOUT", is_about)),
-            Self::Body if !ends_body => (Self::Body, End::Now),
-            _ if line.0.is_empty() => (Self::Command, End::Now),
-            _ if line.is_one_of(WITH_BODY) => (Self::Body, End::Now),
-            _ if line.is_one_of(WITH_PATH) => (Self::Path, End::Now),
-            _ if line.0 == ["about"] => (Self::Command, End::At(is_about)),
-            _ => (Self::Command, End::Probe("ABOUT", is_about)),
-        };
-        *self = next;
-        end
+fn gomocup_end(framing: &mut Framing, line: &str, words: &Words) -> End {
+    let is_about = |line: &str| line.starts_with("name=");
+    let is_command = *framing != Framing::Path;
+    match framing.advance(line) {
+        false => End::Now,
+        true if is_command && words.0.is_empty() => End::Now,
+        true if is_command && words.0 == ["about"] => End::At(is_about),
+        true => End::Probe("ABOUT", is_about),
     }
 }
 

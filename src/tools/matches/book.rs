@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::engine::{Engine, Rng};
+use crate::engine::{Engine, Rng, Seed};
 use crate::game::{Cell, Game, Rules, notation};
 use crate::platform::files;
 use crate::text::lines::MAX_LINE;
@@ -27,6 +27,11 @@ pub enum Book {
     },
     Generated {
         rules: Rules,
+        seed: u64,
+    },
+    /// The engines play the opening under its rule, each pair with a seed of its own.
+    Played {
+        start: Box<Game>,
         seed: u64,
     },
 }
@@ -60,12 +65,19 @@ impl Book {
                 moves.iter().try_for_each(|&cell| game.play(cell))?;
                 Ok(game)
             }
+            Self::Played { start, .. } => Ok(Game::clone(start)),
             &Self::Generated { rules, seed } => {
                 let mut engine = Engine::new();
                 engine.set_hash(1)?;
                 openings::generate(&mut engine, rules, BALANCE, &mut Rng::for_job(seed, pair))
             }
         }
+    }
+
+    /// What the engines are to vary their openings by, if they play them.
+    pub fn seed(&self, pair: u64) -> Option<Seed> {
+        let Self::Played { seed, .. } = self else { return None };
+        Some(Rng::for_job(*seed, pair).seed())
     }
 
     /// The same for the same openings, wherever their file lies.
@@ -81,6 +93,7 @@ impl Book {
                 )
             }
             Self::Generated { seed, .. } => format!("generated, seed {seed}"),
+            Self::Played { seed, .. } => format!("played, seed {seed}"),
         }
     }
 }

@@ -25,7 +25,7 @@ use crate::protocol::Style;
 use crate::protocol::native::reply::{Value, bare};
 
 /// A match. Its games are numbered from 0; each two share an opening, and the first engine has
-/// black in the first.
+/// the first seat in the first.
 pub struct Match {
     pub settings: Settings,
     pub book: Book,

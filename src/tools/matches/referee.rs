@@ -8,7 +8,9 @@ use super::book::Book;
 use super::players::{Fault, Player};
 use super::results::{GameResult, Winner};
 use super::settings::Settings;
-use crate::game::{Color, Game, MoveError, notation};
+use crate::engine::Seed;
+use crate::game::notation::coords::Coords;
+use crate::game::{Color, Game, MoveError, Seat, notation};
 use crate::text;
 
 /// Keeps two engines running from game to game.
@@ -26,29 +28,40 @@ impl<'a> Referee<'a> {
 
     pub fn play(&mut self, number: u64) -> Result<GameResult> {
         let mut game = self.book.opening(number / 2)?;
-        let opening = notation::move_string(game.moves());
-        let opening_length = game.moves().len();
-        let seats = GameResult::seats(number);
-        let (winner, forfeit) = match self.play_out(&mut game, seats) {
+        let (book_len, seats) = (game.moves().len(), GameResult::seats(number));
+        let (winner, forfeit) = match self.play_out(&mut game, seats, self.book.seed(number / 2)) {
             Ok(winner) => (winner, None),
-            Err((color, Fault::Unusable(cause))) => {
-                bail!("{}: {}", self.settings.engines[seats[color]].name, text::escaped(&cause))
+            Err((seat, Fault::Unusable(cause))) => {
+                bail!("{}: {}", self.settings.engines[seats[seat]].name, text::escaped(&cause))
             }
-            Err((color, Fault::Forfeit(cause))) => {
-                self.players[seats[color]] = None;
-                (Winner::of(!color), Some(cause))
+            Err((seat, Fault::Forfeit(cause))) => {
+                self.players[seats[seat]] = None;
+                (Winner::of(game.color_of(!seat)), Some(cause))
             }
         };
-        let moves = notation::move_string(&game.moves()[opening_length..]);
-        Ok(GameResult { number, opening, moves, winner, forfeit })
+        let (opening, moves) = game.moves().split_at(book_len.max(game.opening_len()));
+        Ok(GameResult {
+            number,
+            opening: notation::move_string(opening),
+            actions: game.opening_actions().collect(),
+            swapped: game.seat_of(Color::Black) == Seat::Second,
+            moves: notation::move_string(moves),
+            winner,
+            forfeit,
+        })
     }
 
-    fn play_out(&mut self, game: &mut Game, seats: [usize; 2]) -> Result<Winner, (Color, Fault)> {
+    fn play_out(
+        &mut self,
+        game: &mut Game,
+        seats: [usize; 2],
+        seed: Option<Seed>,
+    ) -> Result<Winner, (Seat, Fault)> {
         let control = self.settings.control;
-        for color in Color::BOTH {
-            self.player(seats[color])
-                .and_then(|player| player.begin(game.rules()))
-                .map_err(|fault| (color, fault))?;
+        for seat in [Seat::First, Seat::Second] {
+            self.player(seats[seat])
+                .and_then(|player| player.begin(game, seed))
+                .map_err(|fault| (seat, fault))?;
         }
         let mut clocks = control.clock.map(|clock| [Duration::from_millis(clock); 2]);
         loop {
@@ -58,32 +71,41 @@ impl<'a> Referee<'a> {
             if control.draw_after.is_some_and(|stones| game.moves().len() >= stones) {
                 return Ok(Winner::Nobody);
             }
-            let color = game.position().turn();
+            let seat = game.seat_of(game.actor());
+            let by_color =
+                clocks.map(|clocks| Color::BOTH.map(|color| clocks[game.seat_of(color)]));
             let spent =
-                self.take_turn(game, seats[color], clocks).map_err(|fault| (color, fault))?;
+                self.take_turn(game, seats[seat], by_color).map_err(|fault| (seat, fault))?;
             if let Some(clocks) = &mut clocks {
-                clocks[color] =
-                    clocks[color].saturating_sub(spent) + Duration::from_millis(control.increment);
+                clocks[seat] =
+                    clocks[seat].saturating_sub(spent) + Duration::from_millis(control.increment);
             }
         }
     }
 
-    /// Plays the next move, and returns the time that it took.
+    /// Takes the engine's next actions, and returns the time that they took.
     fn take_turn(
         &mut self,
         game: &mut Game,
-        seat: usize,
+        engine: usize,
         clocks: Option<[Duration; 2]>,
     ) -> Result<Duration, Fault> {
-        let (point, spent) = self.player(seat)?.choose(game, clocks)?;
-        let cell = point.on(game.rules()).ok_or(MoveError::OffBoard);
-        cell.and_then(|cell| game.play(cell)).map(|()| spent).map_err(|cause| {
-            let name = cell.map_or_else(
-                |_| format!("row {}, column {}", point.row, point.col),
-                notation::name,
-            );
-            Fault::Forfeit(format!("illegal move, {name}: {cause}"))
-        })
+        let (answer, spent) = self.player(engine)?.choose(game, clocks)?;
+        for written in answer {
+            let action = written.locate(|cell| {
+                let point = Coords::Zero.read(cell).expect("numbers and names are both read");
+                let cause = MoveError::OffBoard;
+                point
+                    .on(game.rules())
+                    .ok_or(format!("row {}, column {}: {cause}", point.row, point.col))
+            });
+            let taken = action.and_then(|action| {
+                let name = action.stone().map_or_else(|| action.to_string(), notation::name);
+                game.act(&action).map_err(|cause| format!("{name}: {cause}"))
+            });
+            taken.map_err(|cause| Fault::Forfeit(format!("illegal move, {cause}")))?;
+        }
+        Ok(spent)
     }
 
     fn player(&mut self, seat: usize) -> Result<&mut Player<'a>, Fault> {

@@ -9,14 +9,15 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::settings::Settings;
-use crate::game::{Color, Outcome};
+use crate::game::{Action, Color, Outcome, Seat};
 use crate::text;
 use crate::tools::journal;
 use crate::tools::output::warn;
 
 const FORMAT: &str = "inarow-match";
 const HEADER_START: &str = r#"{"format":"inarow-match""#;
-const VERSION: u64 = 1;
+/// Version 2 adds opening rules, and is written only for a match under one.
+const VERSIONS: [u64; 2] = [1, 2];
 const MAX_LINE: u64 = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +56,12 @@ impl From<Outcome> for Winner {
 pub struct GameResult {
     pub number: u64,
     pub opening: String,
+    /// Those that an opening rule governed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<Action>,
+    /// Whether the second seat ended up with black.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub swapped: bool,
     /// Those after the opening.
     pub moves: String,
     pub winner: Winner,
@@ -64,15 +71,19 @@ pub struct GameResult {
 }
 
 impl GameResult {
-    /// Which of the two engines has black in the game `number`, and which white.
+    /// Which of the two engines has the first seat in the game `number`, and which the second.
     pub fn seats(number: u64) -> [usize; 2] {
         if number.is_multiple_of(2) { [0, 1] } else { [1, 0] }
     }
 
+    pub fn losing_seat(&self) -> Option<Seat> {
+        let loser = Color::BOTH.into_iter().find(|&color| self.winner == Winner::of(!color))?;
+        Some(if (loser == Color::Black) != self.swapped { Seat::First } else { Seat::Second })
+    }
+
     /// Which of the two engines lost.
     pub fn loser(&self) -> Option<usize> {
-        let loser = Color::BOTH.into_iter().find(|&color| self.winner == Winner::of(!color))?;
-        Some(Self::seats(self.number)[loser])
+        Some(Self::seats(self.number)[self.losing_seat()?])
     }
 
     pub fn describe_forfeit(&self, settings: &Settings) -> Option<String> {
@@ -101,7 +112,7 @@ impl Results {
                     &mut file,
                     &Header {
                         format: FORMAT.to_owned(),
-                        version: VERSION,
+                        version: VERSIONS[usize::from(settings.has_opening_rule())],
                         settings: settings.clone(),
                     },
                 )?;
@@ -193,7 +204,7 @@ impl Results {
             return Ok(());
         }
         ensure!(
-            object["version"] == VERSION,
+            VERSIONS.iter().any(|&version| object["version"] == version),
             "format version {} needs a newer inarow",
             object["version"]
         );

@@ -6,6 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::game::Game;
 use crate::tools::child;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +17,12 @@ pub struct Settings {
     pub control: TimeControl,
     /// Tells one source of openings from another.
     pub openings: String,
+}
+
+impl Settings {
+    pub fn has_opening_rule(&self) -> bool {
+        self.game.parse().is_ok_and(|game: Game| game.opening_rule().is_some())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,7 +56,7 @@ impl EngineConfig {
             .iter()
             .find_map(|&(prefix, protocol)| Some((protocol, text.strip_prefix(prefix)?)));
         let command = child::split_command(prefixed.map_or(text, |(_, rest)| rest))?;
-        let name = Path::new(&command[0])
+        let name = Path::new(command[0].rsplit('\\').next().unwrap_or_default())
             .file_stem()
             .context("the command names no program")?
             .to_string_lossy()

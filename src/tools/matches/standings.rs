@@ -15,6 +15,8 @@ pub struct Standings {
     draws: u64,
     forfeits: [u64; 2],
     pairs: Pairs,
+    /// The wins of each seat, in a match under an opening rule.
+    seat_wins: Option<[u64; 2]>,
     /// The first engine's half points in each pair that lacks its other game.
     unpaired: HashMap<u64, usize>,
 }
@@ -29,6 +31,7 @@ impl Standings {
             draws: 0,
             forfeits: [0; 2],
             pairs: Pairs::default(),
+            seat_wins: settings.has_opening_rule().then_some([0; 2]),
             unpaired: HashMap::new(),
         }
     }
@@ -40,6 +43,9 @@ impl Standings {
                 self.forfeits[loser] += u64::from(game.forfeit.is_some());
             }
             None => self.draws += 1,
+        }
+        if let Some((wins, loser)) = self.seat_wins.as_mut().zip(game.losing_seat()) {
+            wins[!loser] += 1;
         }
         let halves = game.loser().map_or(1, |loser| 2 * loser);
         match self.unpaired.remove(&(game.number / 2)) {
@@ -107,6 +113,7 @@ impl Standings {
             .with("pairs", Value::list(self.pairs.0.map(|count| count as u64)))
             .with_line([self.elo()])
             .with("forfeits", Value::list(self.forfeits))
+            .with_some("seat-wins", self.seat_wins.map(Value::list))
             .with_some("sprt", self.sprt.map(|sprt| self.verdict(sprt)))
     }
 

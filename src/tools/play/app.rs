@@ -3,7 +3,7 @@
 use super::console::Console;
 use super::players::{Scoreboard, Seats};
 use crate::engine::{Engine, Rng};
-use crate::game::Rules;
+use crate::game::{OpeningRule, Rules};
 use crate::protocol::Style;
 use crate::record::Record;
 
@@ -13,6 +13,7 @@ pub struct App {
     pub style: Style,
     /// The next game.
     pub rules: Rules,
+    pub opening: Option<OpeningRule>,
     pub seats: Seats,
     /// The players and the tree of the engine's game; none before the first.
     pub record: Option<Record>,

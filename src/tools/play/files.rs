@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::app::App;
 use super::players::{Player, Seats};
 use crate::game::Color;
+use crate::game::notation::coords::Coords;
 use crate::record::{Record, Selection};
 use crate::review::{MoveReview, SideSummary};
 use crate::search::Limits;
@@ -16,42 +17,54 @@ use crate::text::escaped;
 impl App {
     /// The game in progress, or else the last one.
     fn record(&self) -> Option<Record> {
-        Some(Record { game: self.engine.game().ok()?.clone(), ..self.record.clone()? })
+        let (game, mut record) = (self.engine.game().ok()?.clone(), self.record.clone()?);
+        if game.seat_of(Color::Black) != record.game.seat_of(Color::Black) {
+            record.names.reverse();
+        }
+        Some(Record { game, ..record })
     }
 
     /// Saves that game, and says how that went.
     pub(super) fn save(&self, path: &str) -> String {
-        self.record()
-            .map_or("There is no game to save yet.".to_owned(), |record| save(path, &record))
+        self.record().map_or("There is no game to save yet.".to_owned(), |record| {
+            save(path, &record, self.style.coords)
+        })
     }
 
     /// Makes the file's game the next one. Its players take the seats, if it names a computer or
     /// two people are to play.
     pub(super) fn load(&mut self, path: &Path) -> Result<Record, FileError> {
         let load = |default_rules| {
-            storage::load_record(path, Selection { default_rules, ..Selection::default() })
+            storage::load_record(
+                path,
+                Selection {
+                    default_rules,
+                    rows_from_bottom: self.style.coords.counts_from_bottom(),
+                    ..Selection::default()
+                },
+            )
         };
         // A move string states no game: it is of the chosen one if it fits, and otherwise gomoku.
         let record = load(Some(self.rules)).or_else(|_| load(None))?;
-        self.rules = record.game.rules();
+        (self.rules, self.opening) = (record.game.rules(), record.game.opening_rule());
         if let [Some(black), Some(white)] =
             record.names.each_ref().map(|name| Player::parse(name.as_deref()?).ok())
             && (!black.is_person() || !white.is_person() || self.seats.people() == 2)
             && let Ok(seats) = Seats::new([black, white])
         {
-            self.seats = seats;
+            self.seats = seats.in_game(&record.game);
         }
         Ok(record)
     }
 
     /// Lists the graded and marked moves of the last game.
     pub(super) fn review(&mut self) -> Result<()> {
-        if self.record.is_none() {
+        let Some(record) = self.record() else {
             return self.console.say("There is no game to review yet.");
-        }
+        };
         self.console.say("\nReviewing the game...")?;
         let reviews = self.engine.review(&Limits::default(), &mut ())?;
-        let names = self.record.iter().flat_map(|record| &record.names);
+        let names = record.names.iter();
         let names = Vec::from_iter(
             names
                 .zip(["Black", "White"])
@@ -83,8 +96,8 @@ impl App {
 }
 
 /// Says how it went.
-pub fn save(path: &str, record: &Record) -> String {
-    match storage::save_record(Path::new(path), record) {
+pub fn save(path: &str, record: &Record, coords: Coords) -> String {
+    match storage::save_record(Path::new(path), record, coords) {
         Ok(omissions) if omissions.is_empty() => format!("Saved to {path}."),
         Ok(omissions) => {
             let list = Vec::from_iter(omissions.iter().map(ToString::to_string)).join(", ");

@@ -2,18 +2,20 @@
 
 use anyhow::Result;
 
-use super::action::{self, Action};
 use super::app::App;
 use super::console::Left;
-use super::view;
-use crate::game::{Color, Outcome};
+use super::input::{self, Input};
+use super::players::Seats;
+use super::{view, wording};
+use crate::engine::Level;
+use crate::game::{Color, Game, Outcome};
 use crate::record::Record;
 use crate::search::{Limits, Score};
 
 const COMMANDS: &str = "  hint       suggest a move
   undo       take back your last move
   resign     give up this game
-  save FILE  write the game to a .sgf, .psq or .txt file
+  save FILE  write the game to a file, such as game.sgf
   quit       leave the program";
 
 /// How far below the best, in centipawns, the first move of level `max` may score.
@@ -21,33 +23,45 @@ const OPENING_VARIETY: u32 = 20;
 
 impl App {
     pub(super) fn play_game(&mut self, mut record: Record) -> Result<()> {
-        self.engine.new_game(self.rules);
-        self.engine.set_game(record.game.clone());
+        self.engine.start_game(record.game.clone());
+        self.style = self.style.on(self.rules);
+        let seats = self.seated()?;
         for color in Color::BOTH {
-            record.names[color].get_or_insert_with(|| self.seats.name(color).to_owned());
+            record.names[color].get_or_insert_with(|| seats.name(color).to_owned());
         }
         let was_over = record.game.outcome().is_some();
         self.record = Some(record);
-        let [black, white] = Color::BOTH.map(|color| self.player(color));
-        self.console.say(format_args!("\n{black} against {white}: {}", self.rules))?;
+        let [black, white] = Color::BOTH.map(|color| self.player(&seats, color));
+        self.console.say(format_args!("\n{black} against {white}: {}", self.title()))?;
         if self.seats.people() > 0 {
-            let advice = action::how_to_move(self.engine.game()?, self.style.coords);
+            let advice = input::how_to_move(self.engine.game()?, self.style.coords);
             self.console.say(format_args!("{advice}; or hint, undo, resign, save FILE, help."))?;
         }
         let outcome = self.take_turns()?;
         if was_over {
             self.console.say(format_args!("The game is over: {outcome}."))?;
         } else {
-            self.scoreboard.add(&self.seats, outcome);
-            self.console.say(self.seats.announcement(outcome))?;
+            let seats = self.seated()?;
+            self.scoreboard.add(&seats, outcome);
+            self.console.say(seats.announcement(outcome))?;
             self.console.say(format_args!("\n{}", self.scoreboard.table()))?;
         }
         self.console.say("Type review to see where the game was decided.")
     }
 
+    /// The next game's rules, in words.
+    pub(super) fn title(&self) -> String {
+        self.opening
+            .map_or(self.rules.to_string(), |opening| format!("{}, opening {opening}", self.rules))
+    }
+
     /// The name, and the symbol of the stones.
-    pub(super) fn player(&self, color: Color) -> String {
-        format!("{} ({})", self.seats.name(color), self.style.stones.symbols()[color])
+    pub(super) fn player(&self, seats: &Seats, color: Color) -> String {
+        format!("{} ({})", seats.name(color), self.style.stones.symbols()[color])
+    }
+
+    fn seated(&self) -> Result<Seats> {
+        Ok(self.seats.in_game(self.engine.game()?))
     }
 
     fn take_turns(&mut self) -> Result<Outcome> {
@@ -55,10 +69,10 @@ impl App {
             let game = self.engine.game()?;
             let board = view::board(game, self.style, self.console.screen());
             self.console.say(format_args!("\n{board}\n"))?;
-            let turn = game.position().turn();
+            let turn = game.actor();
             if let Some(outcome) = game.outcome() {
                 return Ok(outcome);
-            } else if !self.seats.0[turn].is_person() {
+            } else if !self.seated()?.0[turn].is_person() {
                 self.computers_turn(turn)?;
             } else if let Some(outcome) = self.persons_turn(turn)? {
                 return Ok(outcome);
@@ -72,26 +86,33 @@ impl App {
         if self.engine.game()?.moves().len() < 2 {
             self.engine.set_variety(variety.max(OPENING_VARIETY))?;
         }
-        let cell = self.style.coords.spaced(self.engine.go(&Limits::default(), &mut ())?);
+        let action = self.engine.decide(&Limits::default(), &mut ())?;
         self.engine.set_variety(variety)?;
-        self.console.say(format_args!("{} {cell}.", self.seats.sentence(turn, "play")))
+        let (verb, object) = wording::describe(&action, self.style.coords);
+        self.console.say(format_args!("{} {object}.", self.seated()?.sentence(turn, verb)))?;
+        Ok(self.engine.act(&[action])?)
     }
 
     /// Asks until the board has changed, or the person has ended the game.
     fn persons_turn(&mut self, turn: Color) -> Result<Option<Outcome>> {
-        let (question, coords) = (format!("{} to move", self.player(turn)), self.style.coords);
+        let (game, coords, seats) =
+            (self.engine.game()?.clone(), self.style.coords, self.seated()?);
+        let question = match game.stage() {
+            Some(stage) => {
+                format!("{} to {}", seats.name(turn), wording::task(&game, stage, coords))
+            }
+            None => format!("{} to move", self.player(&seats, turn)),
+        };
+        let undone = self.undo_count(game.clone());
         loop {
-            let game = self.engine.game()?;
-            // Against the computer, its reply is taken back too.
-            let undone = if self.seats.people() == 2 { 1 } else { 2 };
-            match self.console.ask_for(&question, |line| Action::parse(line, game, coords))? {
-                Action::Move(cell) => self.engine.play(&[cell])?,
-                Action::Undo if game.history().len() >= undone => self.engine.undo(undone)?,
-                Action::Resign => {
-                    self.console.say(self.seats.sentence(turn, "resign") + ".")?;
+            match self.console.ask_for(&question, |line| Input::parse(line, &game, coords))? {
+                Input::Act(action) => self.engine.act(&[action])?,
+                Input::Undo if undone > 0 => self.engine.undo(undone)?,
+                Input::Resign => {
+                    self.console.say(seats.sentence(turn, "resign") + ".")?;
                     return Ok(Some(Outcome::Win(!turn)));
                 }
-                Action::Quit => return Err(Left.into()),
+                Input::Quit => return Err(Left.into()),
                 aside => {
                     self.answer(aside)?;
                     continue;
@@ -101,14 +122,23 @@ impl App {
         }
     }
 
-    /// Replies to an action that leaves the game as it is.
-    fn answer(&mut self, action: Action) -> Result<()> {
-        let reply = match action {
-            Action::Undo => "There is nothing to undo.".to_owned(),
-            Action::Hint => self.hint()?,
-            Action::Save(path) => self.save(&path),
-            Action::Help => {
-                let advice = action::how_to_move(self.engine.game()?, self.style.coords);
+    /// How many actions lead back to a person's last turn; 0 if there was none.
+    fn undo_count(&self, mut game: Game) -> usize {
+        let is_persons =
+            || game.take_back().map(|_| self.seats.0[game.seat_of(game.actor())].is_person());
+        std::iter::from_fn(is_persons)
+            .position(|is_persons| is_persons)
+            .map_or(0, |index| index + 1)
+    }
+
+    /// Replies to input that leaves the game as it is.
+    fn answer(&mut self, input: Input) -> Result<()> {
+        let reply = match input {
+            Input::Undo => "There is nothing to undo.".to_owned(),
+            Input::Hint => self.hint()?,
+            Input::Save(path) => self.save(&path),
+            Input::Help => {
+                let advice = input::how_to_move(self.engine.game()?, self.style.coords);
                 format!("{advice}. The first with {} in a row wins.\n{COMMANDS}", self.rules.k())
             }
             _ => return Ok(()),
@@ -117,6 +147,14 @@ impl App {
     }
 
     fn hint(&mut self) -> Result<String> {
+        if self.engine.game()?.stage().is_some() {
+            let level = self.engine.level();
+            self.engine.set_level(Level::Max);
+            let action = self.engine.decide(&Limits::default(), &mut ());
+            self.engine.set_level(level);
+            let (verb, object) = wording::describe(&action?, self.style.coords);
+            return Ok(format!("Hint: {verb} {object}."));
+        }
         let best = self.engine.analyze(&Limits::default(), &mut ())?;
         let outlook = match best.score {
             Score::Win(_) => ", which wins with the right play",

@@ -9,9 +9,9 @@ use nom::sequence::preceded;
 use super::app::App;
 use super::console::Left;
 use super::players::{Player, Seats};
-use super::{action, puzzle_round};
+use super::{input, puzzle_round};
 use crate::engine::Level;
-use crate::game::{Color, Game, Rules, RulesError};
+use crate::game::{Color, Game, OpeningRule, Rules, RulesError};
 use crate::record::Record;
 use crate::text::escaped;
 use crate::text::words::{self, keyword, whole};
@@ -26,6 +26,18 @@ const GAMES: [(&str, &str); 4] = [
 const SHORT_MENU: &str =
     "1  Play again    0  Exit    review    save FILE    Enter for the whole menu";
 const ANY_SIZE: &str = "Rows, columns, how many in a row, and perhaps a rule";
+
+const OPENING_RULES: &str = "Swap2, Soosyrv-8, Taraguchi-10, RIF, Pro, Long Pro or none";
+
+type NewGame = (Rules, Option<OpeningRule>);
+
+/// An answer to "Which game".
+enum Choice {
+    /// `None` keeps the current one.
+    Game(Option<NewGame>),
+    AnySize,
+    OpeningRule,
+}
 
 impl App {
     /// It starts with the game in `saved`, if there is one.
@@ -44,10 +56,10 @@ impl App {
     }
 
     fn entries(&self) -> String {
-        let [black, white] = Color::BOTH.map(|color| self.player(color));
+        let [black, white] = Color::BOTH.map(|color| self.player(&self.seats, color));
         let entries = [
             format!("1  Play           {black} against {white}"),
-            format!("2  Change game    {}", self.rules),
+            format!("2  Change game    {}", self.title()),
             format!("3  Change level   {}", self.engine.level()),
             format!("4  Who starts     {}", self.seats.name(Color::Black)),
             format!("5  Two players    {}", if self.seats.people() == 2 { "on" } else { "off" }),
@@ -66,7 +78,12 @@ impl App {
         let line = words::without_comment(&line);
         match word(line).as_str() {
             "0" | "exit" | "quit" => return Err(Left.into()),
-            "1" | "play" => return self.play(Record::new(Game::new(self.rules))),
+            "1" | "play" => {
+                let game = self.opening.map_or(Ok(Game::new(self.rules)), |rule| {
+                    Game::with_opening(self.rules, rule)
+                })?;
+                return self.play(Record::new(game));
+            }
             "2" => self.change_game()?,
             "3" => self.change_level()?,
             "4" => self.seats.0.reverse(),
@@ -94,7 +111,7 @@ impl App {
                     return self.resume(path);
                 }
                 let wrong = "That is not on the menu. Choose 0 to 9, or review or save FILE for the last game.";
-                let saved = whole(action::save, line).map(|path| self.save(&path));
+                let saved = whole(input::save, line).map(|path| self.save(&path));
                 self.console.say(saved.as_deref().unwrap_or(wrong))?;
                 return Ok(false);
             }
@@ -126,23 +143,34 @@ impl App {
 
     fn change_game(&mut self) -> Result<()> {
         self.console.say("")?;
-        let titles = GAMES.iter().map(|(title, _)| *title).chain(["Any size"]);
+        let titles = GAMES.iter().map(|(title, _)| *title).chain(["Any size", "Opening rule"]);
         for (title, number) in titles.zip(1..).chain([("Back", 0)]) {
             self.console.say(format_args!("{number}  {title}"))?;
         }
-        let current = self.rules;
-        let chosen =
+        let choice =
             self.console.ask_for("Which game", |line| match word(line).parse::<usize>() {
-                Ok(number @ 1..=4) => rules(GAMES[number - 1].1, current).map(Some),
-                Ok(5) => Ok(None),
-                Ok(0) => Ok(Some(current)),
-                Ok(_) => Err("That is not on the menu. Choose 0 to 5.".to_owned()),
-                Err(_) => rules(line, current).map(Some),
+                Ok(number @ 1..=4) => new_game(GAMES[number - 1].1).map(Choice::Game),
+                Ok(5) => Ok(Choice::AnySize),
+                Ok(6) => Ok(Choice::OpeningRule),
+                Ok(0) => Ok(Choice::Game(None)),
+                Ok(_) => Err("That is not on the menu. Choose 0 to 6.".to_owned()),
+                Err(_) => new_game(line).map(Choice::Game),
             })?;
-        self.rules = match chosen {
-            Some(rules) => rules,
-            None => self.console.ask_for(ANY_SIZE, |line| rules(line, current))?,
+        let rules = self.rules.arguments();
+        let chosen = match choice {
+            Choice::Game(game) => game,
+            Choice::AnySize => self.console.ask_for(ANY_SIZE, new_game)?,
+            Choice::OpeningRule => {
+                self.console.ask_for(OPENING_RULES, |line| match word(line).as_str() {
+                    "" if line.is_empty() => Ok(None),
+                    "none" => new_game(&rules),
+                    _ => new_game(&format!("{rules} opening {}", line.replace(' ', "-"))),
+                })?
+            }
         };
+        if let Some(game) = chosen {
+            (self.rules, self.opening) = game;
+        }
         Ok(())
     }
 
@@ -195,15 +223,17 @@ fn word(line: &str) -> String {
     whole(words::word, line).unwrap_or_default()
 }
 
-/// The game that `line` names, or `current` if it is empty.
-fn rules(line: &str, current: Rules) -> Result<Rules, String> {
+/// The game that `line` names, unless it is empty.
+fn new_game(line: &str) -> Result<Option<NewGame>, String> {
     if line.is_empty() {
-        return Ok(current);
+        return Ok(None);
     }
-    line.parse().map_err(|error| match error {
-        RulesError::Syntax => {
-            "Type three numbers and perhaps a rule: 6 7 4, or 9 9 5 caro.".to_owned()
+    line.parse().map(|game: Game| Some((game.rules(), game.opening_rule()))).map_err(|error| {
+        match error {
+            RulesError::Syntax => {
+                "Type three numbers and perhaps a rule: 6 7 4, or 9 9 5 caro.".to_owned()
+            }
+            _ => format!("That cannot be played: {error}."),
         }
-        _ => format!("That cannot be played: {error}."),
     })
 }

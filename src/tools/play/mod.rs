@@ -1,15 +1,16 @@
 //! `inarow play`: the console game.
 
-mod action;
 mod app;
 mod console;
 mod files;
 mod game;
+mod input;
 mod menu;
 mod players;
 mod puzzle;
 mod puzzle_round;
 mod view;
+mod wording;
 
 use std::io::Write;
 use std::path::Path;
@@ -28,6 +29,7 @@ pub fn run(engine: Engine, style: Style, seats: Seats, saved: Option<&Path>) -> 
     let mut app = App {
         console: Console::new()?,
         rules: engine.game().map_or(Rules::TIC_TAC_TOE, Game::rules),
+        opening: engine.game().ok().and_then(Game::opening_rule),
         engine,
         style,
         seats,

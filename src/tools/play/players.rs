@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::game::{Color, Outcome};
+use crate::game::{Color, Game, Outcome};
 use crate::text::{escaped, quoted};
 
 const MAX_NAME: usize = 40;
@@ -48,7 +48,7 @@ impl Player {
     }
 }
 
-/// Black's player, then white's.
+/// Black's player, then white's. Before a game, black's has the first seat.
 #[derive(Clone)]
 pub struct Seats(pub [Player; 2]);
 
@@ -60,6 +60,11 @@ impl Seats {
             ),
             _ => Ok(Self(players)),
         }
+    }
+
+    /// The players by their colours in `game`, after its swaps.
+    pub fn in_game(&self, game: &Game) -> Self {
+        Self(Color::BOTH.map(|color| self.0[game.seat_of(color)].clone()))
     }
 
     pub fn people(&self) -> usize {

@@ -5,11 +5,11 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{opt, value};
 
-use super::action::Action;
 use super::app::App;
 use super::console::Left;
+use super::input::Input;
 use super::puzzle::Goal;
-use super::{files, view};
+use super::{files, view, wording};
 use crate::engine::{Engine, Rng};
 use crate::game::{Rule, Rules};
 use crate::record::Record;
@@ -47,6 +47,7 @@ impl App {
     pub(super) fn set_puzzle(&mut self, goal: Goal) -> Result<()> {
         // Games of three in a row are too short for puzzles.
         let rules = if self.rules.k() < 4 { Rules::gomoku(Rule::Freestyle) } else { self.rules };
+        let style = self.style.on(rules);
         self.console.say("Looking for a puzzle...")?;
         let mut setter = Engine::new();
         setter.set_hash(2)?;
@@ -73,40 +74,46 @@ impl App {
             let reply =
                 setter.go(&Limits { nodes: Some(DEFENCE_NODES), ..Limits::default() }, &mut ())?;
             self.console
-                .say(format_args!("Right. The reply is {}.", self.style.coords.spaced(reply)))?;
+                .say(format_args!("Right. The reply is {}.", style.coords.spaced(reply)))?;
         }
-        let board = view::board(setter.game()?, self.style, self.console.screen());
+        let board = view::board(setter.game()?, style, self.console.screen());
         self.console.say(format_args!("\n{board}\n\nSolved!"))
     }
 
     /// Asks until the person has played a move that reaches `goal`, or has given up.
     fn puzzle_turn(&mut self, setter: &mut Engine, goal: Goal) -> Result<bool> {
-        let (solutions, game, coords) =
-            (goal.solutions(setter)?, setter.game()?.clone(), self.style.coords);
+        let (solutions, game, coords) = (
+            goal.solutions(setter)?,
+            setter.game()?.clone(),
+            self.style.coords.on(setter.game()?.rules()),
+        );
         let answer = Vec::from_iter(solutions.iter().map(|&cell| coords.spaced(cell))).join(" or ");
-        let board = view::board(&game, self.style, self.console.screen());
+        let board = view::board(&game, self.style.on(game.rules()), self.console.screen());
         self.console.say(format_args!("\n{board}\n"))?;
         loop {
             let reply = match self.console.ask_for(&format!("Win in {}", goal.moves), |line| {
-                Action::parse(line, &game, coords)
+                Input::parse(line, &game, coords)
             })? {
-                Action::Move(cell) if solutions.contains(&cell) => {
-                    return Ok(setter.play(&[cell]).map(|()| true)?);
-                }
-                Action::Move(cell) => {
-                    format!("{} does not win that way in time. Try again.", coords.spaced(cell))
-                }
-                Action::Hint => format!("Hint: {answer}."),
-                Action::Resign => {
+                Input::Act(action) => match action.stone() {
+                    Some(cell) if solutions.contains(&cell) => {
+                        return Ok(setter.play(&[cell]).map(|()| true)?);
+                    }
+                    _ => format!(
+                        "{} does not win that way in time. Try again.",
+                        wording::describe(&action, coords).1
+                    ),
+                },
+                Input::Hint => format!("Hint: {answer}."),
+                Input::Resign => {
                     return self
                         .console
                         .say(format_args!("The answer is {answer}."))
                         .map(|()| false);
                 }
-                Action::Save(path) => files::save(&path, &Record::new(game.clone())),
-                Action::Quit => return Err(Left.into()),
-                Action::Nothing => continue,
-                Action::Undo | Action::Help => HELP.to_owned(),
+                Input::Save(path) => files::save(&path, &Record::new(game.clone()), coords),
+                Input::Quit => return Err(Left.into()),
+                Input::Nothing => continue,
+                Input::Undo | Input::Help => HELP.to_owned(),
             };
             self.console.say(reply)?;
         }

@@ -12,6 +12,7 @@ const STONE_COLORS: [AnsiColor; 2] = [AnsiColor::Red, AnsiColor::Cyan];
 
 /// What stands on a cell that renju forbids.
 const FORBIDDEN: &str = "!";
+const OFFERED: &str = "?";
 
 /// The plain grid, or for a `screen` of so many columns and lines a marked board that fits it.
 /// Both show the forbidden cells.
@@ -33,6 +34,10 @@ pub fn board(game: &Game, style: Style, screen: Option<(usize, usize)>) -> Strin
     for &cell in &forbidden {
         let (line, column) = drawing::place(cell, game.rules(), layout, style.coords);
         canvas[line][column] = FORBIDDEN.to_owned();
+    }
+    for &cell in game.stage().map_or(&[][..], |stage| stage.offers) {
+        let (line, column) = drawing::place(cell, game.rules(), layout, style.coords);
+        canvas[line][column] = OFFERED.to_owned();
     }
     for cell in game.rules().cells().filter(|_| screen.is_some()) {
         let Some(color) = game.position().stone(cell) else { continue };

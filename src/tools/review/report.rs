@@ -48,7 +48,7 @@ impl Report {
             .with("result", replies::result(game));
         write_reply(
             if *has_next { reply.with_line([bare("more", more)]) } else { reply },
-            style,
+            style.on(game.rules()),
             out,
         )
     }

@@ -7,10 +7,13 @@ mod ugi;
 
 use std::time::{Duration, Instant};
 
+use self::player::stone;
 pub use self::player::{Fault, Player};
 use super::settings::{EngineConfig, Protocol, TimeControl};
-use crate::game::notation::Point;
-use crate::game::{Game, Rules};
+use crate::engine::Seed;
+use crate::game::notation::WrittenAction;
+use crate::game::notation::coords::WrittenCell;
+use crate::game::{Game, OpeningRule};
 
 /// Some Gomocup engines drop what arrives in the instant after they have printed a move.
 const GOMOCUP_PAUSE: Duration = Duration::from_millis(20);
@@ -26,38 +29,53 @@ impl<'a> Player<'a> {
         Ok(player)
     }
 
-    pub fn begin(&mut self, rules: Rules) -> Result<(), Fault> {
-        self.known_moves = 0;
+    /// With a `seed`, the engine is asked to vary its opening by it.
+    pub fn begin(&mut self, game: &Game, seed: Option<Seed>) -> Result<(), Fault> {
+        self.known_actions = 0;
         self.allow(None);
-        match self.config.protocol {
-            Protocol::Native => native::begin(self, rules),
-            Protocol::Gomocup => gomocup::begin(self, rules),
-            Protocol::Ugi => ugi::begin(self, rules),
+        let seed = seed.filter(|_| {
+            !self.config.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("seed"))
+        });
+        match (self.config.protocol, game.opening_rule()) {
+            (Protocol::Native, _) => native::begin(self, game, seed),
+            (Protocol::Gomocup, None | Some(OpeningRule::Swap2)) => {
+                gomocup::begin(self, game.rules(), seed)
+            }
+            (Protocol::Ugi, None) => ugi::begin(self, game.rules()),
+            (_, Some(rule)) => {
+                Err(Fault::Unusable(format!("its protocol has no words for {rule}")))
+            }
         }
     }
 
-    /// The engine's move, which may be illegal, and the time it took. `clocks` are black's and white's.
+    /// The engine's actions, which may be illegal, and the time they took. `clocks` are black's and
+    /// white's. Cells are numbered from 0.
     pub fn choose(
         &mut self,
         game: &Game,
         clocks: Option<[Duration; 2]>,
-    ) -> Result<(Point, Duration), Fault> {
+    ) -> Result<(Vec<WrittenAction>, Duration), Fault> {
         let limits = [
-            clocks.map(|clocks| clocks[game.position().turn()]),
+            clocks.map(|clocks| clocks[game.actor()]),
             self.control.movetime.map(Duration::from_millis),
         ];
         self.allow(limits.into_iter().flatten().min());
         let started = Instant::now();
         let clocks = clocks.map(|clocks| clocks.map(|clock| clock.as_millis()));
-        let point = match self.config.protocol {
-            Protocol::Native => native::choose(self, game, clocks),
-            Protocol::Gomocup => gomocup::choose(self, game, clocks),
-            Protocol::Ugi => ugi::choose(self, game, clocks),
+        let answer = match self.config.protocol {
+            Protocol::Native => native::choose(self, game, clocks).map(|action| vec![action]),
+            Protocol::Gomocup if game.stage().is_some() => gomocup::open(self, game, clocks),
+            Protocol::Gomocup => gomocup::choose(self, game, clocks).map(|cell| vec![stone(cell)]),
+            Protocol::Ugi => {
+                ugi::choose(self, game, clocks).map(|point| vec![stone(WrittenCell::Name(point))])
+            }
         };
-        self.known_moves = game.moves().len() + 1;
+        // After a Gomocup opening the whole board is sent, since engines differ on what they keep.
+        let forgets = self.config.protocol == Protocol::Gomocup && game.stage().is_some();
+        self.known_actions = if forgets { 0 } else { game.actions().count() + 1 };
         if self.config.protocol == Protocol::Gomocup {
             self.listens_from = Instant::now() + GOMOCUP_PAUSE;
         }
-        Ok((point?, started.elapsed()))
+        Ok((answer?, started.elapsed()))
     }
 }

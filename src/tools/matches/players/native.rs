@@ -1,9 +1,10 @@
 //! Asking over the native protocol.
 
-use super::player::{Fault, Player};
-use crate::game::notation::Point;
+use super::player::{Fault, Player, stone};
+use crate::engine::Seed;
+use crate::game::Game;
+use crate::game::notation::WrittenAction;
 use crate::game::notation::coords::{self, Coords};
-use crate::game::{Game, Rules};
 use crate::text::words;
 
 pub fn greet(player: &mut Player) -> Result<(), Fault> {
@@ -13,13 +14,22 @@ pub fn greet(player: &mut Player) -> Result<(), Fault> {
     })
 }
 
-pub fn begin(player: &mut Player, rules: Rules) -> Result<(), Fault> {
-    expect_ok(player, format!("newgame {}", rules.arguments()), Fault::refusal)
+pub fn begin(player: &mut Player, game: &Game, seed: Option<Seed>) -> Result<(), Fault> {
+    if let Some(seed) = seed {
+        // An engine need not have the option.
+        player.send(format!("set seed {seed}"));
+        player.await_line(|first, _| matches!(first, "ok" | "error").then_some(Ok(())))?;
+    }
+    expect_ok(player, format!("newgame {}", game.arguments()), Fault::refusal)
 }
 
-pub fn choose(player: &mut Player, game: &Game, clocks: Option<[u128; 2]>) -> Result<Point, Fault> {
-    for &cell in &game.moves()[player.known_moves..] {
-        expect_ok(player, format!("move {}", Coords::Zero.spaced(cell)), Fault::no_move)?;
+pub fn choose(
+    player: &mut Player,
+    game: &Game,
+    clocks: Option<[u128; 2]>,
+) -> Result<WrittenAction, Fault> {
+    for action in game.actions().skip(player.known_actions) {
+        expect_ok(player, action.command(Coords::Zero).replace(',', " "), Fault::no_move)?;
     }
     let increment = player.control.increment;
     let clocks = clocks.map(|[black, white]| {
@@ -27,13 +37,18 @@ pub fn choose(player: &mut Player, game: &Game, clocks: Option<[u128; 2]>) -> Re
     });
     player.send(format!("go{}{}", clocks.unwrap_or_default(), player.control.fixed_limits()));
     let mut answer = String::from("ok");
-    let mut point = None;
+    let mut action = None;
+    let wanted = if game.stage().is_some() { "action" } else { "bestmove" };
     player.await_line(|first, rest| {
-        if matches!(first, "bestmove" | "error") {
+        if first == wanted || first == "error" {
             answer = format!("{first} {rest}");
-            point = words::whole(coords::cell, rest).and_then(|cell| Coords::Zero.read(cell));
+            action = match first {
+                "action" => words::whole(WrittenAction::parse, rest),
+                _ => words::whole(coords::cell, rest).map(stone),
+            };
         }
-        matches!(first, "ok" | "error").then(|| point.ok_or_else(|| Fault::no_move(&answer)))
+        matches!(first, "ok" | "error")
+            .then(|| action.take().ok_or_else(|| Fault::no_move(&answer)))
     })
 }
 

@@ -3,6 +3,8 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::game::notation::WrittenAction;
+use crate::game::notation::coords::WrittenCell;
 use crate::text;
 use crate::tools::child::{Child, ReadError};
 use crate::tools::matches::settings::{EngineConfig, Protocol, TimeControl};
@@ -27,6 +29,10 @@ impl Fault {
     }
 }
 
+pub fn stone(cell: WrittenCell) -> WrittenAction {
+    WrittenAction::Move(Some(cell))
+}
+
 /// A running engine.
 pub struct Player<'a> {
     pub(super) config: &'a EngineConfig,
@@ -36,8 +42,8 @@ pub struct Player<'a> {
     deadline: Instant,
     /// When the engine can be sent its next command.
     pub(super) listens_from: Instant,
-    /// How many moves of the current game the engine knows of.
-    pub(super) known_moves: usize,
+    /// How many actions of the current game the engine knows of.
+    pub(super) known_actions: usize,
 }
 
 impl<'a> Player<'a> {
@@ -50,7 +56,7 @@ impl<'a> Player<'a> {
             child,
             deadline: Instant::now(),
             listens_from: Instant::now(),
-            known_moves: 0,
+            known_actions: 0,
         };
         player.allow(None);
 
@@ -66,7 +72,10 @@ impl<'a> Player<'a> {
     }
 
     pub(super) fn send(&mut self, line: impl AsRef<str>) {
-        self.child.send(line.as_ref());
+        match self.config.protocol {
+            Protocol::Gomocup => self.child.send(line.as_ref().replace('\n', "\r\n") + "\r"),
+            Protocol::Native | Protocol::Ugi => self.child.send(line.as_ref()),
+        }
     }
 
     /// Reads lines until `read`, given the first word and the rest, returns a result.

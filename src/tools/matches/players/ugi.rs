@@ -23,10 +23,8 @@ pub fn begin(player: &mut Player, rules: Rules) -> Result<(), Fault> {
 
 pub fn choose(player: &mut Player, game: &Game, clocks: Option<[u128; 2]>) -> Result<Point, Fault> {
     let rows = game.rules().rows();
-    let names = game
-        .moves()
-        .iter()
-        .map(|cell| format!(" {}{}", notation::column_name(cell.col()), rows - cell.row()));
+    let names =
+        game.moves().iter().map(|&cell| format!(" {}", notation::name_from_bottom(cell, rows)));
     let label = if game.moves().is_empty() { "" } else { " moves" };
     player.send(format!("position startpos{label}{}", names.collect::<String>()));
     let increment = player.control.increment;
@@ -36,7 +34,7 @@ pub fn choose(player: &mut Player, game: &Game, clocks: Option<[u128; 2]>) -> Re
     player.send(format!("go{}{}", clocks.unwrap_or_default(), player.control.fixed_limits()));
     player.await_line(|first, rest| {
         (first == "bestmove").then(|| match notation::parse_name(rest.trim()) {
-            Ok((_, Point { row, col })) => Ok(Point { row: rows as i64 - 1 - row, col }),
+            Ok((_, point)) => Ok(point.flipped(rows)),
             Err(_) => Err(Fault::no_move(&format!("{first} {rest}"))),
         })
     })

@@ -1,0 +1,58 @@
+//! Playing under an opening rule, from either seat.
+//!
+//! Whoever chooses a colour last takes the better one. So an earlier choice goes for the colour
+//! that keeps the last word, and whoever moves before the last choice aims at a level position.
+
+mod budget;
+mod decisions;
+mod offers;
+mod placement;
+mod planner;
+mod random;
+
+use self::budget::{Budget, Deadline};
+use self::planner::Planner;
+use super::error::Error;
+use super::level::Level;
+use super::state::{Engine, candidates};
+use crate::game::Action;
+use crate::search::{Limits, Observer};
+
+impl Engine {
+    /// Chooses the next action at the current level, without taking it. Outside an opening that is
+    /// the move of [`choose`](Self::choose); within one, `observer` is asked only when to stop.
+    ///
+    /// ```
+    /// use inarow::{Engine, Limits};
+    ///
+    /// let (mut engine, mut limits) = (Engine::new(), Limits::default());
+    /// limits.nodes = Some(5_000);
+    /// engine.start_game("renju opening rif".parse()?);
+    /// while engine.game()?.stage().is_some() {
+    ///     let action = engine.decide(&limits, &mut ())?;
+    ///     engine.act(&[action])?;
+    /// }
+    /// assert_eq!(engine.game()?.moves().len(), 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn decide(
+        &mut self,
+        limits: &Limits,
+        observer: &mut dyn Observer,
+    ) -> Result<Action, Error> {
+        let (game, moves) = candidates(self.game.as_ref(), limits)?;
+        let game = game.clone();
+        let Some(stage) = game.stage() else {
+            return self.choose(limits, observer).map(Action::from);
+        };
+        if matches!(self.level, Level::Random | Level::Neighbour) {
+            return random::action(&game, stage, moves, &mut self.rng);
+        }
+        let budget = Budget::new(limits, self.level, game.position());
+        let mut observer = Deadline::new(budget, observer);
+        let action =
+            Planner { engine: self, observer: &mut observer }.decide(&game, stage, moves, budget);
+        self.set_game(game);
+        action
+    }
+}

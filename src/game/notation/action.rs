@@ -1,0 +1,94 @@
+//! Actions as the commands that take them: `move h8`, `choose black`, `offer g7 j9`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use nom::branch::alt;
+use nom::combinator::{value, verify};
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use super::coords::{self, Coords, WrittenCell};
+use super::error::NotationError;
+use crate::game::cell::{Cell, Color, Move};
+use crate::game::opening::Action;
+use crate::text::words::{count, integer, keyword, whole, word};
+
+/// An action as parsed, before its cells are placed on a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WrittenAction {
+    /// With no cell for a pass.
+    Move(Option<WrittenCell>),
+    Choose(Color),
+    Declare(usize),
+    Offer(Vec<WrittenCell>),
+    Select(WrittenCell),
+}
+
+impl WrittenAction {
+    /// Parses any action, with its command.
+    pub fn parse(input: &str) -> IResult<&str, Self> {
+        let played = alt((value(None, keyword("pass")), coords::cell.map(Some)));
+        alt((preceded(keyword("move"), played).map(Self::Move), parse_decision)).parse(input)
+    }
+
+    /// The action, with each cell where `locate` finds it.
+    pub fn locate<E>(&self, locate: impl Fn(WrittenCell) -> Result<Cell, E>) -> Result<Action, E> {
+        Ok(match self {
+            Self::Move(None) => Action::Move(Move::Pass),
+            Self::Move(Some(cell)) => locate(*cell)?.into(),
+            Self::Choose(color) => Action::Choose(*color),
+            Self::Declare(count) => Action::Declare(*count),
+            Self::Offer(cells) => {
+                Action::Offer(cells.iter().copied().map(locate).collect::<Result<_, E>>()?)
+            }
+            Self::Select(cell) => Action::Select(locate(*cell)?),
+        })
+    }
+}
+
+/// Parses any action but a move.
+pub fn parse_decision(input: &str) -> IResult<&str, WrittenAction> {
+    let offers = verify(coords::cell_list, |cells: &[_]| !cells.is_empty());
+    alt((
+        preceded(keyword("choose"), word.map_res(|name| name.parse())).map(WrittenAction::Choose),
+        preceded(keyword("declare"), integer.map(count)).map(WrittenAction::Declare),
+        preceded(keyword("offer"), offers).map(WrittenAction::Offer),
+        preceded(keyword("select"), coords::cell).map(WrittenAction::Select),
+    ))
+    .parse(input)
+}
+
+impl Action {
+    /// The command that takes it, with cells as `coords` writes them.
+    pub(crate) fn command(&self, coords: Coords) -> String {
+        let arguments = match self {
+            Self::Move(Move::Stone(cell)) | Self::Select(cell) => coords.word(*cell),
+            Self::Move(Move::Pass) => Move::Pass.to_string(),
+            Self::Choose(color) => color.to_string(),
+            Self::Declare(count) => count.to_string(),
+            Self::Offer(cells) => {
+                Vec::from_iter(cells.iter().map(|&cell| coords.word(cell))).join(" ")
+            }
+        };
+        format!("{} {arguments}", self.kind())
+    }
+}
+
+/// The command that takes it, with names for cells.
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.command(Coords::Names))
+    }
+}
+
+impl FromStr for Action {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let locate = |cell| {
+            Coords::Names.read(cell).and_then(|point| point.cell()).ok_or(NotationError::Cell)
+        };
+        whole(WrittenAction::parse, text).ok_or(NotationError::Action)?.locate(locate)
+    }
+}

@@ -1,0 +1,104 @@
+//! Live analysis in the form of Leela Zero's `lz-analyze`.
+
+use std::time::Duration;
+
+use super::board;
+use crate::game::Rules;
+use crate::platform::Instant;
+use crate::protocol::axes::spaced;
+use crate::protocol::connection::Connection;
+use crate::search::{Info, Observer};
+
+/// How many candidates are shown.
+pub const LINES: usize = 8;
+/// Sabaki labels no move with fewer visits.
+const MIN_VISITS: u64 = 10;
+/// A candidate's visits halve with each so much win rate that it lacks.
+const VISITS_HALVING: f64 = 0.03;
+
+/// Prints all candidates on one line at each interval.
+pub struct Reporter<'a, 'w> {
+    connection: &'a mut Connection<'w>,
+    rules: Rules,
+    interval: Option<Duration>,
+    /// Whether any input ends the search.
+    is_endless: bool,
+    lines: Vec<Info>,
+    last_report: Option<Instant>,
+    started: Instant,
+}
+
+impl<'a, 'w> Reporter<'a, 'w> {
+    pub fn new(
+        connection: &'a mut Connection<'w>,
+        rules: Rules,
+        interval: Option<Duration>,
+        is_endless: bool,
+    ) -> Self {
+        Self {
+            connection,
+            rules,
+            interval,
+            is_endless,
+            lines: Vec::new(),
+            last_report: None,
+            started: Instant::now(),
+        }
+    }
+
+    /// Goes on reporting after an endless search has ended by itself. There is at least one report.
+    pub fn finish(&mut self) {
+        while self.is_endless && !self.should_stop() {
+            self.connection.inbox.wait_for(self.interval.unwrap_or(Duration::from_secs(1)));
+        }
+        if self.last_report.is_none() {
+            self.print();
+        }
+    }
+
+    /// Front ends weigh candidates by their visits, so the nodes are shared out by win rate.
+    fn print(&mut self) {
+        let Some(best) = self.lines.first().filter(|_| self.interval.is_some()) else { return };
+        let nodes = self.lines.iter().map(|line| line.nodes).fold(0, u64::max);
+        let weight = |line: &Info| {
+            libm::exp2((line.score.winrate() - best.score.winrate()).min(0.0) / VISITS_HALVING)
+                / line.rank as f64
+        };
+        let total: f64 = self.lines.iter().map(weight).sum();
+        let candidate = |line: &Info| {
+            let visits = MIN_VISITS
+                + (self.lines.len() - line.rank) as u64
+                + (nodes as f64 * weight(line) / total) as u64;
+            let (name, winrate) =
+                (|cell| board::name(cell, self.rules), (10_000.0 * line.score.winrate()).round());
+            format!(
+                "info move {} visits {visits} winrate {winrate} order {} pv {}",
+                name(line.pv[0]),
+                line.rank - 1,
+                spaced(&line.pv, name)
+            )
+        };
+        self.connection.outbox.send(Vec::from_iter(self.lines.iter().map(candidate)).join(" "));
+        self.last_report = Some(Instant::now());
+    }
+}
+
+impl Observer for Reporter<'_, '_> {
+    fn report(&mut self, info: &Info) {
+        self.lines.truncate(info.rank - 1);
+        self.lines.push(info.clone());
+    }
+
+    fn should_stop(&mut self) -> bool {
+        if self
+            .interval
+            .is_some_and(|interval| self.last_report.unwrap_or(self.started).elapsed() >= interval)
+        {
+            self.print();
+        }
+        let Connection { inbox, outbox } = self.connection;
+        outbox.is_closed()
+            || inbox.holds_stop()
+            || self.is_endless && (inbox.peek().is_some() || inbox.has_ended())
+    }
+}

@@ -1,0 +1,134 @@
+//! Writing a library, with its text in UTF-8.
+
+use std::iter;
+
+use super::node::{
+    HAS_SIBLING, HEADER_LEN, IS_LEAF, IS_MARKED, IS_NO_MOVE, IS_SHOWN_FIRST, LibNode, MARK,
+    TITLE_END, cell_byte,
+};
+use crate::game::{Color, Move};
+use crate::record::sgf;
+use crate::record::tree::{GameTree, NodeId, NodeKind, ROOT};
+
+/// The SGF properties that the format holds.
+pub const HELD: &[&str] = &["LB", "MA"];
+const VERSION: [u8; 2] = [3, 4];
+
+/// A node to be written.
+#[derive(Default)]
+struct Entry {
+    cell: u8,
+    flags: u8,
+    label: String,
+    /// Its node in the tree and the side to move after it, unless it only carries a label or a mark.
+    position: Option<(NodeId, Color)>,
+}
+
+/// All that the tree says of one position.
+#[derive(Default)]
+struct Contents {
+    comment: String,
+    children: Vec<Entry>,
+    is_current: bool,
+    drops_lines: bool,
+}
+
+pub fn write(tree: &GameTree) -> Vec<u8> {
+    let mut out = [MARK, &VERSION].concat();
+    out.resize(HEADER_LEN, 0xff);
+    let first_child = |parent: &Contents| {
+        parent.children.first()?.position.map(|(id, mover)| contents(tree, id, mover))
+    };
+    let first_line = iter::successors(Some(contents(tree, ROOT, Color::Black)), first_child);
+    let marks_current = !first_line.last().is_some_and(|end| end.is_current);
+    walk(tree, |entry, contents| {
+        let is_root = entry.position.is_some_and(|(id, _)| id == ROOT);
+        let starts_with_stone = contents.children.first().is_some_and(|first| first.cell != 0);
+        if is_root && starts_with_stone && contents.comment.is_empty() && !marks_current {
+            return;
+        }
+        let flag = |holds, flag| if holds { flag } else { 0 };
+        let flags = entry.flags
+            | flag(contents.children.is_empty(), IS_LEAF)
+            | flag(marks_current && is_root, IS_NO_MOVE)
+            | flag(marks_current && contents.is_current, IS_SHOWN_FIRST);
+        let comment =
+            contents.comment.replacen('\n', &TITLE_END.to_string(), 1).replace('\n', "\r\n");
+        let [comment, label] = [&comment, &entry.label].map(|text| text.replace('\0', " "));
+        let (comment, label) = (comment.as_bytes(), label.as_bytes());
+        LibNode { cell: entry.cell, flags, comment, label, ..LibNode::default() }.write(&mut out);
+    });
+    out
+}
+
+/// Whether some variation has a set-up, leaves the board, or does not alternate its colours.
+pub fn drops_lines(tree: &GameTree) -> bool {
+    let mut drops = false;
+    walk(tree, |_, contents| drops |= contents.drops_lines);
+    drops
+}
+
+/// In preorder, and without recursion.
+fn walk(tree: &GameTree, mut visit: impl FnMut(&Entry, &Contents)) {
+    let mut pending = vec![Entry { position: Some((ROOT, Color::Black)), ..Entry::default() }];
+    while let Some(entry) = pending.pop() {
+        let mut contents =
+            entry.position.map(|(id, mover)| contents(tree, id, mover)).unwrap_or_default();
+        contents.children.iter_mut().rev().skip(1).for_each(|child| child.flags |= HAS_SIBLING);
+        visit(&entry, &contents);
+        pending.extend(contents.children.into_iter().rev());
+    }
+}
+
+/// Gathers the node `id`, and those below it that make no move.
+fn contents(tree: &GameTree, id: NodeId, mover: Color) -> Contents {
+    let (mut contents, mut properties, mut pending) = (Contents::default(), Vec::new(), vec![id]);
+    while let Some(next) = pending.pop() {
+        let node = tree.node(next);
+        pending.extend(tree.next_sibling(next).filter(|_| next != id));
+        match node.kind {
+            NodeKind::Move(color, played) if next != id => {
+                match cell_byte(played).filter(|_| color == mover) {
+                    Some(cell) => contents.children.push(Entry {
+                        cell,
+                        position: Some((next, !mover)),
+                        ..Entry::default()
+                    }),
+                    None => contents.drops_lines = true,
+                }
+            }
+            NodeKind::Opaque => contents.drops_lines = true,
+            _ => {
+                let breaks = !contents.comment.is_empty() && !node.comment().is_empty();
+                contents.comment.extend([if breaks { "\n" } else { "" }, node.comment()]);
+                contents.is_current |= next == tree.current();
+                properties.extend(Some(node.properties()).filter(|text| !text.is_empty()));
+                pending.extend(tree.first_child(next));
+            }
+        }
+    }
+    for text in properties {
+        annotate(&mut contents.children, text);
+    }
+    contents
+}
+
+/// Gives `children` the labels and marks among `properties`.
+fn annotate(children: &mut Vec<Entry>, properties: &str) {
+    let labels = sgf::values_of(properties, "LB").filter_map(|value| value.split_once(':'));
+    let labels = labels.map(|(point, label)| (point, Some(label)));
+    for (points, label) in
+        labels.chain(sgf::values_of(properties, "MA").map(|points| (points, None)))
+    {
+        for cell in sgf::cells(points).filter_map(|cell| cell_byte(Move::Stone(cell))) {
+            let index = children.iter().position(|child| child.cell == cell).unwrap_or_else(|| {
+                children.push(Entry { cell, flags: IS_NO_MOVE, ..Entry::default() });
+                children.len() - 1
+            });
+            match label {
+                Some(label) => children[index].label = sgf::unescaped(label),
+                None => children[index].flags |= IS_MARKED,
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The names that other programs and RenjuNet give to rules.
+
+use crate::game::Rule;
+
+/// Parts of titles, joined by `|`. The first row that has a match decides.
+const HINTS: [(&str, Rule); 8] = [
+    ("caro-exact|caro exact", Rule::CaroExact),
+    ("caro", Rule::Caro),
+    (
+        "renju|rif|soosyrv|soosõrv|soosorv|yamaguchi|yamasyrv|taraguchi|tarannikov|taranikov|sakata|jonsson|lianhuan|swap-5|central ban|连珠|連珠|有禁|рэндзю",
+        Rule::Renju,
+    ),
+    ("standard|exact", Rule::Standard),
+    ("free|fastgame|无禁", Rule::Freestyle),
+    // The opening rules of tournament gomoku, where exactly five wins.
+    ("gomoku - |swap2|swap 2|swap-2|gomoku pro|long pro|longpro|long-pro", Rule::Standard),
+    ("gomoku", Rule::Freestyle),
+    ("classic", Rule::Renju),
+];
+
+/// The rule that a title such as `Soosyrv-8` or `Standard2` points to.
+pub fn hinted_rule(title: &str) -> Option<Rule> {
+    let title = title.to_lowercase();
+    let hint = HINTS.iter().find(|(parts, _)| parts.split('|').any(|part| title.contains(part)));
+    hint.map(|&(_, rule)| rule)
+}
+
+/// The rule that free text such as a game's name points to. Only whole words count there.
+pub fn mentioned_rule(text: &str) -> Option<Rule> {
+    let text = text.to_lowercase();
+    let is_known = |word: &str| {
+        matches!(word, "freestyle" | "swap")
+            || HINTS[1..3].iter().any(|(parts, _)| parts.split('|').any(|part| part == word))
+    };
+    let words = Vec::from_iter(text.split(|it: char| !it.is_alphabetic()));
+    (words.iter().any(|word| is_known(word))
+        || words.contains(&"gomoku") && words.contains(&"standard"))
+    .then(|| hinted_rule(&text))?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn titles_point_to_their_rules() {
+        for (titles, rule) in [
+            (
+                "Classic|Jonsson|LianHuan|Yamasyrv|Swap-5 free|Soosõrv-8|Taraguchi-10|RIF",
+                Rule::Renju,
+            ),
+            ("Gomoku - Pro|Gomoku - Swap2|Gomoku - Long Pro|Swap2|Standard Gomoku", Rule::Standard),
+            ("Gomoku|Classic gomoku|Gomoku - Freestyle|Freestyle Swap2|Fastgame", Rule::Freestyle),
+        ] {
+            titles
+                .split('|')
+                .for_each(|title| assert_eq!(hinted_rule(title), Some(rule), "{title}"));
+        }
+        let names = ["Renju (Soosyrv-8)", "A terrific classic", "Free game"];
+        assert_eq!(names.map(mentioned_rule), [Some(Rule::Renju), None, None]);
+    }
+}

@@ -1,0 +1,87 @@
+//! Yixin's `.sav`, which is text, and `.pos`, which is binary.
+
+use nom::character::complete::{i32 as coordinate, space1, usize};
+use nom::combinator::all_consuming;
+use nom::sequence::separated_pair;
+use nom::{IResult, Parser};
+
+use super::parsed::{self, ParseError, ParsedGame, ParsedMove, Result, Step};
+use crate::game::Game;
+use crate::game::notation::Point;
+
+const POS_SIDE: u8 = 15;
+
+pub fn is_sav(text: &str) -> bool {
+    // In a `.ban` file the numbers are above 100.
+    sav_header(text).is_some_and(|[rows, cols, _]| rows.max(cols) <= 100)
+}
+
+/// The rows, the columns and the number of moves, each on a line.
+fn sav_header(text: &str) -> Option<[usize; 3]> {
+    let number = |line| all_consuming(usize::<_, ()>).parse(line).ok().map(|(_, number)| number);
+    parsed::lines(text).take(3).map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+pub fn read_sav(text: &str) -> Result<'_, ParsedGame<'_>> {
+    let [rows, cols, count] =
+        sav_header(text).ok_or_else(|| ParseError::expected("a size", text))?;
+    let mut parsed =
+        ParsedGame { size: Some((rows, cols)), header: Some(text), ..ParsedGame::default() };
+    let mut found = 0;
+    for line in parsed::lines(text).skip(3) {
+        parsed.add_move(|| match sav_point(line) {
+            Ok((_, point)) if found < count => Ok(ParsedMove::new(line, Step::Stone(point))),
+            Ok(_) => Err(ParseError::expected("no more moves than the third line counts", line)),
+            Err(_) => Err(ParseError::expected("a row and a column", line)),
+        });
+        found += 1;
+    }
+    if found < count {
+        parsed.add_move(|| {
+            Err(ParseError::expected("as many moves as the third line counts", &text[text.len()..]))
+        });
+    }
+    Ok(parsed)
+}
+
+fn sav_point(line: &str) -> IResult<&str, Point> {
+    let point = |(row, col): (i32, i32)| Point { row: row.into(), col: col.into() };
+    all_consuming(separated_pair(coordinate, space1, coordinate)).map(point).parse(line)
+}
+
+pub fn write_sav(game: &Game) -> String {
+    let moves = game.moves().iter().map(|cell| format!("{} {}\n", cell.row(), cell.col()));
+    format!(
+        "{}\n{}\n{}\n{}",
+        game.rules().rows(),
+        game.rules().cols(),
+        game.moves().len(),
+        String::from_iter(moves)
+    )
+}
+
+/// The format has no mark. Text of just this length has plain bytes, some of which repeat.
+pub fn is_pos(bytes: &[u8]) -> bool {
+    let [count, cells @ ..] = bytes else { return false };
+    let repeats = || (1..cells.len()).any(|index| cells[..index].contains(&cells[index]));
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || byte.is_ascii_whitespace();
+    usize::from(*count) == cells.len()
+        && cells.iter().all(|&cell| cell < POS_SIDE * POS_SIDE)
+        && !bytes.iter().all(is_plain)
+        && (count.is_ascii_control() && !is_plain(count) || !repeats())
+}
+
+pub fn read_pos(bytes: &[u8]) -> Result<'_, ParsedGame<'_>> {
+    let mut parsed =
+        ParsedGame { size: Some((POS_SIDE.into(), POS_SIDE.into())), ..ParsedGame::default() };
+    for cell in &bytes[1..] {
+        let point = Point { row: (cell % POS_SIDE).into(), col: (cell / POS_SIDE).into() };
+        parsed.add_move(|| Ok(ParsedMove::new("", Step::Stone(point))));
+    }
+    Ok(parsed)
+}
+
+pub fn write_pos(game: &Game) -> Vec<u8> {
+    let cells = game.moves().iter().map(|cell| cell.col() as u8 * POS_SIDE + cell.row() as u8);
+    [game.moves().len() as u8].into_iter().chain(cells).collect()
+}

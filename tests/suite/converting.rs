@@ -1,0 +1,349 @@
+//! RenLib, PlayOK, RenjuNet and Yixin files, and `inarow convert`.
+
+use std::fs;
+use std::io::Write;
+
+use inarow::{Color, Move, Record, RecordErrorKind, RecordFormat, Selection};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::outside_data::{data_path, table};
+use crate::program::Folder;
+
+const LIB_HEADER: &[u8] = b"\xffRenLib\xff\x03\x04\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
+const SAMPLES: [&str; 7] = [
+    "sample.lib",
+    "sample.pgn",
+    "sample.rif",
+    "sample.sav",
+    "sample.pos",
+    "version-2.sgf",
+    "version-2.psq",
+];
+
+fn read(bytes: impl AsRef<[u8]>) -> Record {
+    Record::from_bytes(bytes.as_ref(), Selection::default()).unwrap()
+}
+
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    Record::from_bytes(bytes.as_ref(), Selection::default()).unwrap_err().to_string()
+}
+
+fn text(record: &Record, format: RecordFormat) -> String {
+    String::from_utf8(record.to_bytes(format).unwrap()).unwrap()
+}
+
+fn moves(record: &Record) -> String {
+    text(record, RecordFormat::MoveString).trim().to_owned()
+}
+
+/// The SGF without its header and its line breaks.
+fn tree(record: &Record) -> String {
+    text(record, RecordFormat::Sgf)
+        .split_once("RU[freestyle]")
+        .unwrap()
+        .1
+        .replace("\n;", ";")
+        .replace("\n(", "(")
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn a_library_keeps_its_tree_comments_labels_and_marks() {
+    let nodes = b"\x00\x08Title\x08a\r\nb]\0\x78\x00\x68\xd1\x00\x01A\0\x69\x89\x00\x01\xcc\xec\xd4\xaa\0\0ok\0\0\x00\x60ol\xe4\0\x11\x43\x00\x01x\0";
+    let record = read([LIB_HEADER, nodes].concat());
+    let expected =
+        "C[Title\na\nb\\]];B[hh]LB[hg:A][ig:ok][ab:x]MA[hg](;W[hg])(;W[ig]C[天元];B[]C[old]))\n";
+    assert_eq!((tree(&record).as_str(), moves(&record).as_str()), (expected, "h8h7"));
+    assert_eq!(tree(&read(record.to_bytes(RecordFormat::RenLib).unwrap())), expected);
+    assert_eq!(moves(&read(b"\x78\x00\x68\x40")), "h8h7");
+    // The first line is not special, so a move there that cannot be played refuses nothing.
+    assert_eq!(moves(&read(b"\x78\x00\x68\x00\x68\x40")), "h8h7");
+}
+
+#[test]
+fn a_saved_library_opens_at_the_same_position() {
+    for marked in
+        ["KC[];B[hh](;W[aa])(;W[bb];B[cc])", ";B[hh](;W[aa])(;W[bb]KC[];B[cc])", ";B[];W[aa]", ""]
+    {
+        let record = read(format!("(;{marked})"));
+        assert_eq!(tree(&read(record.to_bytes(RecordFormat::RenLib).unwrap())), tree(&record));
+    }
+}
+
+#[test]
+fn playok_names_and_results_go_by_seat() {
+    for (tokens, line, black, result) in [
+        ("1. a1 a2 2. a3 black 3. b1", "a15a14a13b15", "B", "W+"),
+        ("1. a1 a2 2. a3 white 3. -- b1 4. -- b2", "a15a14a13b15 pass b14", "A", "B+"),
+        ("1. a1 a2 2. a3 a4 3. a5 -- 4. black b1", "a15a14a13a12a11b15", "A", "B+"),
+        ("1. a1 a2 2. a3 a4 3. a5 -- 4. white --\r\n5.\r\nb1", "a15a14a13a12a11b15", "B", "W+"),
+        ("1. a1 -- 2. a3", "a15 pass a13", "A", "B+"),
+    ] {
+        let record =
+            read(format!("[Black \"A\"]\n[White \"B\"]\n[Date \"2026.01.02\"]\n\n{tokens} 1-0"));
+        for record in [
+            read(text(&record, RecordFormat::PlayOk)),
+            read(text(&record, RecordFormat::Sgf)),
+            record,
+        ] {
+            assert_eq!(
+                (moves(&record).as_str(), record.names[Color::Black].as_deref()),
+                (line, Some(black))
+            );
+            assert!(
+                text(&record, RecordFormat::Sgf).contains(&format!("RE[{result}]DT[2026.01.02]")),
+                "{tokens}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_same_game_reads_alike_however_it_came() {
+    let rif = "<?xml version='1.0'?><database><games><game rule='7'><move>h8 h9\nh6</move></game></games></database>";
+    for bytes in [
+        &b"https://www.playok.com/p/?g=gm+h8h9h6i10#3\n"[..],
+        b"playok.com/p/?g=gm%2Bh8h9h6",
+        b"https://www.playok.com/p/?g=gm.W0V2ZW50ICI_Il0KCjEuIGg4IGg5IDIuIGg2",
+        rif.as_bytes(),
+        &gzipped(rif.as_bytes()),
+        b"15\r\n15\r\n3\r\n7 7\r\n6 7\r\n9 7",
+        b"\x03por",
+        b"(;B[hh];W[hg];B[hj];W[];B[tt])",
+        b"1. h8_h7 2. h10 1/2-1/2",
+        b"Piskvorky 15x15, 0:0, 0\n8,8,0\n8,7,0\n8,10,0\n15\n",
+    ] {
+        assert_eq!(moves(&read(bytes)), "h8h7h10", "{}", String::from_utf8_lossy(bytes));
+    }
+}
+
+#[test]
+fn a_pos_file_of_any_length_is_known() {
+    let mut game = inarow::Game::new("standard".parse().unwrap());
+    while let Some(&cell) =
+        game.legal_moves().get(game.moves().len().pow(2) * 7 % (225 - game.moves().len()).max(1))
+    {
+        game.play(cell).unwrap();
+        let mut selection = Selection::default();
+        selection.rule = Some(game.rules().rule());
+        let bytes = Record::new(game.clone()).to_bytes(RecordFormat::Pos).unwrap();
+        assert_eq!(Record::from_bytes(&bytes, selection).unwrap().game, game);
+    }
+    assert!(game.moves().len() > 40);
+}
+
+#[test]
+fn piskvork_names_its_players_in_its_own_order() {
+    let names = |header, trailer| {
+        read(format!("Piskvorky 15x15, 11:11, {header}\n8,8,0\n{trailer}"))
+            .names
+            .map(Option::unwrap_or_default)
+    };
+    assert_eq!(names(0, "a.exe\nb.exe\n15"), ["a.exe", "b.exe"]);
+    assert_eq!(names(1, "a.exe\nhomo-2\n0\n"), ["", "a.exe"]);
+    assert_eq!(names(0, "homo-7,7\nhomo-Bo\n-1\n0,Renju\n"), ["7,7", "Bo"]);
+}
+
+#[test]
+fn what_cannot_be_read_is_named() {
+    let deep = [LIB_HEADER, &[0; 6000]].concat();
+    for (bytes, cause) in [
+        (&b"\x04\x22\x4d\x18(;"[..], "Yixin .db"),
+        (b"\x01\0\0\0\x03\0\0\0\0\x05\0", "Yixin .db"),
+        (b"a.exe\nb.exe\n10,10,5\n", ".rec"),
+        (b"Cup=[A,B,+,8889,,,]\n", ".bdt"),
+        (b"808\n809\n909\n", ".ban"),
+        (b"{[C5][A][B][1][2020][Cup];B(H,8);W(H,9)}", "Chinese"),
+        (b"https://www.playok.com/p/?g=gm123", "only the game's id"),
+        (&[LIB_HEADER, b"\x78\x00\x68"].concat(), "cut short at byte 22"),
+        (&[LIB_HEADER, b"\x78\x00\xf1\x40"].concat(), "off the board at byte 22"),
+        (&deep, "2000 deep"),
+        (format!("<database>{}", "<a>".repeat(3000)).as_bytes(), "2000 deep"),
+        (b"<database>\n<games>\n<game>", "line 3: the XML is damaged"),
+        (b"[Event \"?\"]\n\n1. h8 oops", "line 3: expected a move such as h8, not 'oops'"),
+        (b"15\n15\n2\n7 7\n", "as many moves"),
+        (&gzipped(&vec![b' '; 65 << 20]), "more than 64 MB"),
+    ] {
+        assert!(refusal(bytes).contains(cause), "{cause}: {}", refusal(bytes));
+    }
+    let wide = [LIB_HEADER, &b"\x78\xc0".repeat(15_000_001)].concat();
+    let error = Record::from_bytes(&wide, Selection::default()).unwrap_err();
+    assert_eq!(error.kind, RecordErrorKind::TooManyNodes { limit: 15_000_000 });
+}
+
+#[test]
+fn any_format_becomes_any_other() {
+    let (folder, extensions) =
+        (Folder::new(), ["sgf", "lib", "psq", "txt", "pgn", "rif", "sav", "pos"]);
+    folder.write("start", "h8h7h10i6");
+    for from in extensions.map(|it| format!("a.{it}")) {
+        assert_eq!(folder.run(&["convert", "start", &from], "").0, 0);
+        for to in extensions.map(|it| format!("b.{it}")) {
+            assert_eq!(folder.run(&["convert", &from, &to], "").0, 0);
+            assert_eq!(
+                moves(&read(fs::read(folder.path().join(&to)).unwrap())),
+                "h8h7h10i6",
+                "{from} {to}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_conversion_says_what_it_leaves_out_and_destroys_nothing() {
+    let folder = Folder::new();
+    folder.write(
+        "a.sgf",
+        "(;RU[renju]PB[A&B]EV[Cup]C[hi];B[hh](;W[aa])(;W[bb]))(;B[aa];W[aa])(;B[bb])",
+    );
+    let convert = |arguments: &str| {
+        folder.run(&Vec::from_iter(["convert"].into_iter().chain(arguments.split(' '))), "")
+    };
+    assert_eq!(
+        convert("a.sgf b.lib"),
+        (0, "games 1\nomitted names properties rule games\n".into())
+    );
+    assert_eq!(convert("a.sgf b.pos --number 3"), (0, "games 1\n".into()));
+    let (status, output) = convert("a.sgf b.rif");
+    assert!(
+        status == 1
+            && output.starts_with("games 2\nomitted variations comments\ninarow: a.sgf: game 2: "),
+        "{output}"
+    );
+    assert_eq!(convert("b.rif c.txt --coords chess").0, 0);
+    assert_eq!(folder.read("c.txt"), "h8a15\nb14\n");
+    assert_eq!(read(folder.read("b.rif")).names[0].as_deref(), Some("A&B"));
+    for (arguments, cause) in [
+        ("a.sgf a.sgf", "is an input"),
+        ("a.sgf a.db", "must end in"),
+        ("c.txt d.lib --game=caro --moves 9", "not written"),
+    ] {
+        let (status, output) = convert(arguments);
+        assert!(status == 2 && output.contains(cause), "{output}");
+    }
+}
+
+#[test]
+fn each_format_is_written_as_in_its_sample() {
+    for name in SAMPLES {
+        let sample = fs::read(format!("tests/records/{name}")).unwrap();
+        let format = RecordFormat::from_extension(name.split_once('.').unwrap().1).unwrap();
+        assert_eq!(read(&sample).to_bytes(format).unwrap(), sample, "{name}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn whatever_survives_damage_is_written_and_read_again(
+        name in prop::sample::select(&SAMPLES[..]),
+        damage in prop::collection::vec((any::<prop::sample::Index>(), any::<prop::sample::Index>(), any::<u8>(), 0..4), 1..4),
+    ) {
+        let mut bytes = fs::read(format!("tests/records/{name}")).unwrap();
+        for (place, other, byte, kind) in damage {
+            let (at, from) = (place.index(bytes.len()), other.index(bytes.len()));
+            match kind {
+                0 => bytes[at] = byte,
+                1 => bytes[at] = bytes[from],
+                2 => bytes.truncate(at + 1),
+                _ => _ = bytes.splice(at..at, bytes[from..].iter().copied().take(byte.into()).collect::<Vec<_>>()),
+            }
+        }
+        if let Ok(record) = Record::from_bytes(&bytes, Selection::default()) {
+            let mut selection = Selection::default();
+            selection.rule = Some(record.game.rules().rule());
+            for format in [RecordFormat::Sgf, RecordFormat::RenLib, RecordFormat::PlayOk, RecordFormat::Rif, RecordFormat::Psq] {
+                record.omissions(format);
+                if let Ok(bytes) = record.to_bytes(format) {
+                    let again = Record::from_bytes(&bytes, selection).unwrap().game;
+                    prop_assert_eq!(again.history(), record.game.history());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn real_libraries_hold_what_is_expected() {
+    for [name, format, holds, line, _, _] in table("libraries/expected.tsv") {
+        let bytes = fs::read(data_path(&format!("libraries/{name}"))).unwrap();
+        let count = |key: &str| {
+            holds.split(' ').find_map(|it| it.strip_prefix(key)).unwrap().parse::<usize>().unwrap()
+        };
+        let record = read(&bytes);
+        assert_eq!(moves(&record), line, "{name}");
+        if format.starts_with("RenLib") {
+            let sgf = text(&record, RecordFormat::Sgf);
+            let labels = sgf
+                .split("LB[")
+                .skip(1)
+                .map(|rest| rest.split([';', '(']).next().unwrap().matches(':').count());
+            let found = [
+                sgf.matches(";B[").count() + sgf.matches(";W[").count(),
+                sgf.matches("]C[").count(),
+                labels.sum(),
+            ];
+            assert_eq!(found, ["nodes=", "comments=", "labels="].map(count), "{name}");
+            assert_eq!(
+                text(&read(read(&sgf).to_bytes(RecordFormat::RenLib).unwrap()), RecordFormat::Sgf),
+                sgf
+            );
+            assert!(sgf.contains("欢迎") == name.contains("gbk"));
+        } else {
+            let game = |number| {
+                let mut selection = Selection::default();
+                selection.game = Some(number);
+                Record::from_bytes(&bytes, selection).unwrap().game
+            };
+            let games = Vec::from_iter((1..=count("games=")).map(game));
+            let stones = games.iter().map(|game| game.moves().len()).sum();
+            let fives = games.iter().filter(|game| game.outcome().is_some()).count();
+            assert_eq!([stones, fives], ["stones=", "games-ending-in-five="].map(count), "{name}");
+            // With its blank as a pass, the ninth game would go on after five in a row.
+            let passes = games
+                .iter()
+                .flat_map(|game| game.history())
+                .filter(|&&played| played == Move::Pass);
+            assert_eq!(passes.count() + usize::from(games.len() >= 9), count("passes="), "{name}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn reported_records_load_rightly() {
+    let folder = Folder::new();
+    for (name, coords, expected) in [
+        ("rule-classic.sgf", "names", "game 15 15 5 renju"),
+        ("rule-swap5-free.sgf", "names", "game 15 15 5 renju"),
+        ("rule-gomoku-pro.sgf", "names", "game 15 15 5 standard"),
+        ("pass-ends-game.sgf", "names", "moves h8 h7 h10 i6\nturn black\nresult ongoing"),
+        ("playok-moves-only.txt", "names", "moves h3 i3 j3 h4 g6 i4 i5 g5\n"),
+        ("playok-link.txt", "names", "moves n12 m14 k14 k11 k9 j10\n"),
+        ("result-at-end.txt", "names", "moves h8 g8 i7 g9\n"),
+        ("underscores.txt", "names", "moves h8 i9 i7 g9 j7 k7\n"),
+        ("yixin.sav", "names", "moves h8 h7 h10 i6\n"),
+        ("yixin.pos", "names", "moves h8 h7 h10 i6\n"),
+        ("renjunet.rif", "names", "moves h8 h7 h10 i6\n"),
+        ("renjunet.rif", "names", "game 15 15 5 renju"),
+        ("mirrored.txt", "chess", ";B[hh];W[hg];B[hj];W[if])"),
+        ("piskvork-tournament.psq", "names", "result black wins"),
+        ("piskvork-tournament.psq", "names", "PB[pbrain-a.exe]"),
+        ("latin1-names.sgf", "names", "PB[Sööt]PW[Größe]"),
+    ] {
+        folder.write("f", fs::read(data_path(&format!("reported/{name}"))).unwrap());
+        let (_, output) = folder.run(
+            &["--strict", "--game=gomoku", "--coords", coords],
+            "load f\nstatus\nsave a.sgf\n",
+        );
+        assert!((output.clone() + &folder.read("a.sgf")).contains(expected), "{name}: {output}");
+    }
+}
