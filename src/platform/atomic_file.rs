@@ -1,12 +1,13 @@
 //! Replacing a file whole or not at all.
 
-use std::fs::{self, File, Permissions, TryLockError};
+use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use same_file::Handle;
 
 use super::files::{ordinary_file, resolve};
+use super::lock;
 
 /// How many runs may write to one path at the same time.
 const MAX_WRITERS: usize = 256;
@@ -25,7 +26,7 @@ pub struct AtomicFile {
 
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
-        if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        if path.to_string_lossy().ends_with(path::is_separator) {
             return Err(io::Error::other("this is a folder, not a file"));
         }
         // Renaming over a link would replace the link, and not the file that it names.
@@ -89,23 +90,23 @@ impl Drop for AtomicFile {
 /// Creates and locks `path`, in place of any abandoned file. `None` if another writer has it.
 fn claim(path: &Path) -> io::Result<Option<File>> {
     if path.is_file()
-        && let Ok(abandoned) = File::open(path)
-        && lock(&abandoned, path)
+        && let Ok(Some(abandoned)) = lock::open(File::options().read(true), path)
+        && is_at(&abandoned, path)
     {
         // If this fails the name stays taken, and the next one is tried.
         let _ = fs::remove_file(path);
     }
-    match File::create_new(path) {
+    match lock::open(File::options().write(true).create_new(true), path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(None),
-        file => file.map(|file| Some(file).filter(|file| lock(file, path))),
+        file => Ok(file?.filter(|file| is_at(file, path))),
     }
 }
 
-/// Whether `file` is now ours and still at `path`. A file system without locks is used without.
-fn lock(file: &File, path: &Path) -> bool {
-    let is_at_path =
+/// Another writer may have replaced the file before we locked it.
+fn is_at(file: &File, path: &Path) -> bool {
+    let is_same =
         || io::Result::Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
-    !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && is_at_path().unwrap_or(false)
+    is_same().unwrap_or(false)
 }
 
 #[cfg(test)]

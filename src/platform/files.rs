@@ -36,7 +36,13 @@ pub fn is_same(one: &Path, other: &Path) -> bool {
     if one.is_file() && other.is_file() {
         return same_file::is_same_file(one, other).unwrap_or(false);
     }
-    !one.exists() && resolve(one).is_ok_and(|one| resolve(other).is_ok_and(|other| one == other))
+    // Windows ignores the case of names.
+    let folded = |path: PathBuf| match cfg!(windows) {
+        true => path.to_string_lossy().to_lowercase().into(),
+        false => path,
+    };
+    let [first, second] = [one, other].map(|path| resolve(path).ok().map(folded));
+    !one.exists() && first.is_some() && first == second
 }
 
 /// The absolute path without links, of a file that need not exist yet.

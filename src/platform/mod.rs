@@ -3,6 +3,7 @@
 mod atomic_file;
 pub mod entropy;
 pub mod files;
+pub mod lock;
 pub mod memory;
 pub mod threads;
 

@@ -1,20 +1,18 @@
 //! Append-only files, from which a killed run resumes.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
+
+use crate::platform::lock;
 
 /// Opens or creates the file, locked for one writer. `scan` reads it and returns the length to
 /// keep; a record left unfinished after that is cut off.
 pub fn open(path: &Path, scan: impl FnOnce(&File) -> Result<u64>) -> Result<File> {
-    let mut file =
-        OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-    // Some network file systems have no locks, and are used without.
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        bail!("another run is writing to this file; give each run its own");
-    }
+    let mut file = lock::open(File::options().read(true).write(true).create(true), path)?
+        .context("another run is writing to this file; give each run its own")?;
     let whole = scan(&file)?;
     file.set_len(whole)?;
     file.seek(SeekFrom::Start(whole))?;
