@@ -19,6 +19,7 @@
 //! | read and write SGF, RenLib and other records | [`Record`] |
 //! | find a game's mistakes | [`Engine::review`] |
 //! | speak the protocols over any reader and writer | [`serve`] |
+//! | speak them without threads or files, as in a browser | [`Conversation`] |
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -53,6 +54,8 @@ mod engine;
 
 mod review;
 
+mod bench;
+
 mod storage;
 
 mod protocol;
@@ -70,7 +73,9 @@ pub use game::{
     OpeningError, OpeningRule, Outcome, Position, Rule, Rules, RulesError, Seat, SetupError, Stage,
     Zone,
 };
-pub use protocol::{Dialect, ServeError, SessionOptions, serve};
+pub use protocol::{
+    Conversation, Dialect, Host, Input, ServeError, SessionOptions, Storage, serve,
+};
 pub use record::{
     FormatLimit, Omission, Record, RecordError, RecordErrorKind, RecordFormat, Selection,
 };
@@ -82,7 +87,11 @@ pub use solve::{
 };
 pub use verify::{Flaw, Rejection, verify};
 
-/// The whole program, for this crate's binaries; not part of the API.
+/// `inarow bench`, for the bindings; not part of the API.
+#[doc(hidden)]
+pub use bench::run_built_in as bench;
+
+/// The whole program, for the binaries and the bindings; not part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::{Allocator as CliAllocator, main as cli_main};
+pub use cli::{Allocator as CliAllocator, Launch as CliLaunch, main as cli_main};

@@ -4,5 +4,5 @@
 static ALLOCATOR: inarow::CliAllocator = inarow::CliAllocator;
 
 fn main() -> std::process::ExitCode {
-    inarow::cli_main()
+    inarow::cli_main(inarow::CliLaunch::of_process())
 }

@@ -1,6 +1,6 @@
 //! The arguments of `inarow check`.
 
-use std::env;
+use std::io;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 use std::time::Duration;
@@ -29,10 +29,10 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, own_program: io::Result<PathBuf>) -> Result<ExitCode> {
         let engine = match &self.engine {
             Some(line) => command(line)?,
-            None => Command::new(env::current_exe()?),
+            None => Command::new(own_program?),
         };
         let checker = Checker { engine, timeout: self.timeout, bless: self.bless };
         let is_well = checker.run(&self.paths, &mut styled_stdout())?;

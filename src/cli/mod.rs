@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod export;
 mod format;
+mod gui;
 mod learn;
 mod matches;
 mod memory;
@@ -22,7 +23,10 @@ mod train;
 mod verify;
 mod weights;
 
+use std::env;
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -30,9 +34,10 @@ use clap::{Parser, Subcommand};
 
 pub use self::memory::Allocator;
 use self::serve::Serve;
+use crate::bench;
 use crate::text::escaped;
-use crate::tools::bench;
 use crate::tools::editor::Editor;
+use crate::tools::kernels;
 use crate::tools::output::{stdout, styled_stdout, warn};
 
 /// An engine for k-in-a-row games. With no subcommand it reads commands on stdin and replies on
@@ -50,6 +55,8 @@ struct Cli {
 enum Tool {
     /// Play in the console, against the computer or a friend
     Play(play::Play),
+    /// Play, analyse, solve and review on a board in the browser
+    Gui(gui::Gui),
     /// Score each move of recorded games, and grade the mistakes
     Review(review::Review),
     /// Write the games of a record in another format
@@ -82,19 +89,36 @@ enum Tool {
     Learn(learn::Learn),
 }
 
+/// How the program was started, and so how to start it again.
+pub struct Launch {
+    /// Its file, if that can be found.
+    pub program: io::Result<PathBuf>,
+    /// All its arguments, of which the first is its name.
+    pub arguments: Vec<OsString>,
+}
+
+impl Launch {
+    /// That of a binary. Under Python the process is the interpreter's, and a script is the program.
+    pub fn of_process() -> Self {
+        Self { program: env::current_exe(), arguments: env::args_os().collect() }
+    }
+}
+
 /// Runs the program. The status is 1 if it did its work and that failed, and 2 if it could not start.
-pub fn main() -> ExitCode {
+pub fn main(launch: Launch) -> ExitCode {
     memory::fit_address_space_limit();
-    Cli::try_parse().map_or_else(|error| print_usage(&error), run).unwrap_or_else(|error| {
-        let reader_has_gone = error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        if reader_has_gone {
-            return ExitCode::SUCCESS;
-        }
-        warn(format_args!("{error:#}"));
-        ExitCode::from(2)
-    })
+    Cli::try_parse_from(&launch.arguments)
+        .map_or_else(|error| print_usage(&error), |cli| run(cli, launch))
+        .unwrap_or_else(|error| {
+            let reader_has_gone = error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+            if reader_has_gone {
+                return ExitCode::SUCCESS;
+            }
+            warn(format_args!("{error:#}"));
+            ExitCode::from(2)
+        })
 }
 
 /// Prints the help, the version or what is wrong with the flags.
@@ -110,23 +134,27 @@ fn print_usage(error: &clap::Error) -> Result<ExitCode> {
     Ok(ExitCode::from(2))
 }
 
-fn run(cli: Cli) -> Result<ExitCode> {
+fn run(cli: Cli, launch: Launch) -> Result<ExitCode> {
     match cli.tool {
-        None => Editor::open().map_or_else(|| cli.serve.run(), terminal::run),
+        None => Editor::open().map_or_else(
+            || cli.serve.run(),
+            |editor| terminal::run(editor, launch.program?, &launch.arguments[1..]),
+        ),
         Some(Tool::Openings(openings)) => openings.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Selfplay(selfplay)) => selfplay.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Export(export)) => export.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Play(play)) => play.run().map(|()| ExitCode::SUCCESS),
+        Some(Tool::Gui(gui)) => gui.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Review(review)) => review.run(),
         Some(Tool::Convert(convert)) => convert.run(),
         Some(Tool::Solve(solve)) => solve.run(),
         Some(Tool::Verify(verify)) => verify.run(),
-        Some(Tool::Check(check)) => check.run(),
+        Some(Tool::Check(check)) => check.run(launch.program),
         Some(Tool::Train(train)) => train.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Learn(learn)) => learn.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Match(matches)) => matches.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Bench { kernels, weights }) => {
-            let run = if kernels { bench::kernels::run } else { bench::run };
+        Some(Tool::Bench { kernels: times_kernels, weights }) => {
+            let run = if times_kernels { kernels::run } else { bench::run };
             run(&weights.load()?, &mut stdout()).map(|()| ExitCode::SUCCESS)
         }
     }

@@ -30,7 +30,7 @@ pub struct Options {
     stones: Option<String>,
     /// How many threads search: 1 to 256 [default: 1]
     #[arg(long, value_name = "N")]
-    threads: Option<String>,
+    pub threads: Option<String>,
     /// The size of the hash table: 1 to 65536 [default: 32]
     #[arg(long, value_name = "MEGABYTES")]
     hash: Option<String>,

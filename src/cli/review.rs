@@ -83,7 +83,7 @@ impl Review {
             }
         }
         if let Some(path) = self.html.filter(|_| !reports.is_empty()) {
-            AtomicFile::replace(&path, review::page(&reports).as_bytes())
+            AtomicFile::replace(&path, review::page(&reports, style.coords).as_bytes())
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         printed?;

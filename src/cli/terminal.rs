@@ -3,10 +3,12 @@
 //! A line editor holds the terminal in raw mode while it waits, and an engine may end at any time.
 //! So the engine runs in a second process, and the editor stays to put the terminal back.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use anyhow::Result;
 
@@ -17,10 +19,10 @@ const HINT: &str = "Type help to list the commands, or quit. For a game, run: in
 /// Long enough for an engine to end on a bad flag or line. If it ends later, Enter shows that.
 const GRACE: Duration = Duration::from_millis(30);
 
-pub fn run(mut editor: Editor) -> Result<ExitCode> {
+pub fn run(mut editor: Editor, program: PathBuf, arguments: &[OsString]) -> Result<ExitCode> {
     writeln!(io::stderr(), "{HINT}")?;
-    let mut command = Command::new(env::current_exe()?);
-    let mut engine = command.args(env::args_os().skip(1)).stdin(Stdio::piped()).spawn()?;
+    let mut command = Command::new(program);
+    let mut engine = command.args(arguments).stdin(Stdio::piped()).spawn()?;
     let mut input = engine.stdin.take().expect("it is piped");
     loop {
         thread::sleep(GRACE);

@@ -180,6 +180,11 @@ impl Engine {
         self.rng = Rng::new(seed);
     }
 
+    /// Draws from `seed` until the next game.
+    pub(crate) fn reseed(&mut self, seed: Seed) {
+        self.rng = Rng::new(seed);
+    }
+
     /// At [`Level::Max`], how many centipawns below the best a move may score and still be chosen,
     /// by the seed; 0 by default. A proven result is never given up.
     pub fn variety(&self) -> u32 {

@@ -13,7 +13,9 @@ pub struct Connection<'w> {
 }
 
 /// One conversation in some dialect.
-pub trait Session {
+pub trait Session: Send {
+    fn engine(&mut self) -> &mut Engine;
+
     /// Carries out the command that starts on `line`.
     fn respond(&mut self, line: &Line, connection: &mut Connection);
 

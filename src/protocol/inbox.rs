@@ -14,10 +14,35 @@ const CAPACITY: usize = 2 << 20;
 /// Input that is still open this long after a line comes from a live client, and not from a script.
 const LIVE_CLIENT_DELAY: Duration = Duration::from_millis(100);
 
-/// The lines that have arrived and not yet been taken. Another thread reads them, so that a search
-/// can look ahead for a stop without blocking.
+/// Where lines come from.
+pub trait Source: Send {
+    /// The next batch. Without a `timeout` it waits as long as it can.
+    fn receive(&mut self, timeout: Option<Duration>) -> Result<Vec<Line>, RecvTimeoutError>;
+
+    /// Whether a stop is on its way, although it cannot be received yet.
+    fn is_stopped(&self) -> bool {
+        false
+    }
+}
+
+impl Source for Receiver<Vec<Line>> {
+    fn receive(&mut self, timeout: Option<Duration>) -> Result<Vec<Line>, RecvTimeoutError> {
+        match timeout {
+            None => Ok(self.recv()?),
+            // Unlike `recv_timeout`, this does not read the clock.
+            Some(Duration::ZERO) => self.try_recv().map_err(|error| match error {
+                TryRecvError::Empty => RecvTimeoutError::Timeout,
+                TryRecvError::Disconnected => RecvTimeoutError::Disconnected,
+            }),
+            Some(timeout) => self.recv_timeout(timeout),
+        }
+    }
+}
+
+/// The lines that have arrived and not yet been taken. A search can look ahead among them for a stop
+/// without blocking.
 pub struct Inbox {
-    arrivals: Receiver<Vec<Line>>,
+    source: Box<dyn Source>,
     waiting: VecDeque<Line>,
     held_bytes: usize,
     closed: bool,
@@ -30,9 +55,13 @@ impl Inbox {
     /// An inbox that logs each line as it is taken, and its sender. No batch may be empty.
     pub(super) fn channel(log: Log) -> (SyncSender<Vec<Line>>, Self) {
         let (sender, arrivals) = mpsc::sync_channel(2);
+        (sender, Self::new(arrivals, log))
+    }
+
+    pub(super) fn new(source: impl Source + 'static, log: Log) -> Self {
         let waiting = VecDeque::new();
         let [stops, urgent] = [(); 2].map(|()| Watch::new(|_| false, &waiting));
-        (sender, Self { arrivals, waiting, held_bytes: 0, closed: false, stops, urgent, log })
+        Self { source: Box::new(source), waiting, held_bytes: 0, closed: false, stops, urgent, log }
     }
 
     /// Says which lines [`holds_stop`](Self::holds_stop) looks for.
@@ -65,20 +94,14 @@ impl Inbox {
     /// Waits until there is a line or the input has ended.
     pub fn wait(&mut self) {
         if self.waiting.is_empty() {
-            match self.arrivals.recv() {
-                Ok(batch) => self.admit(batch),
-                Err(_) => self.closed = true,
-            }
+            self.receive(None);
         }
     }
 
     /// As [`wait`](Self::wait), for at most `time`.
     pub fn wait_for(&mut self, time: Duration) {
         if self.waiting.is_empty() {
-            match self.arrivals.recv_timeout(time) {
-                Ok(batch) => self.admit(batch),
-                Err(error) => self.closed = error == RecvTimeoutError::Disconnected,
-            }
+            self.receive(Some(time));
         }
     }
 
@@ -97,7 +120,7 @@ impl Inbox {
     /// Whether a stop is among the lines that have arrived.
     pub fn holds_stop(&mut self) -> bool {
         self.catch_up();
-        self.stops.count > 0
+        self.stops.count > 0 || self.source.is_stopped()
     }
 
     /// Whether no more lines will arrive, or none before some are taken.
@@ -112,16 +135,17 @@ impl Inbox {
     }
 
     fn catch_up(&mut self) {
-        while self.held_bytes < CAPACITY && !self.closed {
-            match self.arrivals.try_recv() {
-                Ok(batch) => self.admit(batch),
-                Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => self.closed = true,
-            }
-        }
+        while self.held_bytes < CAPACITY && !self.closed && self.receive(Some(Duration::ZERO)) {}
     }
 
-    fn admit(&mut self, batch: Vec<Line>) {
+    /// Returns whether any lines came.
+    fn receive(&mut self, timeout: Option<Duration>) -> bool {
+        let received = self.source.receive(timeout).map(|batch| self.admit(batch));
+        self.closed = received == Err(RecvTimeoutError::Disconnected);
+        received.is_ok()
+    }
+
+    pub(super) fn admit(&mut self, batch: Vec<Line>) {
         for line in batch {
             self.held_bytes += size_of_line(&line);
             self.stops.admit(&line);

@@ -2,11 +2,13 @@
 
 mod axes;
 mod connection;
+mod conversation;
 mod dialect;
 pub mod drawing;
 mod flavour;
 mod gomocup;
 mod gtp;
+mod host;
 mod inbox;
 mod listen;
 mod log;
@@ -17,8 +19,10 @@ mod serve;
 mod ugi;
 mod yixin;
 
+pub use conversation::Conversation;
 pub use dialect::Dialect;
 pub use gomocup::Framing;
+pub use host::{Host, Input, Storage};
 pub use inbox::Inbox;
 pub use listen::listen;
 pub use log::Log;

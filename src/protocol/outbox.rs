@@ -7,7 +7,7 @@ use super::log::Log;
 
 /// Sends each line in one write, at once, and closes itself when a write fails.
 pub struct Outbox<'w> {
-    sink: &'w mut (dyn Write + Send),
+    sink: Box<dyn Write + Send + 'w>,
     log: Log,
     closed: bool,
     failure: Option<io::Error>,
@@ -15,8 +15,8 @@ pub struct Outbox<'w> {
 }
 
 impl<'w> Outbox<'w> {
-    pub fn new(sink: &'w mut (dyn Write + Send), log: Log) -> Self {
-        Self { sink, log, closed: false, failure: None, last_refusal: None }
+    pub fn new(sink: impl Write + Send + 'w, log: Log) -> Self {
+        Self { sink: Box::new(sink), log, closed: false, failure: None, last_refusal: None }
     }
 
     pub fn send(&mut self, line: impl Display) {

@@ -1,12 +1,14 @@
 //! A whole conversation, in whichever dialect the input picks.
 
 use std::io::{self, Read, Write};
+use std::mem;
 
 use super::connection::{Connection, Session};
 use super::dialect::Dialect;
 use super::flavour::Flavour;
 use super::gomocup::GomocupSession;
 use super::gtp::GtpSession;
+use super::inbox::Inbox;
 use super::listen::listen;
 use super::log::Log;
 use super::native::NativeSession;
@@ -62,11 +64,10 @@ pub fn serve(
     engine: &mut Engine,
     options: &SessionOptions,
     input: impl Read + Send + 'static,
-    mut output: impl Write + Send,
+    output: impl Write + Send,
 ) -> Result<(), ServeError> {
     let (inbox, switched) = listen(input, options.dialect, options.log.clone())?;
-    let mut connection =
-        Connection { inbox, outbox: Outbox::new(&mut output, options.log.clone()) };
+    let mut connection = Connection { inbox, outbox: Outbox::new(output, options.log.clone()) };
     let first_game = engine.game().ok().cloned();
     converse(Dialect::Native, engine, options, &mut connection)?;
 
@@ -85,14 +86,34 @@ fn converse(
     options: &SessionOptions,
     connection: &mut Connection,
 ) -> Result<(), ServeError> {
-    let (inbox, info) = (&mut connection.inbox, options.style.info);
-    let mut session: Box<dyn Session> = match dialect {
-        Dialect::Native => Box::new(NativeSession::new(engine, options.style, inbox)),
+    let mut session = open_session(dialect, mem::take(engine), options, &mut connection.inbox);
+    let ended = answer_all(&mut *session, dialect, options.strict, connection);
+    *engine = mem::take(session.engine());
+    ended
+}
+
+pub(super) fn open_session(
+    dialect: Dialect,
+    engine: Engine,
+    options: &SessionOptions,
+    inbox: &mut Inbox,
+) -> Box<dyn Session> {
+    let info = options.style.info;
+    match dialect {
+        Dialect::Native => Box::new(NativeSession::new(engine, options.style, None, inbox)),
         Dialect::Gomocup => Box::new(GomocupSession::new(engine, Flavour::Gomocup, info, inbox)),
         Dialect::Yixin => Box::new(GomocupSession::new(engine, Flavour::Yixin, info, inbox)),
         Dialect::Ugi => Box::new(UgiSession::new(engine, inbox)),
         Dialect::Gtp => Box::new(GtpSession::new(engine, options.gogui_square, inbox)),
-    };
+    }
+}
+
+fn answer_all(
+    session: &mut dyn Session,
+    dialect: Dialect,
+    is_strict: bool,
+    connection: &mut Connection,
+) -> Result<(), ServeError> {
     while !connection.outbox.is_closed()
         && let Some(line) = connection.inbox.take()
     {
@@ -100,7 +121,7 @@ fn converse(
         if let Some(failure) = connection.outbox.take_failure() {
             return Err(failure.into());
         }
-        if let Some(reply) = connection.outbox.take_refusal().filter(|_| options.strict) {
+        if let Some(reply) = connection.outbox.take_refusal().filter(|_| is_strict) {
             return Err(ServeError::Refused { dialect, line: line.number, reply });
         }
         session.idle(connection);

@@ -1,8 +1,8 @@
-//! Facts about a game, such as its event and its result. They are kept as SGF properties of the root.
+//! What a record keeps as SGF properties: labels, and at the root such facts as the event and the result.
 
 use super::sgf;
 use super::tree::{GameTree, ROOT};
-use crate::game::{Color, Game, Outcome};
+use crate::game::{Cell, Color, Game, Outcome};
 
 /// Appends the property to `properties`, unless `value` only says that it is unknown.
 pub fn add(properties: &mut String, name: &str, value: &str) {
@@ -27,4 +27,14 @@ pub fn outcome(game: &Game, tree: &GameTree) -> Option<Outcome> {
         b"0" | b"Draw" => Some(Outcome::Draw),
         _ => None,
     })
+}
+
+impl GameTree {
+    /// The labels that the record puts on the current position.
+    pub fn labels(&self) -> impl Iterator<Item = (Cell, String)> {
+        let labels = sgf::labels(self.node(self.current()).properties());
+        labels.flat_map(|(points, text)| {
+            sgf::cells(points).map(move |cell| (cell, sgf::unescaped(text)))
+        })
+    }
 }

@@ -10,5 +10,5 @@ mod solving;
 pub use error::FileError;
 pub use kind::FileKind;
 pub use outputs::check_outputs;
-pub use records::{load_record, record_format, save_record};
+pub use records::{decode_record, encode_record, load_record, record_format, save_record};
 pub use solving::{SolveFailure, SolveRequest};

@@ -43,6 +43,12 @@ pub fn read(source: impl Read, deliver: impl FnMut(Vec<Line>) -> bool) -> io::Re
     }
 }
 
+/// The lines of `text`, whose last needs no ending.
+pub fn split_text(text: &str) -> Vec<Line> {
+    let mut splitter = Splitter::default();
+    [splitter.feed(text.as_bytes()), splitter.finish()].concat()
+}
+
 fn split(mut source: impl Read, mut deliver: impl FnMut(Vec<Line>) -> bool) -> io::Result<()> {
     let mut splitter = Splitter::default();
     let mut chunk = [0; 8192];

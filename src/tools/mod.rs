@@ -1,13 +1,14 @@
 //! The subcommands.
 
-pub mod bench;
 pub mod check;
 pub mod child;
 pub mod convert;
 pub mod editor;
 pub mod export;
+pub mod gui;
 pub mod jobs;
 mod journal;
+pub mod kernels;
 pub mod learn;
 pub mod matches;
 pub mod openings;

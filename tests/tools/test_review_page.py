@@ -1,10 +1,8 @@
 """The page of `inarow review --html`, in headless Chromium."""
 
-import shutil
 import subprocess
 
 import pytest
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
@@ -23,19 +21,6 @@ def url(tmp_path_factory):
         (folder / name).write_text(text, encoding="utf-8")
     subprocess.run(["inarow", "review", *GAMES, "--html=page.html"], cwd=folder, check=True)
     return (folder / "page.html").as_uri()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in ["headless", "no-sandbox", "disable-gpu", "disable-background-networking"]:
-        options.add_argument(f"--{flag}")
-    options.add_argument("--window-size=1280,900")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    service = webdriver.ChromeService(shutil.which("chromedriver"))
-    with webdriver.Chrome(options, service) as browser:
-        yield browser
 
 
 @pytest.fixture

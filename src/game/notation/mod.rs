@@ -13,7 +13,7 @@ pub use action::{WrittenAction, parse_decision};
 pub use diagram::{Diagram, diagram, parse_diagram};
 pub use error::{DiagramError, NotationError};
 pub use names::{
-    MoveStringError, Point, column_name, move_string, name, name_from_bottom, parse_game,
-    parse_game_with, parse_name,
+    MoveStringError, Point, move_string, name, name_from_bottom, parse_game, parse_game_with,
+    parse_name,
 };
 pub use rules::parse_new_game;

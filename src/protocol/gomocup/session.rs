@@ -9,7 +9,7 @@ use super::command::{self, Command};
 use super::observer::{SearchObserver, close_if_ended};
 use super::request::{self, Request};
 use super::settings::Settings;
-use crate::engine::{self, Engine};
+use crate::engine::{self, Engine, Seed};
 use crate::game::{Action, CELL_COUNT, Cell, Game};
 use crate::platform::Instant;
 use crate::protocol::axes::{Axes, Pair};
@@ -25,8 +25,8 @@ use crate::text::{escaped, quoted};
 const ABOUT: &str = concat!("name=\"inarow\", version=\"", env!("CARGO_PKG_VERSION"), "\"");
 
 /// One conversation in the Gomocup or the Yixin dialect.
-pub struct GomocupSession<'e> {
-    engine: &'e mut Engine,
+pub struct GomocupSession {
+    engine: Engine,
     flavour: Flavour,
     axes: Axes,
     settings: Settings,
@@ -40,7 +40,11 @@ pub struct GomocupSession<'e> {
     awaits_turn: bool,
 }
 
-impl Session for GomocupSession<'_> {
+impl Session for GomocupSession {
+    fn engine(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+
     fn respond(&mut self, line: &Line, connection: &mut Connection) {
         let Some(text) = line.command() else { return };
         let command = text.map_or_else(|error| Some(Err(error.into())), command::parse);
@@ -61,19 +65,19 @@ impl Session for GomocupSession<'_> {
 
     fn idle(&mut self, connection: &mut Connection) {
         if self.settings.pondering && self.awaits_turn {
-            connection.ponder(self.engine);
+            connection.ponder(&mut self.engine);
         }
     }
 }
 
-impl<'e> GomocupSession<'e> {
-    pub fn new(engine: &'e mut Engine, flavour: Flavour, info: bool, inbox: &mut Inbox) -> Self {
+impl GomocupSession {
+    pub fn new(mut engine: Engine, flavour: Flavour, info: bool, inbox: &mut Inbox) -> Self {
         inbox.watch_for(command::is_stop);
         inbox.watch_for_urgent(command::is_end);
         if let Ok(game) = engine.game() {
             engine.set_game(game.without_opening());
         }
-        let settings = Settings::new(engine, flavour);
+        let settings = Settings::new(&engine, flavour);
         let axes = flavour.axes();
         Self {
             engine,
@@ -100,7 +104,7 @@ impl<'e> GomocupSession<'e> {
                 let rules = self.engine.game()?.rules();
                 self.start(rules.rows(), rules.cols(), connection)?;
             }
-            Command::Info { key, value } => self.settings.set(&key, &value, self.engine),
+            Command::Info { key, value } => self.settings.set(&key, &value, &mut self.engine),
             Command::Begin => self.think(Request::Begin, connection)?,
             Command::Turn(cell) => self.think(Request::Turn(cell), connection)?,
             Command::Board => {
@@ -112,7 +116,7 @@ impl<'e> GomocupSession<'e> {
                 self.think(Request::Swap2(cells), connection)?
             }
             Command::Play(cell) => {
-                let cell = request::play(self.engine, cell, self.axes)?;
+                let cell = request::play(&mut self.engine, cell, self.axes)?;
                 connection.outbox.send(self.axes.write(&[cell]));
             }
             Command::TakeBack(cell) => {
@@ -138,7 +142,7 @@ impl<'e> GomocupSession<'e> {
             Board => {
                 self.awaits_turn = false;
                 let stones = self.body(body::stone, connection)?;
-                request::set_stones(self.engine, &stones, self.axes)?;
+                request::set_stones(&mut self.engine, &stones, self.axes)?;
                 self.listed = stones.into_iter().map(|(cell, _)| cell).collect();
             }
             Dialogue(step) => {
@@ -179,7 +183,7 @@ impl<'e> GomocupSession<'e> {
     }
 
     fn start(&mut self, rows: usize, cols: usize, connection: &mut Connection) -> Result<()> {
-        self.settings.start(rows, cols, self.engine)?;
+        self.settings.start(rows, cols, &mut self.engine)?;
         connection.outbox.send("OK");
         Ok(())
     }
@@ -190,7 +194,7 @@ impl<'e> GomocupSession<'e> {
         connection: &mut Connection,
     ) -> Result<Vec<T>> {
         body::read(&mut connection.inbox, parse, &mut |key, value| {
-            self.settings.set(key, value, self.engine)
+            self.settings.set(key, value, &mut self.engine)
         })
     }
 
@@ -204,9 +208,9 @@ impl<'e> GomocupSession<'e> {
     /// request has ended it.
     fn think(&mut self, request: Request, connection: &mut Connection) -> Result<()> {
         let started = Instant::now();
-        self.settings.check(self.engine)?;
+        self.settings.check(&mut self.engine)?;
         let before = self.engine.game()?.clone();
-        let prepared = request.prepare(self.engine, self.axes);
+        let prepared = request.prepare(&mut self.engine, self.axes);
         let answer = prepared.and_then(|()| Ok(self.search(&request, connection)?));
         let has_ended = |error: &anyhow::Error| {
             matches!(error.downcast_ref(), Some(engine::Error::GameOver(_)))
@@ -245,8 +249,15 @@ impl<'e> GomocupSession<'e> {
             line_count,
             is_timed: limits.is_timed(),
         };
+        // Yixin-Board cannot pass a seed, and nobody wants the same opening in every game.
+        if matches!(request, Request::Dialogue(..))
+            && limits.is_timed()
+            && self.engine.seed() == Seed::default()
+        {
+            self.engine.reseed(Seed::Random);
+        }
         request.answer(
-            self.engine,
+            &mut self.engine,
             &limits,
             &mut SearchObserver::new(connection, formatter, &limits),
         )

@@ -17,20 +17,25 @@ use crate::search::{FirstMoves, Limits, Observer};
 use crate::text::lines::Line;
 
 /// One conversation in GTP.
-pub struct GtpSession<'e> {
-    engine: &'e mut Engine,
+pub struct GtpSession {
+    engine: Engine,
     /// The game that the engine was started with.
     given: Rules,
     /// Whether GoGui is told of the square that encloses the board.
     square: bool,
     clocks: [GoClock; 2],
-    /// The game before each move, as a stone out of turn leaves no history to go back by.
+    /// The game before each move, with that move's side to play, as a stone out of turn leaves no
+    /// history to go back by.
     earlier: Vec<Game>,
-    /// Whether the front end has shown itself to be one for Go, which passes and asks for moves out of turn.
+    /// Whether the front end has shown itself to be one for Go, which knows none of our rules.
     is_go: bool,
 }
 
-impl Session for GtpSession<'_> {
+impl Session for GtpSession {
+    fn engine(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+
     fn respond(&mut self, line: &Line, connection: &mut Connection) {
         let Some(text) = line.command() else { return };
         // Here a comment may start inside a word.
@@ -52,8 +57,8 @@ impl Session for GtpSession<'_> {
     }
 }
 
-impl<'e> GtpSession<'e> {
-    pub fn new(engine: &'e mut Engine, square: bool, inbox: &mut Inbox) -> Self {
+impl GtpSession {
+    pub fn new(mut engine: Engine, square: bool, inbox: &mut Inbox) -> Self {
         inbox.watch_for(command::is_interrupt);
         let given = engine.game().map_or(Rules::gomoku(Rule::Freestyle), Game::rules);
         engine.new_game(given);
@@ -165,14 +170,19 @@ impl<'e> GtpSession<'e> {
     }
 
     fn play(&mut self, color: Color, point: Option<Point>) -> Option<()> {
+        let before = self.game_for(color).ok()?;
         let game = match point {
             Some(point) => {
-                let mut game = self.game_for(color).ok()?;
-                game.play(locate(point, game.rules())?).ok().map(|()| game)?
+                let (mut game, cell) = (before.clone(), locate(point, before.rules())?);
+                match game.play(cell) {
+                    Ok(()) => game,
+                    Err(_) if self.is_go => with_stone(game, cell, color)?,
+                    Err(_) => return None,
+                }
             }
             None => self.game_for(!color).ok().filter(|_| self.is_go)?,
         };
-        self.earlier.push(self.engine.game().ok()?.clone());
+        self.earlier.push(before);
         self.engine.set_game(game);
         Some(())
     }
@@ -181,7 +191,7 @@ impl<'e> GtpSession<'e> {
     fn with_turn<T>(&mut self, color: Color, work: impl FnOnce(&mut Engine) -> T) -> Result<T> {
         let game = self.engine.game()?.clone();
         self.engine.set_game(self.game_for(color)?);
-        let result = work(self.engine);
+        let result = work(&mut self.engine);
         self.engine.set_game(game);
         Ok(result)
     }
@@ -194,6 +204,17 @@ impl<'e> GtpSession<'e> {
         observer: &mut dyn Observer,
     ) -> Result<String> {
         let (started, rules) = (Instant::now(), self.engine.game()?.rules());
+        // A front end for Go does not see that the game has ended, and would wait after an error.
+        if let Some(outcome) = self.engine.game()?.outcome().filter(|_| self.is_go) {
+            self.earlier.extend(
+                self.engine
+                    .game()
+                    .ok()
+                    .filter(|_| plays && outcome != Outcome::Win(!color))
+                    .cloned(),
+            );
+            return Ok(if outcome == Outcome::Win(!color) { "resign" } else { "pass" }.to_owned());
+        }
         let cell = self.with_turn(color, |engine| engine.choose(limits, observer))??;
         if plays {
             let point = Point { row: cell.row() as i64, col: cell.col() as i64 };
@@ -241,6 +262,15 @@ impl<'e> GtpSession<'e> {
         connection.outbox.send(ending);
         Ok(())
     }
+}
+
+/// Places a stone that the rules forbid, as a front end for Go keeps it on its own board anyway. A
+/// second winner's stone is left out.
+fn with_stone(game: Game, cell: Cell, color: Color) -> Option<Game> {
+    let mut position = Some(game.position().clone()).filter(|position| position.is_empty(cell))?;
+    position.set_stone(cell, Some(color));
+    position.set_turn(!color);
+    Some(Game::from_position(position).unwrap_or(game))
 }
 
 /// The cell of a point whose row is counted from the bottom.

@@ -26,6 +26,7 @@ pub enum Command {
     Undo(usize),
     Redo(usize),
     Variations,
+    Record,
     Comment(Option<String>),
     Eval,
     Threats,

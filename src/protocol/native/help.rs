@@ -69,9 +69,14 @@ pub const TOPICS: &[Topic] = &[
     topic("redo [N]", "go forward one move, or N, along the branch last visited", &[]),
     topic("variations", "list the known moves from here, the main one first", &[]),
     topic(
-        "comment [\"TEXT\"]",
+        "comment [\"TEXT\"...]",
         "set the position's comment, or print it",
-        &["two quotes within TEXT stand for one"],
+        &["each TEXT is a line, within which two quotes stand for one"],
+    ),
+    topic(
+        "record",
+        "give the names, the labels, and the actions before and after this position",
+        &[],
     ),
     topic(
         "setup DIAGRAM [black|white] | black CELL... white CELL... [turn black|white]",

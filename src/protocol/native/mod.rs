@@ -6,6 +6,7 @@ mod help;
 mod limits;
 mod observer;
 mod parser;
+mod records;
 pub mod replies;
 pub mod reply;
 mod searches;

@@ -60,11 +60,8 @@ impl Observer for SearchObserver<'_, '_> {
 
     fn should_stop(&mut self) -> bool {
         self.connection.outbox.is_closed()
-            || if self.limits.infinite {
-                self.is_interrupted()
-            } else {
-                self.connection.inbox.holds_stop()
-            }
+            || self.limits.infinite && self.is_interrupted()
+            || self.connection.inbox.holds_stop()
     }
 }
 

@@ -81,7 +81,8 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
         "save" => whole(words::path, rest).map(|path| Ok(Command::Save(path.into()))),
         "undo" => whole(opt(integer), rest).map(|count| move_count(count).map(Command::Undo)),
         "redo" => whole(opt(integer), rest).map(|count| move_count(count).map(Command::Redo)),
-        "comment" => whole(opt(words::quoted_text), rest).map(|text| Ok(Command::Comment(text))),
+        "comment" => whole(many0(words::quoted_text), rest)
+            .map(|lines| Ok(Command::Comment((!lines.is_empty()).then(|| lines.join("\n"))))),
         "setup" => {
             whole(setup::parse, rest).map(|(stones, turn)| Ok(Command::Setup(stones?, turn)))
         }
@@ -93,6 +94,7 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
         "help" => whole(opt(word), rest)
             .map(|name| name.as_deref().map(Topic::find).transpose().map(Command::Help)),
         "variations" => bare(Command::Variations),
+        "record" => bare(Command::Record),
         "eval" => bare(Command::Eval),
         "threats" => bare(Command::Threats),
         "status" => bare(Command::Status),

@@ -162,14 +162,18 @@ pub fn solution(solution: &Solution, coords: Coords) -> Reply {
         )
 }
 
-pub fn review(reviews: &[MoveReview]) -> Reply {
+pub fn review(reviews: &[MoveReview], style: Style) -> Reply {
     let no_moves = Reply::default().with_each(field, "move", None::<Value>).with_each(
         field,
         "note",
         None::<Value>,
     );
     let moves = reviews.iter().fold(no_moves, |reply, review| {
-        reply.with_each(field, "move", [verdict(review)]).with_each(field, "note", note(review))
+        reply.with_each(field, "move", [verdict(review, style)]).with_each(
+            field,
+            "note",
+            note(review),
+        )
     });
     let keys = ["black", "white"];
     moves.with_keyed(
@@ -178,7 +182,7 @@ pub fn review(reviews: &[MoveReview]) -> Reply {
     )
 }
 
-fn verdict(review: &MoveReview) -> Value {
+fn verdict(review: &MoveReview, style: Style) -> Value {
     let MoveReview { number, played, best, .. } = *review;
     let fields = [
         bare("number", number),
@@ -186,8 +190,12 @@ fn verdict(review: &MoveReview) -> Value {
         field("score", score(played.score)),
         field("best", best.cell),
     ];
+    let winrate = style.winrate.then(|| field("winrate", Value::rate(played.score.winrate())));
     Value::object(
-        fields.into_iter().chain(review.mark().map(|mark| bare("mark", Value::text(mark)))),
+        fields
+            .into_iter()
+            .chain(winrate)
+            .chain(review.mark().map(|mark| bare("mark", Value::text(mark)))),
     )
 }
 

@@ -12,7 +12,7 @@ use crate::engine::Engine;
 use crate::game::{self, Color};
 use crate::protocol::connection::Connection;
 use crate::search::{Limits, Observer, Purpose};
-use crate::storage::SolveRequest;
+use crate::storage::{FileError, SolveRequest};
 
 /// The moves between two `info` lines of `perft`.
 const PERFT_REPORT_STEP: u64 = 100_000_000;
@@ -20,7 +20,7 @@ const PERFT_CHECK_STEP: u64 = 4_000;
 /// The nodes between two `info` lines of `solve`.
 const SOLVE_REPORT_STEP: u64 = 5_000_000;
 
-impl NativeSession<'_> {
+impl NativeSession {
     pub(super) fn search(
         &mut self,
         args: &SearchArgs,
@@ -50,6 +50,11 @@ impl NativeSession<'_> {
         connection: &mut Connection,
     ) -> Result<Reply, Error> {
         let limits = self.limits(args, self.engine.game()?.position().turn())?;
+        if let Some(path) =
+            request.proof.as_ref().or(request.checkpoint.as_ref()).filter(|_| self.files.is_some())
+        {
+            return Err(FileError::new(path, "only records can be saved from here").into());
+        }
         let (engine, mut observer) = self.observed(connection, &limits, false);
         let mut reported = 0;
         let solution = request.run(engine, &limits, &mut |nodes| {
@@ -72,11 +77,8 @@ impl NativeSession<'_> {
     ) -> Result<Reply, Error> {
         let limits = [&self.limits(args, Color::Black)?, &self.limits(args, Color::White)?];
         let (engine, mut observer) = self.observed(connection, limits[0], false);
-        Ok(replies::review(&engine.review_by_color(
-            limits,
-            args.from.unwrap_or(1),
-            &mut observer,
-        )?))
+        let reviews = engine.review_by_color(limits, args.from.unwrap_or(1), &mut observer)?;
+        Ok(replies::review(&reviews, self.style))
     }
 
     pub(super) fn perft(
@@ -111,6 +113,6 @@ impl NativeSession<'_> {
         prints_info: bool,
     ) -> (&'a mut Engine, SearchObserver<'a, 'w>) {
         let (style, early_replies) = (self.style, &mut self.early_replies);
-        (self.engine, SearchObserver { connection, limits, style, prints_info, early_replies })
+        (&mut self.engine, SearchObserver { connection, limits, style, prints_info, early_replies })
     }
 }

@@ -1,6 +1,6 @@
 //! Carrying out commands, one after another.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use super::command::Command;
 use super::error::{Error, ErrorCode};
@@ -11,27 +11,36 @@ use crate::engine::{self, Engine};
 use crate::game::notation::coords::WrittenCell;
 use crate::game::{Action, Cell, Color, Game, Move};
 use crate::protocol::connection::{Connection, Session};
+use crate::protocol::host::Host;
 use crate::protocol::inbox::Inbox;
 use crate::protocol::options::{Format, Style};
-use crate::record::{GameTree, Names, Record, Selection};
+use crate::record::{GameTree, Names};
 use crate::search::Purpose;
-use crate::storage;
+
 use crate::text::lines::Line;
 
 /// One conversation in the native protocol.
-pub struct NativeSession<'e> {
-    pub(super) engine: &'e mut Engine,
+pub struct NativeSession {
+    pub(super) engine: Engine,
     pub(super) style: Style,
     /// The `isready` commands answered during a search, whose `ok` is still owed.
     pub(super) early_replies: u64,
     /// The players of a loaded game, for `save`.
-    names: Names,
-    tree: GameTree,
+    pub(super) names: Names,
+    pub(super) tree: GameTree,
+    /// Whether the file that was loaded holds games after this one.
+    pub(super) has_more_games: bool,
+    /// Who keeps the files, if they are not on disk.
+    pub(super) files: Option<Arc<dyn Host>>,
     /// Whether the engine made the last move, so that it may ponder.
     awaits_reply: bool,
 }
 
-impl Session for NativeSession<'_> {
+impl Session for NativeSession {
+    fn engine(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+
     fn respond(&mut self, line: &Line, connection: &mut Connection) {
         let Some(command) = parser::parse(line) else { return };
         let (quits, plays) = (command == Ok(Command::Quit), matches!(command, Ok(Command::Go(_))));
@@ -55,17 +64,31 @@ impl Session for NativeSession<'_> {
 
     fn idle(&mut self, connection: &mut Connection) {
         if self.style.ponder && self.awaits_reply {
-            connection.ponder(self.engine);
+            connection.ponder(&mut self.engine);
         }
     }
 }
 
-impl<'e> NativeSession<'e> {
-    pub fn new(engine: &'e mut Engine, style: Style, inbox: &mut Inbox) -> Self {
+impl NativeSession {
+    pub fn new(
+        engine: Engine,
+        style: Style,
+        files: Option<Arc<dyn Host>>,
+        inbox: &mut Inbox,
+    ) -> Self {
         inbox.watch_for(parser::is_stop);
         let mut tree = GameTree::default();
         engine.game().into_iter().for_each(|game| tree.follow(game, false));
-        Self { engine, style, early_replies: 0, names: Names::default(), tree, awaits_reply: false }
+        Self {
+            engine,
+            style,
+            early_replies: 0,
+            names: Names::default(),
+            tree,
+            has_more_games: false,
+            files,
+            awaits_reply: false,
+        }
     }
 
     fn send(&self, reply: Reply, connection: &mut Connection) {
@@ -101,6 +124,7 @@ impl<'e> NativeSession<'e> {
                     actions.iter().map(|action| replies::variation(action, self.style.coords)),
                 ))
             }
+            Command::Record => self.record(),
             Command::Comment(text) => self.comment(text.as_deref()),
             Command::Go(args) => self.search(&args, Purpose::Play, connection),
             Command::Analyze(args) => self.search(&args, Purpose::Analysis, connection),
@@ -118,9 +142,9 @@ impl<'e> NativeSession<'e> {
                 Ok(reply.with("forbidden", Value::list(self.engine.game()?.forbidden_moves())))
             }
             Command::Set(setting) => {
-                Ok(setting.apply(self.engine, &mut self.style).map(|()| reply)?)
+                Ok(setting.apply(&mut self.engine, &mut self.style).map(|()| reply)?)
             }
-            Command::Options => Ok(replies::options(self.engine, self.style)),
+            Command::Options => Ok(replies::options(&self.engine, self.style)),
             Command::Id => Ok(replies::id()),
             Command::Help(topic) => Ok(replies::help(topic)),
             Command::IsReady => Ok(reply.with("readyok", Value::Flag)),
@@ -129,34 +153,11 @@ impl<'e> NativeSession<'e> {
     }
 
     /// Starts the record of a game that the engine has just been given.
-    fn begin(&mut self, names: Names, tree: GameTree) -> Reply {
-        (self.names, self.tree, self.awaits_reply) = (names, tree, false);
+    pub(super) fn begin(&mut self, names: Names, tree: GameTree) -> Reply {
+        (self.names, self.tree, self.has_more_games, self.awaits_reply) =
+            (names, tree, false, false);
         self.style = self.engine.game().map_or(self.style, |game| self.style.on(game.rules()));
         Reply::default()
-    }
-
-    fn load(&mut self, path: &Path, selection: Selection) -> Result<Reply, Error> {
-        let default_rules = self.engine.game().ok().map(Game::rules);
-        let rows_from_bottom = self.style.coords.counts_from_bottom();
-        let Record { game, names, tree, .. } =
-            storage::load_record(path, Selection { default_rules, rows_from_bottom, ..selection })?;
-        self.engine.start_game(game);
-        Ok(self.begin(names, tree))
-    }
-
-    fn save(&mut self, path: &Path) -> Result<Reply, Error> {
-        let game = self.engine.game()?.clone();
-        // The tree may be large, so it is lent and not copied.
-        let record = Record {
-            names: self.names.clone(),
-            tree: std::mem::take(&mut self.tree),
-            ..Record::new(game)
-        };
-        let saved = storage::save_record(path, &record, self.style.coords);
-        self.tree = record.tree;
-        let omissions = Some(saved?).filter(|omissions| !omissions.is_empty());
-        Ok(Reply::default()
-            .with_some("omitted", omissions.map(|all| Value::list(all.iter().map(Value::text)))))
     }
 
     fn set_up(&mut self, stones: &Stones, turn: Option<Color>) -> Result<Reply, Error> {
@@ -212,18 +213,11 @@ impl<'e> NativeSession<'e> {
         change: impl FnOnce(&mut Engine) -> Result<(), engine::Error>,
     ) -> Result<(), engine::Error> {
         let before = self.engine.game()?.seat_of(Color::Black);
-        change(self.engine)?;
+        change(&mut self.engine)?;
         if self.engine.game()?.seat_of(Color::Black) != before {
             self.names.reverse();
         }
         Ok(())
-    }
-
-    fn comment(&mut self, text: Option<&str>) -> Result<Reply, Error> {
-        self.engine.game()?;
-        text.into_iter().for_each(|text| self.tree.set_comment(text));
-        Ok(Reply::default()
-            .with_some("comment", text.is_none().then(|| Value::text(self.tree.comment()))))
     }
 
     /// The cells of the board that were written so.

@@ -18,8 +18,8 @@ use crate::text::words::{count, integer, whole};
 use crate::text::{escaped, quoted};
 
 /// One conversation in UGI.
-pub struct UgiSession<'e> {
-    engine: &'e mut Engine,
+pub struct UgiSession {
+    engine: Engine,
     /// The options for the next game. They come one by one, and so need not fit each other yet.
     rows: usize,
     cols: usize,
@@ -29,7 +29,11 @@ pub struct UgiSession<'e> {
     has_drops: bool,
 }
 
-impl Session for UgiSession<'_> {
+impl Session for UgiSession {
+    fn engine(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+
     fn respond(&mut self, line: &Line, connection: &mut Connection) {
         let Some(text) = line.command() else { return };
         let command = text.map_or_else(|error| Some(Err(error.into())), command::parse);
@@ -39,8 +43,8 @@ impl Session for UgiSession<'_> {
     }
 }
 
-impl<'e> UgiSession<'e> {
-    pub fn new(engine: &'e mut Engine, inbox: &mut Inbox) -> Self {
+impl UgiSession {
+    pub fn new(mut engine: Engine, inbox: &mut Inbox) -> Self {
         inbox.watch_for(command::is_stop);
         inbox.watch_for_urgent(command::is_ready_check);
         let rules = engine.game().map_or(Rules::gomoku(Rule::Freestyle), Game::rules);
@@ -126,7 +130,7 @@ impl<'e> UgiSession<'e> {
                 self.engine.new_game(rules);
             }
             "multipv" => self.line_count = up_to(CELL_COUNT)?,
-            "hash" | "threads" | "level" | "seed" => options::set(self.engine, name, value)?,
+            "hash" | "threads" | "level" | "seed" => options::set(&mut self.engine, name, value)?,
             _ => bail!("{} is not an option", quoted(name)),
         }
         Ok(())

@@ -115,8 +115,7 @@ fn contents(tree: &GameTree, id: NodeId, mover: Color) -> Contents {
 
 /// Gives `children` the labels and marks among `properties`.
 fn annotate(children: &mut Vec<Entry>, properties: &str) {
-    let labels = sgf::values_of(properties, "LB").filter_map(|value| value.split_once(':'));
-    let labels = labels.map(|(point, label)| (point, Some(label)));
+    let labels = sgf::labels(properties).map(|(point, label)| (point, Some(label)));
     for (points, label) in
         labels.chain(sgf::values_of(properties, "MA").map(|points| (points, None)))
     {

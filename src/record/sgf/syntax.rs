@@ -97,6 +97,11 @@ pub fn values_of<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a s
         .flat_map(|property| property.values())
 }
 
+/// The point and the text of each label in `text`.
+pub fn labels(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    values_of(text, "LB").filter_map(|value| value.split_once(':'))
+}
+
 fn property(input: &str) -> IResult<&str, Property<'_>> {
     let parts = (alpha1, recognize(many1_count(value)));
     parts.map(|(name, values)| Property { name, values }).parse(input)

@@ -1,11 +1,16 @@
-"use strict";
+import { drawBoard, imagined, marked } from "../../../bindings/page/board.js";
+import { COLORS, cellName, isSame, opposite } from "../../../bindings/page/cells.js";
+import { add, addButton, byId, emptied } from "../../../bindings/page/dom.js";
+import { GRADES, MARKS, drawGraph, drawSummary, faults, percent } from "../../../bindings/page/graph.js";
 
-/** @typedef {[row: number, col: number]} Cell */
+/** @import { Cell, Color } from "../../../bindings/page/cells.js" */
+
 /** @typedef {{ cell: Cell, kind: string, amount: number, winrate: number }} Choice */
 /**
  * @typedef {object} Move
  * @property {number} number It counts passes too, which are not listed.
- * @property {number} side 0 is black.
+ * @property {Color} color
+ * @property {number} winrate
  * @property {Choice} played
  * @property {Choice} best
  * @property {keyof typeof MARKS | null} mark
@@ -18,70 +23,29 @@
  * @property {(string | null)[]} names
  * @property {string} rules
  * @property {number} rows
- * @property {string[]} columns
+ * @property {number} cols
+ * @property {boolean} countsFromBottom
  * @property {Cell[][]} setup
  * @property {Move[]} moves
  * @property {Cell[]} line
  * @property {string} result
  */
 
-const COLORS = ["black", "white"];
-const MARKS = {
-  "threw-win": "It throws away a forced win.",
-  "threw-draw": "It throws away a draw.",
-  "missed-win": "It passes over a forced win, though it may still win.",
-  "allowed-loss": "It loses by force, and no loss was found after the better move.",
-};
-const GRADES = {
-  inaccuracy: { name: "An inaccuracy", plural: "inaccuracies", radius: 3.5 },
-  mistake: { name: "A mistake", plural: "mistakes", radius: 5 },
-  blunder: { name: "A blunder", plural: "blunders", radius: 6.5 },
-};
-const GRAPH = { width: 480, height: 140, margin: 8 };
-
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @type {Game[]} */
 const games = JSON.parse(byId("data").textContent);
 let game = games[0];
 // How many moves are on the board: of the game, and then of the last one's refutation.
 let [step, lineStep] = [0, 0];
 
-/**
- * Names are only ever appended as text, and so are never read as markup.
- * @param {Element} parent
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {string | number} text
- */
-function add(parent, tag, attributes = {}, text = "") {
-  const element = document.createElementNS(parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
-  element.append(`${text}`);
-  return parent.appendChild(element);
-}
-
-/** @param {string} id */
-function emptied(id) {
-  byId(id).replaceChildren();
-  return byId(id);
-}
-
-/** @param {number} side */
-const playerName = (side) => game.names[side] ?? ["Black", "White"][side];
-/** @param {Cell} cell */
-const cellName = ([row, col]) => game.columns[col] + (row + 1);
+/** @param {Color} color */
+const playerName = (color) => game.names[COLORS.indexOf(color)] ?? (color === "black" ? "Black" : "White");
+/** @param {Choice} choice */
+const nameOf = ({ cell }) => cellName(cell, game);
 /** @param {Move} move */
-const hasBetter = ({ played, best }) => cellName(played.cell) !== cellName(best.cell);
-/** @param {Move} move */
-const faults = ({ grade, mark }) => [grade, mark].filter(Boolean).join(" ");
+const hasBetter = ({ played, best }) => !isSame(played.cell, best.cell);
 /** @param {number} count */
 const mistakeAfter = (count) => game.moves.findIndex((move, index) => faults(move) && index >= count) + 1;
 const nextMistake = () => mistakeAfter(step) || mistakeAfter(0);
-/** @param {Move} move */
-const blacksShare = ({ side, played }) => (side === 0 ? played.winrate : 1 - played.winrate);
-/** @param {Choice} choice */
-const percent = ({ winrate }) => `${Math.round(100 * winrate)}%`;
 
 /** @param {Choice} choice */
 function scoreText({ kind, amount }) {
@@ -89,70 +53,18 @@ function scoreText({ kind, amount }) {
   return kind === "draw" ? "draw" : `${kind} in ${amount}`;
 }
 
-/** @param {Element} board */
-function drawGrid(board) {
-  const [rows, cols] = [game.rows, game.columns.length];
-  // Small games are played in the squares, and large ones on the crossings.
-  const inset = Math.min(rows, cols) < 9 ? -0.5 : 0;
-  // Labels keep their size on the screen when the cells are huge.
-  const font = Math.min(0.4, Math.max(rows, cols) / 28);
-  const border = 0.5 + 2 * font;
-  const [width, height] = [cols - 1 + 2 * border, rows - 1 + 2 * border];
-  board.setAttribute("viewBox", `${-border} ${-border} ${width} ${height}`);
-  add(board, "rect", { class: "wood", x: -border, y: -border, width, height, rx: font / 2 });
-  const [right, bottom] = [cols - 1 - inset, rows - 1 - inset];
-  let lines = "";
-  for (let y = inset; y <= bottom; y++) lines += `M${inset} ${y}H${right}`;
-  for (let x = inset; x <= right; x++) lines += `M${x} ${inset}V${bottom}`;
-  add(board, "path", { class: "grid", d: lines });
-  /** @type {(x: number, y: number, text: string | number) => Element} */
-  const label = (x, y, text) => add(board, "text", { x, y, style: `font-size: ${font}px` }, text);
-  game.columns.forEach((name, col) => label(col, font - border, name));
-  for (let row = 0; row < rows; row++) label(font - border, row, row + 1);
-}
-
-function drawBoard() {
-  const board = emptied("board");
-  /** @type {(cell: Cell, kind: string, r?: number) => Element} */
-  const circle = ([cy, cx], kind, r = 0.45) => add(board, "circle", { class: kind, cx, cy, r });
-  drawGrid(board);
-  COLORS.forEach((color, side) => game.setup[side].forEach((cell) => circle(cell, `stone ${color}`)));
-  /** @type {(cell: Cell, side: number, label: string | number, kind?: string) => void} */
-  const stone = (cell, side, label, kind = "") => {
-    circle(cell, `stone ${COLORS[side]} ${kind}`);
-    add(board, "text", { class: `on-${COLORS[side]}`, x: cell[1], y: cell[0] }, label);
-  };
-  game.moves.slice(0, step).forEach(({ played, side, number }) => stone(played.cell, side, number));
-  if (step === game.moves.length) game.line.forEach((cell) => circle(cell, "ring won"));
+function drawPosition() {
   const move = game.moves[step - 1];
-  move?.refutation.slice(0, lineStep).forEach((cell, index) => {
-    stone(cell, (move.side + 1 + index) % 2, `+${index + 1}`, "imagined");
-  });
-  if (move) circle(move.played.cell, "ring");
-  if (move && hasBetter(move) && lineStep === 0) circle(move.best.cell, "ring better", 0.36);
-}
-
-const graphPitch = () => (GRAPH.width - GRAPH.margin) / Math.max(game.moves.length, 1);
-
-function drawGraph() {
-  const graph = emptied("graph");
-  const { width, height, margin } = GRAPH;
-  /** @param {number} count */
-  const x = (count) => count * graphPitch();
-  /** @param {number} share */
-  const y = (share) => height - margin - share * (height - 2 * margin);
-  const shares = [0.5, ...game.moves.map(blacksShare)];
-  const curve = shares.map((share, count) => `${x(count)},${y(share)}`).join(" ");
-  const points = `0,${height} ${curve} ${width},${y(shares[game.moves.length])} ${width},${height}`;
-  add(graph, "polygon", { class: "black", points });
-  add(graph, "path", { class: "level", d: `M0 ${y(0.5)}H${width}` });
-  add(graph, "path", { class: "cursor", d: `M${x(step)} 0V${height}` });
-  game.moves.forEach((move, index) => {
-    if (!faults(move)) return;
-    const r = GRADES[move.grade ?? "inaccuracy"].radius;
-    const dot = add(graph, "circle", { class: faults(move), cx: x(index + 1), cy: y(shares[index + 1]), r });
-    add(dot, "title", {}, `${move.number}. ${faults(move)}`);
-  });
+  const stones = [
+    ...COLORS.flatMap((color, side) => game.setup[side].map((cell) => ({ cell, color }))),
+    ...game.moves.slice(0, step).map(({ played, color, number }) => ({ cell: played.cell, color, text: number })),
+  ];
+  const layers = [{ stones, marks: [] }, marked(step === game.moves.length ? game.line : [], "ring", "won")];
+  if (move) {
+    layers.push(imagined(move.refutation.slice(0, lineStep), opposite(move.color)), marked([move.played.cell], "ring"));
+    layers.push(marked(hasBetter(move) && lineStep === 0 ? [move.best.cell] : [], "ring", "better"));
+  }
+  drawBoard(byId("board"), game, layers);
 }
 
 function drawVerdict() {
@@ -165,31 +77,18 @@ function drawVerdict() {
   }
   const { played, best, mark, grade } = move;
   const headline = add(verdict, "strong", {}, `${move.number}. `);
-  add(headline, "bdi", {}, playerName(move.side));
-  headline.append(`: ${cellName(played.cell)}`);
+  add(headline, "bdi", {}, playerName(move.color));
+  headline.append(`: ${nameOf(played)}`);
   verdict.append(` (${scoreText(played)}). `);
-  if (grade) add(verdict, "span", { class: grade }, `${GRADES[grade].name}, from ${percent(best)} to ${percent(played)}. `);
+  if (grade) add(verdict, "span", { class: grade }, `${GRADES[grade].name}, from ${percent(best.winrate)} to ${percent(played.winrate)}. `);
   if (mark) add(verdict, "span", { class: mark }, `${MARKS[mark]} `);
   verdict.append(hasBetter(move)
-    ? `Better: ${cellName(best.cell)} (${scoreText(best)}), dashed on the board.`
+    ? `Better: ${nameOf(best)} (${scoreText(best)}), dashed on the board.`
     : "No better move was found.");
   if (move.refutation.length === 0) return;
   const line = add(verdict, "span", { id: "line" }, faults(move) ? "Punished by" : "Expected next");
   move.refutation.forEach((cell, index) => {
-    const button = add(line, "button", { "aria-pressed": `${index < lineStep}` }, cellName(cell));
-    button.addEventListener("click", () => show(step, index + 1 === lineStep ? 0 : index + 1));
-  });
-}
-
-function drawSummary() {
-  const summary = emptied("summary");
-  COLORS.forEach((color, side) => {
-    const row = add(summary, "div");
-    add(row, "span", { class: `chip ${color}`, title: color });
-    for (const [grade, { plural }] of Object.entries(GRADES)) {
-      const count = game.moves.filter((move) => move.side === side && move.grade === grade).length;
-      add(row, "span", { class: count > 0 ? grade : "" }, `${count} ${count === 1 ? grade : plural}`);
-    }
+    addButton(line, cellName(cell, game), () => show(step, index + 1 === lineStep ? 0 : index + 1), { "aria-pressed": index < lineStep });
   });
 }
 
@@ -199,9 +98,9 @@ function listMoves() {
     const { played, best } = move;
     const row = add(list, "tr");
     add(row, "td", {}, move.number);
-    add(add(row, "td"), "span", { class: `chip ${COLORS[move.side]}` }).after(cellName(played.cell));
+    add(add(row, "td"), "span", { class: `chip ${move.color}` }).after(nameOf(played));
     add(row, "td", {}, scoreText(played));
-    add(row, "td", {}, hasBetter(move) ? `${cellName(best.cell)} (${scoreText(best)})` : "");
+    add(row, "td", {}, hasBetter(move) ? `${nameOf(best)} (${scoreText(best)})` : "");
     add(row, "td", { class: faults(move) }, faults(move));
     row.addEventListener("click", () => show(index + 1));
   });
@@ -224,8 +123,8 @@ function show(count, lineCount = 0) {
   for (const id of ["first", "previous"]) byId(id).toggleAttribute("disabled", step === 0);
   for (const id of ["next", "last"]) byId(id).toggleAttribute("disabled", step === game.moves.length);
   byId("mistake").toggleAttribute("disabled", nextMistake() === 0);
-  drawBoard();
-  drawGraph();
+  drawPosition();
+  drawGraph(byId("graph"), game.moves, step, show);
   drawVerdict();
   highlightMove();
 }
@@ -233,12 +132,12 @@ function show(count, lineCount = 0) {
 /** @param {number} index */
 function showGame(index) {
   game = games[index];
-  COLORS.forEach((color, side) => (byId(color).textContent = playerName(side)));
+  COLORS.forEach((color) => (byId(color).textContent = playerName(color)));
   const result = game.result === "ongoing" ? "not decided on the board" : game.result;
   byId("facts").textContent = [game.rules, result, game.file].join(" \u00b7 ");
-  document.title = `${playerName(0)} against ${playerName(1)}: review`;
+  document.title = `${playerName("black")} against ${playerName("white")}: review`;
   listMoves();
-  drawSummary();
+  drawSummary(emptied("summary"), game.moves);
   show(game.moves.length);
 }
 
@@ -261,10 +160,7 @@ for (const { key, button, act } of CONTROLS) {
     act();
   });
 }
-byId("graph").onclick = (event) => {
-  const { left, width } = byId("graph").getBoundingClientRect();
-  show(Math.round(((event.clientX - left) / width) * GRAPH.width / graphPitch()));
-};
+
 games.forEach(({ file }) => add(byId("games"), "option", {}, file));
 byId("games").hidden = games.length < 2;
 byId("games").onchange = (event) => showGame(/** @type {HTMLSelectElement} */ (event.target).selectedIndex);

@@ -3,20 +3,42 @@
 use serde_json::{Value, json};
 
 use super::report::Report;
-use crate::game::{Cell, Color, notation};
+use crate::game::notation::coords::Coords;
+use crate::game::{Cell, Color};
 use crate::review::{MoveReview, ScoredMove};
 use crate::search::Score;
 
-pub fn page(reports: &[Report]) -> String {
+/// Each after those that it imports. All but the last are the board's own.
+const MODULES: [&str; 5] = [
+    include_str!("../../../bindings/page/dom.js"),
+    include_str!("../../../bindings/page/cells.js"),
+    include_str!("../../../bindings/page/board.js"),
+    include_str!("../../../bindings/page/graph.js"),
+    include_str!("page.js"),
+];
+const STYLES: [&str; 3] = [
+    include_str!("../../../bindings/page/theme.css"),
+    include_str!("../../../bindings/page/board.css"),
+    include_str!("page.css"),
+];
+
+pub fn page(reports: &[Report], coords: Coords) -> String {
+    // The modules are joined into one, which needs no imports.
+    let script = MODULES
+        .iter()
+        .flat_map(|module| module.split_inclusive('\n'))
+        .filter(|line| !line.starts_with("import "));
     // Without a `<`, no name can end the element that holds the data.
-    let data = Value::from_iter(reports.iter().map(game)).to_string().replace('<', "\\u003c");
+    let data = Value::from_iter(reports.iter().map(|report| game(report, coords)))
+        .to_string()
+        .replace('<', "\\u003c");
     include_str!("page.html")
-        .replace("/*STYLE*/", include_str!("page.css"))
-        .replace("/*SCRIPT*/", include_str!("page.js"))
+        .replace("/*STYLE*/", &STYLES.concat())
+        .replace("/*SCRIPT*/", &String::from_iter(script))
         .replace("/*DATA*/", &data)
 }
 
-fn game(report: &Report) -> Value {
+fn game(report: &Report, coords: Coords) -> Value {
     let game = &report.record.game;
     let (rules, start) = (game.rules(), game.start());
     json!({
@@ -25,7 +47,8 @@ fn game(report: &Report) -> Value {
         "names": report.record.names,
         "rules": rules.to_string(),
         "rows": rules.rows(),
-        "columns": Value::from_iter((0..rules.cols()).map(notation::column_name)),
+        "cols": rules.cols(),
+        "countsFromBottom": coords.counts_from_bottom(),
         "setup": Color::BOTH.map(|color| Value::from_iter(start.stones(color).iter().map(cell))),
 
         "moves": Value::from_iter(report.move_reviews.iter().map(move_review)),
@@ -37,7 +60,8 @@ fn game(report: &Report) -> Value {
 fn move_review(review: &MoveReview) -> Value {
     json!({
         "number": review.number,
-        "side": review.color as usize,
+        "color": review.color,
+        "winrate": review.played.score.winrate(),
         "played": choice(review.played),
         "best": choice(review.best),
         "mark": review.mark(),

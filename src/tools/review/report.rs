@@ -44,7 +44,7 @@ impl Report {
             .with("game", replies::rules(game.rules()).written(game.rules()))
             .with_some("black", name(Color::Black))
             .with_some("white", name(Color::White))
-            .and(replies::review(&self.move_reviews))
+            .and(replies::review(&self.move_reviews, style))
             .with("result", replies::result(game));
         write_reply(
             if *has_next { reply.with_line([bare("more", more)]) } else { reply },

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::positions::positions;
+use crate::bench::positions;
 use crate::eval::WeightSource;
 use crate::eval::network::{Accumulator, levels};
 use crate::game::Cell;

@@ -1,18 +1,23 @@
 //! `inarow bench`: the speed of the search, and a node count that is its signature.
 
-pub mod kernels;
 mod positions;
 
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
-use self::positions::positions;
+pub use self::positions::positions;
 use crate::engine::Engine;
 use crate::eval::WeightSource;
 use crate::game::notation;
+use crate::platform::Instant;
 use crate::search::Limits;
+
+/// Searches the fixed positions with the built-in weights, and reports to `out`.
+pub fn run_built_in(out: &mut impl Write) -> Result<()> {
+    run(&WeightSource::BuiltIn, out)
+}
 
 pub fn run(source: &WeightSource, out: &mut impl Write) -> Result<()> {
     let mut engine = Engine::new();

@@ -1,0 +1,113 @@
+//! The rules alone, for playouts that the protocol would slow down.
+
+use inarow::{Cell, Color, MoveError, Outcome, RulesError};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+pyo3::import_exception!(inarow._errors, Error);
+
+/// A game without an engine. An action is `row * cols + col`, and a player is 0 for black or 1 for white.
+#[pyclass(module = "inarow")]
+#[derive(Clone)]
+pub struct Game(inarow::Game);
+
+#[pymethods]
+impl Game {
+    /// `game` is the rules as after `newgame`.
+    #[new]
+    #[pyo3(signature = (game = "gomoku"))]
+    fn new(game: &str) -> PyResult<Self> {
+        let refused = |cause: RulesError| {
+            let code = match cause {
+                RulesError::Syntax => "syntax",
+                RulesError::Size | RulesError::K(_) => "bad-size",
+                _ => "bad-rule",
+            };
+            Error::new_err((code, cause.to_string()))
+        };
+        Ok(Self(inarow::Game::new(game.parse().map_err(refused)?)))
+    }
+
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        (self.0.rules().rows(), self.0.rules().cols())
+    }
+
+    fn current_player(&self) -> usize {
+        self.0.position().turn() as usize
+    }
+
+    fn legal_actions(&self) -> Vec<usize> {
+        self.0.legal_moves().into_iter().map(|cell| self.action(cell)).collect()
+    }
+
+    /// The stones played, oldest first.
+    fn history(&self) -> Vec<usize> {
+        self.0.moves().iter().map(|&cell| self.action(cell)).collect()
+    }
+
+    fn apply_action(&mut self, action: i64) -> PyResult<()> {
+        let cols = self.0.rules().cols();
+        let cell =
+            usize::try_from(action).ok().and_then(|action| Cell::new(action / cols, action % cols));
+        cell.ok_or(MoveError::OffBoard).and_then(|cell| self.0.play(cell)).map_err(|cause| {
+            let code = match cause {
+                MoveError::GameOver(_) => "game-over",
+                MoveError::Occupied(_) => "occupied",
+                MoveError::Forbidden(_) => "forbidden",
+                MoveError::Opening(_) => "opening",
+                _ => "out-of-range",
+            };
+            Error::new_err((code, cause.to_string()))
+        })
+    }
+
+    fn undo(&mut self) -> PyResult<()> {
+        self.0
+            .undo()
+            .map(drop)
+            .ok_or_else(|| Error::new_err(("nothing-to-undo", "no stone has been played")))
+    }
+
+    fn is_terminal(&self) -> bool {
+        self.0.outcome().is_some()
+    }
+
+    /// Black's reward and white's: 1 for a win, -1 for a loss, and otherwise 0.
+    fn returns(&self) -> (i8, i8) {
+        match self.0.outcome() {
+            Some(Outcome::Win(winner)) => [(1, -1), (-1, 1)][winner],
+            _ => (0, 0),
+        }
+    }
+
+    /// A signed byte for each action: 1 for black's stone, -1 for white's, or 0.
+    fn cells<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        let byte = |cell| {
+            self.0.position().stone(cell).map_or(0, |color: Color| [1, -1i8][color].cast_unsigned())
+        };
+        PyBytes::new(py, &Vec::from_iter(self.0.rules().cells().map(byte)))
+    }
+
+    fn clone(&self) -> Self {
+        Clone::clone(self)
+    }
+
+    fn __copy__(&self) -> Self {
+        Clone::clone(self)
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
+        Clone::clone(self)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Game {}>", self.0.position())
+    }
+}
+
+impl Game {
+    fn action(&self, cell: Cell) -> usize {
+        cell.row() * self.0.rules().cols() + cell.col()
+    }
+}

@@ -1,0 +1,25 @@
+import pytest
+from inarow.env import env
+from pettingzoo.test import api_test, seed_test
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.mark.parametrize("game", [(3, 3, 3), (15, 15, 5, "renju"), (4, 9, 4, "caro")])
+@pytest.mark.parametrize(
+    "options", [{}, {"opponent": 2}, {"opponent": "random", "opponent_starts": True}]
+)
+def test_pettingzoos_own_tests_pass(game, options):
+    api_test(env(*game, **options), num_cycles=300)
+    seed_test(lambda: env(*game, **options), num_cycles=50)
+
+
+def test_the_best_level_punishes_a_weak_player():
+    game = env(3, 3, 3, opponent="max", render_mode="ansi")
+    game.reset(seed=0)
+    for _ in game.agent_iter():
+        observation, reward, has_ended, _, _ = game.last()
+        game.step(None if has_ended else observation["action_mask"].argmax())
+    assert (
+        reward == -1 and observation["observation"][:, :, 1].sum() == game.render().count("O") > 0
+    )

@@ -1,0 +1,63 @@
+// The worker's side: it runs the module, and is the host that `src/lib.rs` calls.
+
+import { Session, bench, initSync } from "../generated/inarow.js";
+
+/** @import { Report, Request } from "./engine.js" */
+
+/**
+ * @typedef {object} Platform
+ * @property {(report: Report) => void} post
+ * @property {(milliseconds: number) => Request | undefined} poll A request that has come in mid-search.
+ * @property {() => boolean} isStopped
+ */
+
+/**
+ * @param {WebAssembly.Module} module
+ * @param {Platform} platform
+ * @returns {(request: Request) => void} What to call with each request.
+ */
+export function host(module, { post, poll, isStopped }) {
+  /** @type {Map<string, Uint8Array>} */
+  const files = new Map();
+  let hasEnded = false;
+
+  /**
+   * Carries out any request but lines, which it returns.
+   * @param {Request} request
+   */
+  function take(request) {
+    if ("text" in request) return `${request.text.replace(/\n$/, "")}\n`;
+    if ("bytes" in request) files.set(request.name, request.bytes);
+    else if ("bench" in request) post({ text: bench() });
+    else hasEnded = true;
+    return "";
+  }
+
+  Object.assign(globalThis, {
+    inarowHost: {
+      isStopped,
+      /** @param {string} text */
+      write: (text) => post({ text }),
+      /** @param {number} milliseconds */
+      receive(milliseconds) {
+        const request = hasEnded ? undefined : poll(milliseconds);
+        const text = request ? take(request) : "";
+        return hasEnded ? undefined : text;
+      },
+      /** @param {string} name */
+      readFile(name) {
+        const bytes = files.get(name);
+        files.delete(name);
+        return bytes;
+      },
+      /** @type {(name: string, bytes: Uint8Array) => void} */
+      writeFile: (name, bytes) => post({ name, bytes }),
+    },
+  });
+
+  initSync({ module });
+  const session = new Session();
+  return (request) => {
+    if (!session.send(take(request)) || hasEnded) post({ end: true });
+  };
+}

@@ -1,0 +1,39 @@
+//! The flags of `inarow gui`.
+
+use std::num::NonZero;
+use std::thread;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::options::{self, Options};
+use crate::engine::Engine;
+use crate::tools::gui;
+
+#[derive(Args)]
+#[command(
+    mut_arg("threads", |arg| arg.help("How many threads search: 1 to 256 [default: all that the machine has]")),
+    mut_arg("hash", |arg| arg.default_value("128").help("The size of each tab's hash table: 1 to 65536")),
+    mut_args(options::hiding(&["game", "level", "seed", "coords", "stones", "format"])),
+)]
+pub struct Gui {
+    /// Only print the address, and open no browser
+    #[arg(long)]
+    no_open: bool,
+    /// The port on 127.0.0.1 [default: 7415, or any other if that is taken]
+    #[arg(long)]
+    port: Option<u16>,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Gui {
+    pub fn run(mut self) -> Result<()> {
+        let cores =
+            thread::available_parallelism().map_or(1, NonZero::get).min(*Engine::THREADS.end());
+        self.options.threads.get_or_insert(cores.to_string());
+        // A bad flag is reported now, and not to the first tab.
+        self.options.engine()?;
+        gui::serve(self.port, !self.no_open, move || Ok(self.options.engine()?.0))
+    }
+}

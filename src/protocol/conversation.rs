@@ -1,0 +1,116 @@
+//! A conversation that its caller drives, for hosts that have no thread to read with.
+
+use std::mem;
+use std::sync::Arc;
+
+use super::connection::{Connection, Session};
+use super::dialect::Dialect;
+use super::gomocup::Framing;
+use super::host::{Host, Hosted, Storage};
+use super::inbox::Inbox;
+use super::log::Log;
+use super::native::NativeSession;
+use super::options::Style;
+use super::outbox::Outbox;
+use super::serve::{SessionOptions, open_session};
+use crate::engine::Engine;
+use crate::game::Game;
+use crate::text::lines;
+
+/// Speaks the protocols as [`serve`](crate::serve) does, but is handed its input, and needs no thread.
+/// It does not ponder.
+///
+/// ```
+/// use std::sync::{Arc, Mutex};
+///
+/// use inarow::{Conversation, Engine, Host, Storage};
+///
+/// struct Output(Mutex<String>);
+///
+/// impl Host for Output {
+///     fn write(&self, text: &str) {
+///         self.0.lock().unwrap().push_str(text);
+///     }
+/// }
+///
+/// let output = Arc::new(Output(Mutex::default()));
+/// let mut conversation = Conversation::new(Engine::new(), None, Storage::Host, output.clone());
+/// conversation.send("newgame tictactoe\nmove 0 0\ngo");
+/// assert_eq!(*output.0.lock().unwrap(), "ok\nok\nbestmove 1 1\nok\n");
+/// ```
+pub struct Conversation {
+    session: Box<dyn Session>,
+    connection: Connection<'static>,
+    /// Until a command has picked one, the session is native.
+    dialect: Option<Dialect>,
+    first_game: Option<Game>,
+}
+
+impl Conversation {
+    /// Without a `dialect`, it speaks the one that the first command belongs to.
+    pub fn new(
+        engine: Engine,
+        dialect: Option<Dialect>,
+        storage: Storage,
+        host: Arc<dyn Host>,
+    ) -> Self {
+        let mut inbox = Inbox::new(Hosted(host.clone()), Log::default());
+        let outbox = Outbox::new(Hosted(host.clone()), Log::default());
+        let (first_game, files) =
+            (engine.game().ok().cloned(), (storage == Storage::Host).then_some(host));
+        let session = Box::new(NativeSession::new(engine, Style::default(), files, &mut inbox));
+        let mut conversation =
+            Self { session, connection: Connection { inbox, outbox }, dialect: None, first_game };
+        conversation.pick(dialect);
+        conversation
+    }
+
+    /// Carries out the commands in `text`, and any that the host passes on meanwhile. A command of
+    /// several lines waits for its last.
+    pub fn send(&mut self, text: &str) {
+        self.connection.inbox.admit(lines::split_text(text));
+        while !self.has_ended()
+            && let Some(first) = self.connection.inbox.peek()
+        {
+            let picked = if self.dialect.is_none() { Dialect::picked_by(first) } else { None };
+            self.pick(picked);
+            if !self.has_whole_command() {
+                break;
+            }
+            if let Some(line) = self.connection.inbox.take() {
+                self.session.respond(&line, &mut self.connection);
+            }
+        }
+    }
+
+    /// Whether a command has said to quit.
+    pub fn has_ended(&self) -> bool {
+        self.connection.outbox.is_closed()
+    }
+
+    /// The engine, to look at between commands.
+    pub fn engine(&mut self) -> &mut Engine {
+        self.session.engine()
+    }
+
+    fn pick(&mut self, dialect: Option<Dialect>) {
+        self.dialect = self.dialect.or(dialect);
+        if let Some(dialect) = dialect.filter(|&dialect| dialect != Dialect::Native) {
+            let mut engine = mem::take(self.session.engine());
+            self.first_game.take().into_iter().for_each(|game| engine.start_game(game));
+            self.session = open_session(
+                dialect,
+                engine,
+                &SessionOptions::default(),
+                &mut self.connection.inbox,
+            );
+        }
+    }
+
+    fn has_whole_command(&mut self) -> bool {
+        let (inbox, mut framing) = (&mut self.connection.inbox, Framing::default());
+        !matches!(self.dialect, Some(Dialect::Gomocup | Dialect::Yixin))
+            || inbox.has_ended()
+            || inbox.arrived().any(|line| framing.advance(line.text.as_deref().unwrap_or_default()))
+    }
+}

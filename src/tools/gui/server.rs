@@ -1,0 +1,102 @@
+//! HTTP: the page's files, and the upgrade to a WebSocket.
+
+use std::io::Write;
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use axum::Router;
+use axum::extract::{Path, Request, State, WebSocketUpgrade};
+use axum::http::StatusCode;
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+
+use super::guard::Guard;
+use super::{assets, tab};
+use crate::engine::Engine;
+use crate::tools::output::{stdout, warn};
+
+/// A browser keeps a page's storage by port, so the same one finds the last game again.
+const USUAL_PORT: u16 = 7415;
+/// Each has an engine, with its hash table and its threads.
+const MAX_TABS: usize = 16;
+
+struct Server {
+    guard: Guard,
+    new_engine: Box<dyn Fn() -> Result<Engine> + Send + Sync>,
+    tabs: Arc<Semaphore>,
+}
+
+/// Runs until the process is ended.
+pub fn serve(
+    port: Option<u16>,
+    opens_browser: bool,
+    new_engine: impl Fn() -> Result<Engine> + Send + Sync + 'static,
+) -> Result<()> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = listen(port).await?;
+        let guard = Guard::new(listener.local_addr()?.port());
+        let address = guard.address();
+        writeln!(stdout(), "{address}")?;
+        if opens_browser {
+            // A text browser would hold the thread until it is closed.
+            tokio::task::spawn_blocking(move || {
+                webbrowser::open(&address).map_err(|cause| {
+                    warn(format_args!("cannot open a browser ({cause}); open that address in one"))
+                })
+            });
+        }
+        let server = Arc::new(Server {
+            guard,
+            new_engine: Box::new(new_engine),
+            tabs: Arc::new(Semaphore::new(MAX_TABS)),
+        });
+        let routes = Router::new()
+            .route("/{token}/", get(async || file("index.html")))
+            .route("/{token}/engine", get(connect))
+            .route(
+                "/{token}/{name}",
+                get(async |Path((_, name)): Path<(String, String)>| file(&name)),
+            )
+            .layer(middleware::from_fn_with_state(server.clone(), admit))
+            .with_state(server);
+        Ok(axum::serve(listener, routes).await?)
+    })
+}
+
+async fn listen(port: Option<u16>) -> Result<TcpListener> {
+    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    match (bind(port.unwrap_or(USUAL_PORT)).await, port) {
+        (Err(_), None) => Ok(bind(0).await?),
+        (bound, _) => bound.context("--port"),
+    }
+}
+
+async fn admit(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
+    match server.guard.admits(request.uri().path(), request.headers()) {
+        true => next.run(request).await,
+        false => {
+            (StatusCode::FORBIDDEN, "Open the address that inarow gui printed.").into_response()
+        }
+    }
+}
+
+fn file(name: &str) -> Response {
+    assets::find(name).ok_or(StatusCode::NOT_FOUND).into_response()
+}
+
+async fn connect(State(server): State<Arc<Server>>, upgrade: WebSocketUpgrade) -> Response {
+    let (Ok(permit), Ok(engine)) = (server.tabs.clone().try_acquire_owned(), (server.new_engine)())
+    else {
+        return StatusCode::SERVICE_UNAVAILABLE.into_response();
+    };
+    upgrade.max_message_size(tab::MAX_MESSAGE).max_frame_size(tab::MAX_MESSAGE).on_upgrade(
+        async |socket| {
+            tab::run(socket, engine).await;
+            drop(permit);
+        },
+    )
+}
