@@ -59,7 +59,8 @@ export class Keeper {
   async keep(position) {
     const isEmpty = position.played.length + position.variation.length === 0;
     const wasTooLarge = this.#isTooLarge && !isEmpty;
-    const bytes = wasTooLarge ? undefined : (await this.client.save("kept.sgf")).bytes;
+    // The engine refuses to save a tree that is past its own limits.
+    const bytes = wasTooLarge ? undefined : (await this.client.save("kept.sgf").catch(() => undefined))?.bytes;
     this.#isTooLarge = !bytes || bytes.length > MAX_RECORD_BYTES || !kept.set("game", new TextDecoder().decode(bytes));
     if (!this.#isTooLarge) return;
     const loss = kept.set("game", `#${linkTo(position).split("#")[1]}`) ? "all but the current line" : "this game";

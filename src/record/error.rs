@@ -101,7 +101,8 @@ pub enum RecordErrorKind {
     IllegalMove { number: usize, text: String, rules: Rules, cause: MoveError },
 }
 
-/// What keeps a game out of a [`RecordFormat`](crate::RecordFormat). SGF holds every game.
+/// What keeps a game out of a [`RecordFormat`](crate::RecordFormat). SGF holds every game
+/// but one of millions of nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FormatLimit {
@@ -117,7 +118,17 @@ pub enum FormatLimit {
     /// Its board is not a square.
     #[error("this format can only hold a square board")]
     Rectangle,
+    /// The file would be past the limits of reading.
+    #[error("in this format the game would be too large to load again")]
+    TooLarge,
     /// It has a pass.
     #[error("this format cannot hold a pass")]
     Pass,
+}
+
+impl FormatLimit {
+    /// The message, and the format to use instead.
+    pub(crate) fn with_advice(self) -> String {
+        format!("{self}; use {}", if self == Self::TooLarge { ".lib" } else { ".sgf" })
+    }
 }

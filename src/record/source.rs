@@ -90,9 +90,10 @@ impl<'a> Source<'a> {
             _ if match_results::is_results(text) => match_results::games(text),
             _ if psq::is_psq(text) => Ok(parsed::games([text], psq::read)),
             _ if rif::is_rif(text) => rif::games(text),
+            // Any text may stand before an SGF game, so this comes before the formats without a mark.
+            _ if sgf::is_sgf(text) && !foreign::is_binary(bytes) => Ok(sgf::games(text)),
             _ if playok::is_playok(text) => Ok(playok::games(text)),
             _ if yixin::is_sav(text) => Ok(parsed::games([text], yixin::read_sav)),
-            _ if sgf::is_sgf(text) && !foreign::is_binary(bytes) => Ok(sgf::games(text)),
             _ => match foreign::name(bytes, text) {
                 Some(name) => Err(RecordErrorKind::OtherFormat { name }.into()),
                 None => move_string::games(text, by_line, rows_from_bottom),

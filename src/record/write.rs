@@ -6,6 +6,7 @@ use super::format::{Omission, RecordFormat};
 use super::{move_string, playok, psq, renlib, rif, sgf, yixin};
 use crate::game::notation::coords::Coords;
 use crate::game::{OpeningRule, Rule, Rules};
+use crate::platform::files::MAX_MEGABYTES;
 
 /// A file that is written a game at a time. Only a format that holds many may be given a second.
 pub struct RecordWriter {
@@ -54,10 +55,20 @@ impl RecordWriter {
 }
 
 impl Record {
-    /// The bytes of a file in `format`.
+    /// The bytes of a file in `format`, which [`from_bytes`](Self::from_bytes) reads again.
     pub fn to_bytes(&self, format: RecordFormat) -> Result<Vec<u8>, FormatLimit> {
         let mut writer = RecordWriter::new(format);
-        writer.add(self).map(|()| writer.finish())
+        let has_too_many_nodes = format == RecordFormat::Sgf && self.tree.len() > sgf::MAX_NODES;
+        let bytes = if has_too_many_nodes {
+            Err(FormatLimit::TooLarge)
+        } else {
+            writer.add(self).map(|()| writer.finish())
+        }?;
+        if bytes.len() as u64 > MAX_MEGABYTES << 20 {
+            Err(FormatLimit::TooLarge)
+        } else {
+            Ok(bytes)
+        }
     }
 
     /// What [`to_bytes`](Self::to_bytes) leaves out in `format`.

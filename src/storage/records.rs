@@ -37,9 +37,8 @@ pub fn encode_record(
     coords: Coords,
 ) -> Result<(Vec<u8>, Vec<Omission>), FileError> {
     let format = record_format(path, coords)?;
-    let bytes = record
-        .to_bytes(format)
-        .map_err(|limit| FileError::new(path, format!("{limit}; use .sgf")))?;
+    let bytes =
+        record.to_bytes(format).map_err(|limit| FileError::new(path, limit.with_advice()))?;
     let mut omissions = record.omissions(format);
     // `load` takes the rules of a move string from the current game.
     omissions.retain(|&omission| omission != Omission::Rule || !format.is_move_string());

@@ -8,7 +8,9 @@ use anyhow::Result;
 use super::output::warn;
 use crate::platform::{AtomicFile, files};
 use crate::protocol::native::reply::{Reply, Value};
-use crate::record::{Omission, Record, RecordError, RecordFormat, RecordWriter, Selection};
+use crate::record::{
+    FormatLimit, Omission, Record, RecordError, RecordFormat, RecordWriter, Selection,
+};
 use crate::storage::{self, FileError, FileKind};
 
 /// What a conversion did.
@@ -41,7 +43,7 @@ impl Conversion {
                 None => error.to_string(),
             };
             let added = record.map_err(advised).and_then(|record| {
-                writer.add(&record).map(|()| record).map_err(|limit| format!("{limit}; use .sgf"))
+                writer.add(&record).map(|()| record).map_err(FormatLimit::with_advice)
             });
             match added {
                 Ok(record) => {

@@ -115,6 +115,7 @@ fn the_same_game_reads_alike_however_it_came() {
         &gzipped(rif.as_bytes()),
         b"15\r\n15\r\n3\r\n7 7\r\n6 7\r\n9 7",
         b"\x03por",
+        b"Black wins\n(;B[hh];W[hg];B[hj])",
         b"(;B[hh];W[hg];B[hj];W[];B[tt])",
         b"1. h8_h7 2. h10 1/2-1/2",
         b"Piskvorky 15x15, 0:0, 0\n8,8,0\n8,7,0\n8,10,0\n15\n",
@@ -172,6 +173,8 @@ fn what_cannot_be_read_is_named() {
     ] {
         assert!(refusal(bytes).contains(cause), "{cause}: {}", refusal(bytes));
     }
+    let large = read([LIB_HEADER, &b"\x78\xc0".repeat(4_000_000), b"\x78\x40"].concat());
+    assert_eq!(large.to_bytes(RecordFormat::Sgf), Err(inarow::FormatLimit::TooLarge));
     let wide = [LIB_HEADER, &b"\x78\xc0".repeat(15_000_001)].concat();
     let error = Record::from_bytes(&wide, Selection::default()).unwrap_err();
     assert_eq!(error.kind, RecordErrorKind::TooManyNodes { limit: 15_000_000 });

@@ -7,7 +7,7 @@ mod syntax;
 mod values;
 mod write;
 
-pub use self::read::{games, is_sgf};
+pub use self::read::{MAX_NODES, games, is_sgf};
 pub use self::syntax::{escaped, labels, unescaped, values_of};
 pub use self::values::{cell_value, cells, result};
 pub use self::write::{has_tags, write};

@@ -15,7 +15,7 @@ use crate::record::tree::{GameTree, NodeId, NodeKind, ROOT};
 /// Enough to fill the largest board, empty it, and fill it again.
 const MAX_SETUP: usize = 3 * CELL_COUNT;
 /// These take about 300 MB.
-const MAX_NODES: usize = 4_000_000;
+pub const MAX_NODES: usize = 4_000_000;
 
 pub fn is_sgf(text: &str) -> bool {
     syntax::next_game(text).is_some()

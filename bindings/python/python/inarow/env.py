@@ -41,7 +41,6 @@ class InARowEnv(AECEnv[str, Observation, int]):
         nodes: int | None = None,
         render_mode: Literal["ansi", "human"] | None = None,
     ) -> None:
-        super().__init__()
         self.metadata = {
             "name": "inarow_v0",
             "render_modes": ["ansi", "human"],
@@ -54,8 +53,10 @@ class InARowEnv(AECEnv[str, Observation, int]):
         self._nodes = nodes
         self._seeds = np.random.default_rng()
         self.possible_agents = list(PLAYERS) if opponent is None else [PLAYERS[opponent_starts]]
-        self.action_spaces = {agent: spaces.Discrete(rows * cols) for agent in self.possible_agents}
-        self.observation_spaces = {
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Discrete(rows * cols) for agent in self.possible_agents
+        }
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, 1, (rows, cols, 2), np.int8),
                 action_mask=spaces.Box(0, 1, (rows * cols,), np.int8),
