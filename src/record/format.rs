@@ -5,7 +5,7 @@ use std::fmt;
 use super::error::FormatLimit;
 use crate::game::{DEFAULT_K, Game, Move};
 
-/// A format that a [`Record`] can be written in.
+/// A format that a [`Record`](super::Record) can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RecordFormat {

@@ -91,7 +91,12 @@ impl<'a> Source<'a> {
             _ if psq::is_psq(text) => Ok(parsed::games([text], psq::read)),
             _ if rif::is_rif(text) => rif::games(text),
             // Any text may stand before an SGF game, so this comes before the formats without a mark.
-            _ if sgf::is_sgf(text) && !foreign::is_binary(bytes) => Ok(sgf::games(text)),
+            _ if sgf::is_sgf(text)
+                && !foreign::is_binary(bytes)
+                && !playok::has_parentheses_only_in_tags(text) =>
+            {
+                Ok(sgf::games(text))
+            }
             _ if playok::is_playok(text) => Ok(playok::games(text)),
             _ if yixin::is_sav(text) => Ok(parsed::games([text], yixin::read_sav)),
             _ => match foreign::name(bytes, text) {

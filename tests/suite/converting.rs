@@ -77,6 +77,13 @@ fn a_saved_library_opens_at_the_same_position() {
 }
 
 #[test]
+fn a_playok_name_that_looks_like_sgf_stays_a_name() {
+    let record = read("[Black \"(;B[aa]\"]\n[White \"B\"]\n\n1. a1 a2 1-0");
+    assert_eq!(moves(&record), "a15a14");
+    assert_eq!(record.names[Color::Black].as_deref(), Some("(;B[aa]"));
+}
+
+#[test]
 fn playok_names_and_results_go_by_seat() {
     for (tokens, line, black, result) in [
         ("1. a1 a2 2. a3 black 3. b1", "a15a14a13b15", "B", "W+"),

@@ -7,6 +7,6 @@ mod tags;
 mod write;
 
 pub use self::link::Link;
-pub use self::read::{games, is_playok, read_link};
+pub use self::read::{games, has_parentheses_only_in_tags, is_playok, read_link};
 pub use self::tags::HELD;
 pub use self::write::write;

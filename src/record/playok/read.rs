@@ -34,6 +34,11 @@ pub fn is_playok(text: &str) -> bool {
         || iterator(text, token).take(1000).any(|(_, token)| !matches!(token, Token::Stone(_)))
 }
 
+/// Whether every parenthesis is on the line of a tag, so that none can open an SGF game.
+pub fn has_parentheses_only_in_tags(text: &str) -> bool {
+    parsed::lines(text).all(|line| !line.contains('(') || tag_pair(line).is_ok())
+}
+
 pub fn games(mut text: &str) -> Games<'_> {
     let parts = iter::from_fn(move || {
         let (rest, game) =
