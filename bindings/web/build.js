@@ -26,10 +26,12 @@ function compile(profile) {
 }
 
 function bundle() {
-  // The module and the worker are inlined, so that no bundler needs settings and a page works from a file.
-  const worker = buildSync({ entryPoints: ["js/browser-worker.js"], bundle: true, minify: true, write: false });
+  // The module and the workers are inlined, so that no bundler needs settings and a page works from a file.
+  const [worker, relay] = ["worker", "relay"].map(
+    (name) => buildSync({ entryPoints: [`js/browser-${name}.js`], bundle: true, minify: true, write: false }).outputFiles[0].text,
+  );
   const wasm = readFileSync("generated/inarow_bg.wasm", "base64");
-  writeFileSync("generated/worker-source.js", `export default ${JSON.stringify(worker.outputFiles[0].text)};`);
+  writeFileSync("generated/worker-sources.js", `export default ${JSON.stringify({ worker, relay })};`);
   writeFileSync("generated/module-base64.js", `export default "${wasm}";`);
   const entryPoints = ["browser", "node", "node-worker", "cli"].map((name) => `js/${name}.js`);
   buildSync({ entryPoints, outdir: "dist", bundle: true, splitting: true, format: "esm", external: ["node:*"] });

@@ -38,7 +38,7 @@ class Page:
 
     def until(self, condition):
         ignored = [StaleElementReferenceException]
-        WebDriverWait(self.browser, 90, 0.02, ignored).until(lambda _: condition())
+        WebDriverWait(self.browser, 40, 0.02, ignored).until(lambda _: condition())
 
     def settle(self):
         self.until(lambda: self.count("body[aria-busy=false]"))
@@ -172,6 +172,7 @@ def test_analysis_follows_the_position_and_never_lags_behind_it(page):
     page.photograph("analysis")
     page.click("#lines button")
     assert page.count("#board .imagined") > 0
+    page.click("#lines button")
     page.browser.execute_script("""window.stale = 0;
         const places = (selector) => [...document.querySelectorAll(selector)].map((it) => `${it.getAttribute("cx")},${it.getAttribute("cy")}`);
         new MutationObserver(() => {

@@ -58,7 +58,7 @@ def test_every_reply_fits_the_schema_and_every_key_occurs(tmp_path):
         [*match, "--sprt=0,10", "--results=results.jsonl"],
         ["match", "--totals", "results.jsonl"],
         ["match", "--totals", ROOT / "tests" / "formats" / "match-2.jsonl"],
-        ["convert", "a.sgf", "a.psq"],
+        ["convert", "a.sgf", "a.txt"],
     ]:
         reply = run(tmp_path, *arguments)
         assert "ok" in reply[-1], arguments

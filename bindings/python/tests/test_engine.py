@@ -107,6 +107,8 @@ def test_records_and_openings(engine, tmp_path):
 def test_ctrl_c_ends_a_search_and_leaves_the_game(engine, search):
     engine.newgame("gomoku")
     engine.move("h8")
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread runs only if the search has released the GIL.
     threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):

@@ -5,7 +5,7 @@ const CHECK_MILLISECONDS = 50;
 
 let [signal, checked, wasStopped] = ["", 0, false];
 
-/** Whether the signal's address has been revoked; `browser.js` explains that. */
+/** Whether the signal's address has been revoked; `browser-relay.js` explains that. */
 function isStopped() {
   if (!wasStopped && performance.now() - checked >= CHECK_MILLISECONDS) {
     const request = new XMLHttpRequest();

@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 
 import { Engine } from "./engine.js";
-import { compile } from "./module.js";
+import { moduleBytes } from "./module.js";
 
 export { Engine };
 
@@ -10,7 +10,7 @@ export { Engine };
  * @returns {Promise<Engine>}
  */
 export async function start() {
-  const options = { workerData: await compile(), execArgv: [], resourceLimits: { stackSizeMb: 64 } };
+  const options = { workerData: moduleBytes(), execArgv: [], resourceLimits: { stackSizeMb: 64 } };
   const worker = new Worker(new URL("./node-worker.js", import.meta.url), options);
   return new Engine((onReport) => {
     worker.on("message", onReport);

@@ -12,7 +12,7 @@ import { Session, bench, initSync } from "../generated/inarow.js";
  */
 
 /**
- * @param {WebAssembly.Module} module
+ * @param {BufferSource} module
  * @param {Platform} platform
  * @returns {(request: Request) => void} What to call with each request.
  */
