@@ -127,7 +127,7 @@ impl SharedMove<'_> {
     fn other_entry(&self) -> Option<BusyEntry> {
         self.slot
             .read(self.key)
-            .map(BusyEntry::unpack)
+            .map(|(word, _)| BusyEntry::unpack(word))
             .filter(|entry| entry.owner != self.handle.number)
     }
 
@@ -135,6 +135,7 @@ impl SharedMove<'_> {
         self.slot.write(
             self.key,
             BusyEntry { owner: self.handle.number, is_busy, upper_bound, depth }.pack(),
+            0,
         );
     }
 }

@@ -1,16 +1,12 @@
 //! History heuristics: main history, continuation history and correction history.
 
 use std::sync::atomic::AtomicI16;
-use std::sync::atomic::Ordering::Relaxed;
 
+use super::correction::CorrectionHistory;
+use super::history_entry::{LIMIT, SLOTS, apply_gravity, read, slot};
 use super::params::{self, Depth, PLY};
-use super::score::Value;
-use crate::game::{Cell, Color};
 
-/// The bound on an entry's magnitude.
-const LIMIT: i32 = 8192;
-/// Cells 16 rows or columns apart share their entries, which keeps the tables in cache.
-const SLOTS: usize = 256;
+use crate::game::{Cell, Color};
 
 type Row = [AtomicI16; SLOTS];
 
@@ -23,9 +19,7 @@ pub struct History {
     main: [Row; 2],
     /// Continuation history: the same, by the opponent's last move.
     continuation: [Vec<Row>; 2],
-    /// Correction history, by the last move: how far search results exceed the static evaluation,
-    /// in sixteenths.
-    correction: [Row; 2],
+    pub correction: CorrectionHistory,
 }
 
 impl History {
@@ -34,7 +28,7 @@ impl History {
         Self {
             main: [row(), row()],
             continuation: [(); 2].map(|()| (0..SLOTS).map(|_| row()).collect()),
-            correction: [row(), row()],
+            correction: CorrectionHistory::new(),
         }
     }
 
@@ -57,30 +51,4 @@ impl History {
             tried.iter().for_each(|&cell| apply_gravity(&row[slot(cell)], -bonus));
         }
     }
-
-    pub fn correction(&self, color: Color, previous: Cell) -> Value {
-        read(&self.correction[color][slot(previous)]) * params::correction_weight() / (16 * 256)
-    }
-
-    /// Records that a search to `depth` returned `error` more than the static evaluation.
-    pub fn update_correction(&self, color: Color, previous: Cell, error: Value, depth: Depth) {
-        apply_gravity(
-            &self.correction[color][slot(previous)],
-            (error * depth / PLY).clamp(-LIMIT / 8, LIMIT / 8),
-        );
-    }
-}
-
-fn slot(cell: Cell) -> usize {
-    cell.row() % 16 * 16 + cell.col() % 16
-}
-
-fn read(entry: &AtomicI16) -> i32 {
-    entry.load(Relaxed).into()
-}
-
-/// History gravity: the nearer an entry is to the limit, the less it moves towards it.
-fn apply_gravity(entry: &AtomicI16, bonus: i32) {
-    let old = read(entry);
-    entry.store((old + bonus - old * bonus.abs() / LIMIT) as i16, Relaxed);
 }

@@ -5,8 +5,10 @@
 //! gives the same result on every machine.
 
 mod abdada;
+mod correction;
 mod events;
 mod history;
+mod history_entry;
 mod limits;
 mod move_loop;
 mod move_picker;
@@ -14,15 +16,18 @@ mod node;
 mod params;
 mod pv;
 mod pvs;
+mod quiescence;
 mod request;
 mod root;
 mod score;
 mod searcher;
+mod singular;
 mod slot;
 mod threads;
 pub(crate) mod time;
 mod transposition;
 mod vcf;
+mod vct;
 mod window;
 mod worker;
 

@@ -28,7 +28,7 @@ impl<'a> MoveLoop<'a> {
     pub fn new(worker: &Worker, node: &'a Node, depth: Depth, excluded: Option<Cell>) -> Self {
         Self {
             node,
-            picker: MovePicker::new(worker, node, depth),
+            picker: MovePicker::new(worker, node, depth, node.entry.and_then(|entry| entry.best)),
             excluded,
             move_limit: node.move_limit(depth),
             count: 0,
@@ -59,6 +59,10 @@ impl<'a> MoveLoop<'a> {
         }
         self.is_closed = true;
         self.deferred.pop_at(0)
+    }
+
+    pub fn release(self, worker: &mut Worker) {
+        self.picker.release(worker);
     }
 
     #[inline]

@@ -36,7 +36,7 @@ enum Stage {
 }
 
 /// Yields each legal move once, generating each stage only when it is reached. Its lists lie on the
-/// worker's move stack, which the node truncates when it is done.
+/// worker's move stack, until it is released.
 pub struct MovePicker<'a> {
     next_stage: Stage,
     tt_move: Option<Cell>,
@@ -53,8 +53,7 @@ pub struct MovePicker<'a> {
 }
 
 impl<'a> MovePicker<'a> {
-    pub fn new(worker: &Worker, node: &'a Node, depth: Depth) -> Self {
-        let tt_move = node.entry.and_then(|entry| entry.best);
+    pub fn new(worker: &Worker, node: &'a Node, depth: Depth, tt_move: Option<Cell>) -> Self {
         Self {
             next_stage: Stage::TtMove,
             tt_move: tt_move.filter(|&cell| worker.board.position().is_empty(cell)),
@@ -68,6 +67,10 @@ impl<'a> MovePicker<'a> {
         }
     }
 
+    /// Takes its lists off the move stack.
+    pub fn release(self, worker: &mut Worker) {
+        worker.move_stack.truncate(self.start);
+    }
     /// `losing` says that every move so far loses.
     pub fn next(&mut self, worker: &mut Worker, losing: bool) -> Option<PickedMove> {
         loop {

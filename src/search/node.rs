@@ -1,16 +1,36 @@
 //! What a node knows before its move loop, and the pruning and reductions that follow from it.
 
 use super::params::{self, Depth, PLY};
+use super::score::Value;
 use super::transposition::Entry;
 use super::window::Window;
-use crate::game::CellSet;
-use crate::threat::Threat;
+use crate::game::{Cell, CellSet};
+use crate::threat::{Board, Shape, Threat};
+
+/// What a move threatens.
+#[derive(Clone, Copy)]
+pub struct MoveKind {
+    threat: Threat,
+    /// Whether it makes an open three or better.
+    is_forcing: bool,
+}
+
+impl MoveKind {
+    pub fn of(board: &Board, cell: Cell) -> Self {
+        Self {
+            threat: board.threat(cell, board.turn()),
+            is_forcing: board.best_shape(cell) >= Shape::OpenThree,
+        }
+    }
+}
 
 /// An interior node.
 pub struct Node {
     pub entry: Option<Entry>,
     /// Whether the static evaluation is higher than two plies ago.
     pub improving: bool,
+    /// How far the static evaluation is above beta; 0 at a PV node.
+    pub surplus: Value,
     /// Whether so few cells are left that nothing is pruned or reduced.
     pub exact: bool,
     /// The only moves that may meet the opponent's threat, and the plies in which the others lose.
@@ -18,6 +38,11 @@ pub struct Node {
 }
 
 impl Node {
+    /// A node whose moves are all generated.
+    pub fn unpruned(defences: Option<(usize, CellSet)>) -> Self {
+        Self { entry: None, improving: false, surplus: 0, exact: true, defences }
+    }
+
     /// Late-move pruning (LMP): how many moves are searched, once one of them does not lose.
     pub fn move_limit(&self, depth: Depth) -> usize {
         if self.exact {
@@ -43,18 +68,24 @@ impl Node {
                 > params::policy_pruning_base() + params::policy_pruning_per_ply() * depth / PLY
     }
 
-    /// The depth that a move making `threat` uses up. A four is extended by costing less than a
-    /// ply.
-    pub fn cost(&self, threat: Threat) -> Depth {
+    /// The depth that a move uses up. Threats are extended by costing less than a ply.
+    pub fn cost(&self, kind: MoveKind) -> Depth {
         if self.exact {
             PLY
-        } else if threat >= Threat::MaybeFoulFour {
+        } else if kind.threat >= Threat::MaybeFoulFour {
             params::four_cost()
         } else if self.defences.is_some() {
             params::defence_cost()
+        } else if kind.is_forcing {
+            params::three_cost()
         } else {
             PLY
         }
+    }
+
+    /// The first move is reduced too, as far as the policy doubts it.
+    pub fn first_move_reduction(&self, neg_log_policy: i32) -> Depth {
+        if self.exact { 0 } else { neg_log_policy * params::first_move_policy() / 256 }
     }
 
     /// The late-move reduction (LMR) of the `count`th move.
@@ -63,16 +94,19 @@ impl Node {
         window: Window,
         count: usize,
         neg_log_policy: i32,
-        threat: Threat,
+        kind: MoveKind,
     ) -> Depth {
         if self.exact {
             return 0;
         }
         late_move_reduction(window.depth, count, neg_log_policy)
             + params::lmr_cut_node() * Depth::from(window.cut_node)
-            + params::lmr_bare_four() * Depth::from(threat == Threat::Four)
+            + params::lmr_bare_four() * Depth::from(kind.threat == Threat::Four)
+            + params::lmr_surplus() * self.surplus.clamp(-200, 200) / 100
             - params::lmr_pv_node() * Depth::from(PV)
-            - params::lmr_defending() * Depth::from(self.defences.is_some())
+            - params::lmr_forcing() * Depth::from(kind.is_forcing)
+            - params::lmr_tt_move()
+                * Depth::from(self.entry.is_some_and(|entry| entry.best.is_some()))
             - params::lmr_improving() * Depth::from(self.improving)
     }
 }

@@ -40,57 +40,75 @@ macro_rules! tunable {
 }
 
 tunable! {
-    aspiration_window = 45, 20;
+    aspiration_window = 37, 20;
 
-    /// In sixteenths: how much of the last move's gain in evaluation is extrapolated.
-    eval_momentum = 2, 3;
-    /// In 256ths: how much of the correction history is added to the static evaluation.
-    correction_weight = 172, 100;
+    /// In 256ths: how much of each correction history is added to the static evaluation. The last
+    /// two are worth about 8 Elo each.
+    correction_last_move = 116, 100;
+    correction_last_two = 100, 60;
+    correction_threats = 100, 60;
 
     /// Reverse futility pruning (RFP).
-    rfp_base = 31, 30;
-    rfp_per_ply = 49, 20;
-    rfp_improving = 40, 25;
-    rfp_threatened = 340, 100;
-    razor_base = 88, 50;
-    razor_per_ply = 121, 30;
+    rfp_base = 30, 30;
+    rfp_per_ply = 54, 20;
+    rfp_improving = 12, 25;
+    rfp_threatened = 280, 100;
+    razor_base = 48, 50;
+    razor_per_ply = 115, 30;
 
     /// What a move costs in depth. A four's cost includes its answer.
-    four_cost = 6, 4;
-    defence_cost = 20, 4;
+    four_cost = 4, 4;
+    defence_cost = 15, 4;
+    three_cost = 11, 4;
     /// Internal iterative reduction.
-    iir_reduction = 8, 8;
+    iir_reduction = 10, 8;
     /// Taken off the depth of the remaining moves each time that one raises alpha.
-    alpha_raise_reduction = 12, 6;
+    alpha_raise_reduction = 14, 6;
 
     /// Late-move pruning, in sixteenths of a move.
-    lmp_base = 44, 20;
-    lmp_per_ply = 10, 12;
-    lmp_improving = 28, 20;
+    lmp_base = 53, 20;
+    lmp_per_ply = 16, 12;
+    lmp_improving = 40, 20;
     /// Policy pruning: the greatest negative log policy of a move that is searched.
-    policy_pruning_base = 132, 35;
-    policy_pruning_per_ply = 28, 10;
+    policy_pruning_base = 113, 35;
+    policy_pruning_per_ply = 35, 10;
     /// How many more moves are searched, if all lose, before the node returns an unproven loss.
-    lmp_losing = 19, 16;
+    lmp_losing = 18, 16;
 
     /// Late-move reductions (LMR). Those from `lmr_pv_node` on are subtracted.
-    lmr_base = 9, 8;
-    lmr_move_count = 68, 22;
-    lmr_policy = 70, 22;
-    lmr_cut_node = 20, 10;
-    lmr_bare_four = 23, 10;
-    lmr_pv_node = 26, 10;
-    lmr_defending = 4, 10;
-    lmr_improving = 1, 6;
-    lmr_root = 24, 12;
+    lmr_base = 10, 8;
+    lmr_move_count = 70, 22;
+    lmr_policy = 53, 22;
+    lmr_cut_node = 17, 10;
+    lmr_bare_four = 35, 10;
+    /// For 100 of static evaluation above beta.
+    lmr_surplus = 7, 8;
+    lmr_pv_node = 21, 10;
+    lmr_forcing = 7, 8;
+    lmr_tt_move = 9, 10;
+    lmr_improving = 4, 6;
+    lmr_root = 23, 12;
+    /// In sixteenths: how much of its negative log policy counts for a root move.
+    lmr_root_policy = 11, 6;
+    /// In 256ths of the negative log policy: the reduction of a node's first move.
+    first_move_policy = 21, 16;
+    /// A reduced move that beats alpha by this margin is searched again this much deeper; worth
+    /// about 7 Elo.
+    deeper_margin = 80, 30;
+    deeper_extension = 12, 8;
 
-    singular_depth = 110, 24;
-    singular_margin = 14, 6;
-    singular_extension = 16, 8;
+    singular_depth = 100, 24;
+    singular_margin = 13, 6;
+    singular_extension = 11, 8;
+    /// Added if the other moves fail low by this further margin; worth about 12 Elo.
+    double_extension = 12, 8;
+    double_extension_margin = 60, 30;
+    /// Taken off a TT move that should fail high but is not singular; worth about 4 Elo.
+    negative_extension = 12, 8;
 
     leaf_vcf_fours = 9, 3;
 
     /// What a saturated history entry adds to a move's policy.
-    history_weight = 32, 35;
-    continuation_weight = 82, 35;
+    history_weight = 50, 35;
+    continuation_weight = 66, 35;
 }

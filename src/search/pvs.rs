@@ -5,18 +5,15 @@ use arrayvec::ArrayVec;
 use super::abdada::SharedMove;
 use super::move_loop::MoveLoop;
 use super::move_picker::PickedMove;
-use super::node::Node;
+use super::node::{MoveKind, Node};
 use super::params::{self, Depth, EXACT_CELLS, PLY};
 use super::score::{self, DRAW, INFINITY, UNPROVEN_LOSS, Value};
-use super::transposition::{Bound, Entry};
-use super::vcf::VcfLimits;
+use super::singular::Singularity;
+use super::transposition::{Bound, Entry, LeafData};
 use super::window::{SearchResult, Stopped, Window};
 use super::worker::{MAX_PLY, Worker};
 use crate::game::Cell;
 use crate::threat::Threat;
-
-/// The node limit of the VCF search at a leaf.
-const LEAF_VCF_NODES: u64 = 200;
 
 impl Worker<'_> {
     /// The fail-soft value of the position. `PV` nodes have an open window, and store their
@@ -31,11 +28,12 @@ impl Worker<'_> {
         } else if !self.board.has_legal_move() {
             Ok(DRAW)
         } else if ply >= MAX_PLY {
-            Ok(self.static_eval())
+            let leaf = self.leaf_data(None);
+            Ok(self.static_eval(leaf))
         } else if self.board.faces_four() {
             self.block_four::<PV>(window)
         } else if window.depth <= 0 {
-            self.leaf::<PV>(window)
+            self.quiescence::<PV>(window)
         } else if window.alpha >= score::win_at(ply + 3) {
             // Mate-distance pruning.
             Ok(window.alpha)
@@ -49,8 +47,7 @@ impl Worker<'_> {
     /// The four extension: a forced block costs no depth.
     fn block_four<const PV: bool>(&mut self, mut window: Window) -> SearchResult {
         let mut best = score::loss_at(self.board.ply() + 2);
-        let stack_entry = self.stack_entry();
-        (stack_entry.value, stack_entry.static_eval) = (None, None);
+        self.stack_entry().static_eval = None;
         for block in self.board.blocks() {
             self.tt.prefetch(self.board.key_after(block));
             self.make(block)?;
@@ -69,32 +66,6 @@ impl Worker<'_> {
         Ok(best)
     }
 
-    /// Quiescence: stands pat on the static evaluation, unless the side to move has a VCF.
-    fn leaf<const PV: bool>(&mut self, window: Window) -> SearchResult {
-        if PV
-            && let Some(entry) =
-                self.tt.probe(self.board.key(), self.board.ply()).filter(Entry::is_proof)
-        {
-            return Ok(entry.value);
-        }
-        let static_eval = self.static_eval();
-        if static_eval >= window.beta {
-            Ok(static_eval)
-        } else {
-            Ok(self.leaf_vcf::<PV>()?.unwrap_or(static_eval))
-        }
-    }
-
-    fn leaf_vcf<const PV: bool>(&mut self) -> Result<Option<Value>, Stopped> {
-        if !self.board.threats(self.board.turn()).has_at_least(Threat::MaybeFoulFour) {
-            return Ok(None);
-        }
-        self.vcf_attack::<PV>(
-            &mut VcfLimits::connected(self, params::leaf_vcf_fours() as usize, LEAF_VCF_NODES),
-            None,
-        )
-    }
-
     /// A node with depth left and a choice of moves.
     fn interior_node<const PV: bool>(&mut self, mut window: Window) -> SearchResult {
         let (key, ply) = (self.board.key(), self.board.ply());
@@ -103,7 +74,8 @@ impl Worker<'_> {
             window.depth = window.depth.min(self.board.empty_count() as Depth * PLY);
         }
         // Step 1. Transposition table cut-off.
-        let entry = self.tt.probe(key, ply);
+        let hit = self.tt.probe(key, ply);
+        let entry = hit.and_then(|hit| hit.entry);
         let answers = |entry: &Entry| {
             (entry.depth >= window.depth || entry.is_proof()) && entry.cuts_at(window.beta)
         };
@@ -112,7 +84,8 @@ impl Worker<'_> {
         }
 
         // Step 2. Static evaluation.
-        let static_eval = self.static_eval();
+        let leaf = self.leaf_data(hit);
+        let static_eval = self.static_eval(leaf);
         let earlier = ply.checked_sub(2).and_then(|ply| self.stack[ply].static_eval);
         let improving = earlier.is_none_or(|earlier| static_eval > earlier);
         // Step 3. Static pruning, on the TT value where that is a better bound.
@@ -120,7 +93,7 @@ impl Worker<'_> {
             let refines =
                 |entry: &Entry| !score::is_decisive(entry.value) && entry.cuts_at(static_eval);
             let eval = entry.filter(refines).map_or(static_eval, |entry| entry.value);
-            if let Some(value) = self.static_pruning(window, eval, improving)? {
+            if let Some(value) = self.static_pruning(window, leaf, eval, improving)? {
                 return Ok(value);
             }
         }
@@ -131,7 +104,8 @@ impl Worker<'_> {
         }
 
         // Step 5. The move loop.
-        let node = Node { entry, improving, exact, defences: self.board.forced_replies() };
+        let surplus = if PV { 0 } else { static_eval - window.beta };
+        let node = Node { entry, improving, surplus, exact, defences: self.board.forced_replies() };
         let (value, best) = self.try_moves::<PV>(window, &node, None)?;
 
         // Step 6. Update the transposition table and the correction history.
@@ -141,11 +115,10 @@ impl Worker<'_> {
             Some(_) => Bound::Exact,
         };
         let found = Entry { best, value, bound, depth: window.depth };
-        self.tt.store(key, ply, found);
+        self.tt.store(key, ply, leaf, found);
         if !score::is_decisive(value) && found.cuts_at(static_eval) {
-            self.history.update_correction(
-                self.board.turn(),
-                self.last_move(),
+            self.history.correction.update(
+                &self.correction_key(),
                 value - static_eval,
                 window.depth,
             );
@@ -158,6 +131,7 @@ impl Worker<'_> {
     fn static_pruning(
         &mut self,
         window: Window,
+        leaf: LeafData,
         eval: Value,
         improving: bool,
     ) -> Result<Option<Value>, Stopped> {
@@ -175,7 +149,7 @@ impl Worker<'_> {
         let razor = params::razor_base()
             + params::razor_per_ply() * window.depth * (window.depth + 4 * PLY) / (5 * PLY * PLY);
         if eval + razor.max(0) <= window.alpha {
-            return Ok(Some(self.leaf_vcf::<false>()?.unwrap_or(eval)));
+            return Ok(Some(self.leaf_vcf::<false>(leaf)?.unwrap_or(eval)));
         }
         Ok(None)
     }
@@ -188,7 +162,6 @@ impl Worker<'_> {
         node: &Node,
         excluded: Option<Cell>,
     ) -> Result<(Value, Option<Cell>), Stopped> {
-        let stack_height = self.move_stack.len();
         let mut move_loop = MoveLoop::new(self, node, window.depth, excluded);
         let loss_by_threat =
             node.defences.as_ref().map(|(plies, _)| score::loss_at(self.board.ply() + plies));
@@ -207,7 +180,8 @@ impl Worker<'_> {
 
             best_value = best_value.max(value);
             if value >= window.beta {
-                self.update_history(pick.cell, &failed, window.depth);
+                let (turn, previous) = (self.board.turn(), self.last_move());
+                self.history.update(turn, previous, pick.cell, &failed, window.depth);
             }
             if value > window.alpha {
                 (best, window.alpha) = (Some(pick.cell), value);
@@ -221,11 +195,11 @@ impl Worker<'_> {
             // If the list is full, the later moves get no history malus.
             let _ = failed.try_push(pick.cell);
         }
-        self.move_stack.truncate(stack_height);
-        Ok((
-            if move_loop.has_unproven_loss { best_value.max(UNPROVEN_LOSS) } else { best_value },
-            best,
-        ))
+        if move_loop.has_unproven_loss {
+            best_value = best_value.max(UNPROVEN_LOSS);
+        }
+        move_loop.release(self);
+        Ok((best_value, best))
     }
 
     /// The PVS re-search ladder for a move just made: a reduced null-window search, then one at
@@ -233,13 +207,16 @@ impl Worker<'_> {
     pub(super) fn search_later_move<const PV: bool>(
         &mut self,
         window: Window,
-        depth: Depth,
+        mut depth: Depth,
         reduction: Depth,
     ) -> SearchResult {
         let reduced = (depth - reduction).clamp(depth.min(1), depth);
         let null_window = window.null_window();
         let mut value = -self
             .search::<false>(null_window.negated(reduced, reduced < depth || !window.cut_node))?;
+        if reduced < depth && value > window.alpha + params::deeper_margin() {
+            depth += params::deeper_extension();
+        }
         if value > window.alpha && reduced < depth && !score::is_win(value) {
             value = -self.search::<false>(null_window.negated(depth, !window.cut_node))?;
         }
@@ -257,14 +234,17 @@ impl Worker<'_> {
         pick: PickedMove,
         count: usize,
     ) -> SearchResult {
-        let threat = self.board.threat(pick.cell, self.board.turn());
-        let mut depth = window.depth - node.cost(threat);
-        if count == 1 && self.is_singular(window, node, pick.cell)? {
-            depth += params::singular_extension();
+        let kind = MoveKind::of(&self.board, pick.cell);
+        let mut depth = window.depth - node.cost(kind);
+        if count == 1 {
+            match self.singularity::<PV>(window, node, pick.cell)? {
+                Singularity::Extension(extension) => {
+                    depth += extension - node.first_move_reduction(pick.neg_log_policy)
+                }
+                Singularity::MultiCut(value) => return Ok(value),
+            }
         }
-        if depth > 0 {
-            self.tt.prefetch(self.board.key_after(pick.cell));
-        }
+        self.tt.prefetch(self.board.key_after(pick.cell));
         self.make(pick.cell)?;
         let value = if count == 1 {
             -self.search::<PV>(window.negated(depth, !PV && !window.cut_node))?
@@ -272,40 +252,10 @@ impl Worker<'_> {
             self.search_later_move::<PV>(
                 window,
                 depth,
-                node.reduction::<PV>(window, count, pick.neg_log_policy, threat),
+                node.reduction::<PV>(window, count, pick.neg_log_policy, kind),
             )?
         };
         self.undo();
         Ok(value)
-    }
-
-    /// The test for a singular extension: whether `cell` is the TT move, and all others fail low
-    /// against a margin below its value.
-    fn is_singular(&mut self, window: Window, node: &Node, cell: Cell) -> Result<bool, Stopped> {
-        let Some(entry) = node.entry.filter(|entry| entry.best == Some(cell)) else {
-            return Ok(false);
-        };
-        let is_trusted = entry.bound != Bound::Upper
-            && entry.depth >= window.depth - 3 * PLY
-            && !score::is_decisive(entry.value);
-        if node.exact
-            || window.depth < params::singular_depth()
-            || !is_trusted
-            || self.board.ply() >= 2 * self.root_depth
-        {
-            return Ok(false);
-        }
-        let beta =
-            (entry.value - params::singular_margin() * window.depth / PLY).max(UNPROVEN_LOSS + 1);
-        let others = Window { alpha: beta - 1, beta, depth: window.depth / 2, ..window };
-        Ok(self.try_moves::<false>(others, node, Some(cell))?.0 < beta)
-    }
-
-    /// Updates the histories after a cut-off, unless by a four: a four forces its reply wherever it
-    /// is played, so it says little about the cell.
-    fn update_history(&self, cell: Cell, failed: &[Cell], depth: Depth) {
-        if !self.board.makes_four(cell, self.board.turn()) {
-            self.history.update(self.board.turn(), self.last_move(), cell, failed, depth);
-        }
     }
 }

@@ -9,7 +9,7 @@ use crate::game::{Cell, Game};
 pub enum Purpose {
     /// For the move: time is not spent on a forced one.
     Play,
-    /// For the score too.
+    /// For the score too: a VCT search looks for wins that the main search misses.
     Analysis,
 }
 

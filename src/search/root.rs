@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 
 use super::abdada::SharedMove;
+use super::move_picker::PickedMove;
 use super::node::late_move_reduction;
 use super::params::{self, Depth, EXACT_CELLS, PLY};
 use super::score::{self, INFINITY, MAX_EVAL, Value};
 use super::vcf::VcfLimits;
+use super::vct::Vct;
 use super::window::{SearchResult, Stopped, Window};
 use super::worker::Worker;
 use crate::game::Cell;
@@ -22,6 +24,8 @@ pub struct RootMove {
     /// A decisive value is a proof, and the move is not searched again.
     pub value: Value,
     pub depth: u32,
+    /// The nodes spent on it in all iterations.
+    pub nodes: u64,
     /// Far from every stone, and so searched only if too few other moves are left.
     is_remote: bool,
     /// How far its policy is below the best; 0 once it has been the best move.
@@ -33,6 +37,11 @@ impl RootMove {
         self.pv[0]
     }
 
+    /// Records that it is the best move, or wins.
+    fn set_line(&mut self, pv: Vec<Cell>, value: Value, depth: u32) {
+        *self = Self { pv, value, depth, nodes: self.nodes, is_remote: false, neg_log_policy: 0 };
+    }
+
     /// Searches the move as the `count`th at the root.
     fn search(&self, worker: &mut Worker, window: Window, count: usize) -> SearchResult {
         let is_exact = worker.board.empty_count() <= EXACT_CELLS + 1;
@@ -41,8 +50,11 @@ impl RootMove {
         let value = if count == 1 {
             -worker.search::<true>(window.negated(depth, false))?
         } else {
-            let reduction =
-                late_move_reduction(window.depth, count, self.neg_log_policy) - params::lmr_root();
+            let reduction = late_move_reduction(
+                window.depth,
+                count,
+                self.neg_log_policy * params::lmr_root_policy() / 16,
+            ) - params::lmr_root();
             worker.search_later_move::<true>(window, depth, if is_exact { 0 } else { reduction })?
         };
         worker.undo();
@@ -61,7 +73,8 @@ pub struct Root {
 impl Root {
     /// Orders `cells`, and scores those that the threats on the board decide.
     pub fn new(worker: &mut Worker, cells: &[Cell], line_count: usize) -> Self {
-        let (static_eval, recent) = (worker.static_eval(), worker.recent_moves());
+        let leaf = worker.leaf_data(None);
+        let (static_eval, recent) = (worker.static_eval(leaf), worker.recent_moves());
         let board = &worker.board;
         let forced = board.forced_replies();
         let quick_win = board.quick_win();
@@ -85,6 +98,7 @@ impl Root {
                 pv: vec![cell],
                 value,
                 depth: score::is_decisive(value).into(),
+                nodes: 0,
                 is_remote: !is_near(cell),
                 neg_log_policy: best_policy - policy,
             }
@@ -155,14 +169,31 @@ impl Root {
                     continue;
                 }
                 if let Some(value) = worker.vcf_try_four::<true>(&mut limits, cell)? {
-                    let pv = worker.stack_entry().pv.clone();
-                    self.moves[index] =
-                        RootMove { pv, value, depth: 1, is_remote: false, neg_log_policy: 0 };
+                    self.moves[index].set_line(worker.stack_entry().pv.clone(), value, 1);
                     self.sort_moves();
                 }
             }
         }
         Ok(())
+    }
+
+    /// Gives the VCT search its share of the nodes, for the moves that are undecided.
+    pub fn search_vct(&mut self, worker: &mut Worker, vct: &mut Vct) -> Result<(), Stopped> {
+        vct.resume(worker, |worker, vct, budget| {
+            for cell in Vec::from_iter(self.moves.iter().map(RootMove::cell)) {
+                let index = self.index_of(cell);
+                let RootMove { value, neg_log_policy, .. } = self.moves[index];
+                if !self.is_decisive()
+                    && !score::is_decisive(value)
+                    && let Some(value) =
+                        worker.vct_try_threat(vct, PickedMove { cell, neg_log_policy }, budget)?
+                {
+                    self.moves[index].set_line(vec![cell], value, worker.root_depth as u32);
+                    self.sort_moves();
+                }
+            }
+            Ok(self.is_decisive())
+        })
     }
 
     /// Searches every line to `depth`. If stopped, the moves are still in the best order known.
@@ -245,14 +276,14 @@ impl Root {
     ) -> SearchResult {
         let line = &mut self.moves[index];
         let (cell, depth) = (line.cell(), (window.depth / PLY) as u32);
-        let shared_move = worker.shared_move(cell, window.depth);
+        let (shared_move, nodes_before) = (worker.shared_move(cell, window.depth), worker.nodes);
         let value = SharedMove::share(shared_move, *window, || {
             line.search(worker, *window, index - rank + 1)
         })?;
+        line.nodes += worker.nodes - nodes_before;
         if value > window.alpha {
             worker.extend_pv(cell);
-            let pv = worker.stack_entry().pv.clone();
-            *line = RootMove { pv, value, depth, is_remote: false, neg_log_policy: 0 };
+            line.set_line(worker.stack_entry().pv.clone(), value, depth);
             self.moves[rank..=index].rotate_right(1);
             window.alpha = value;
         } else if score::is_loss(value) {

@@ -16,6 +16,7 @@ use super::root::{Root, RootMove};
 use super::score;
 use super::time::TimeManager;
 use super::transposition::TranspositionTable;
+use super::vct::Vct;
 use super::window::Stopped;
 use super::worker::{CHECK_INTERVAL, StopCheck, Worker};
 use crate::platform::Instant;
@@ -126,17 +127,23 @@ impl<'a> SharedSearch<'a> {
             if !root.is_decisive() {
                 worker.handle = start_helpers(&root);
             }
+            // In play, its nodes cost more Elo than its wins gain.
+            let mut vct = (purpose == Purpose::Analysis).then(|| Vct::new(self.board.turn()));
             let (mut depth, mut stable_depths) = (0, 0);
             while depth < self.last_depth() {
                 let previous = root.lines()[0].cell();
                 depth = self.deepen(&mut worker, &mut root, depth + 1)?;
+                if let Some(vct) = &mut vct {
+                    root.search_vct(&mut worker, vct)?;
+                }
                 root.prefer_stubborn_defence(&mut worker);
                 report(&root, worker.nodes);
                 stable_depths =
                     if root.lines()[0].cell() == previous { stable_depths + 1 } else { 0 };
+                let node_share = (root.lines()[0].nodes * 100 / worker.nodes.max(1)) as u32;
                 if root.is_decisive()
                     || stops_if_forced && root.is_forced()
-                    || time_manager.is_spent(started.elapsed(), stable_depths)
+                    || time_manager.is_spent(started.elapsed(), stable_depths, node_share)
                 {
                     break;
                 }

@@ -8,7 +8,7 @@ use super::limits::{Clock, Limits};
 /// Kept back from a clock for the time that a reply takes to reach the other side.
 const MOVE_OVERHEAD: Duration = Duration::from_millis(20);
 /// A game is expected to last at most this many more moves of ours.
-const MOVES_TO_GO: u32 = 18;
+const MOVES_TO_GO: u32 = 14;
 
 /// Covers the pipes, and a busy machine that leaves the engine or the referee waiting for a core.
 const REFEREE_MARGIN: Duration = Duration::from_millis(60);
@@ -62,10 +62,14 @@ impl TimeManager {
         }
     }
 
-    /// Whether to stop after an iteration. The longer the best move has been stable, the sooner.
-    pub fn is_spent(&self, elapsed: Duration, stable_depths: u32) -> bool {
-        let percent = 130 - 10 * stable_depths.min(7);
-        self.soft_limit.is_some_and(|soft_limit| elapsed >= soft_limit / 100 * percent)
+    /// Whether to stop after an iteration: the sooner, the longer the best move has been stable and
+    /// the greater its percentage of the nodes.
+    pub fn is_spent(&self, elapsed: Duration, stable_depths: u32, node_share: u32) -> bool {
+        let by_stability = 150 - 14 * stable_depths.min(7);
+        let by_share = 181 - 116 * node_share.min(100) / 100;
+        self.soft_limit.is_some_and(|soft_limit| {
+            elapsed >= (soft_limit / 10_000).saturating_mul(by_stability * by_share)
+        })
     }
 }
 
@@ -97,7 +101,7 @@ fn share_of(clock: Clock, empty_cells: usize) -> (Duration, Duration) {
     let usable = clock.remaining.saturating_sub(MOVE_OVERHEAD);
     let moves_left = MOVES_TO_GO.min(empty_cells as u32 / 2 + 1);
     let usual = (usable / moves_left).saturating_add(clock.increment / 2);
-    let most = usual.saturating_mul(3).min(usable / 2);
+    let most = usual.saturating_mul(4).min(usable / 2);
     (usual.min(most), most)
 }
 

@@ -35,34 +35,66 @@ impl Entry {
     }
 }
 
-/// An [`Entry`] with its epoch and generation. From the low bits: value 16, epoch 16, depth 12,
-/// move 11 (the top bit says that there is one), bound 2, generation 7.
+/// What the quiescence search has found in a position. Half of all evaluations are repeats, so this
+/// is kept for leaves too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LeafData {
+    /// The evaluator's value, within ±[`MAX_EVAL`](score::MAX_EVAL).
+    pub value: Value,
+    /// Whether a VCF search has failed.
+    pub lacks_vcf: bool,
+}
+
+impl LeafData {
+    fn pack(self) -> u16 {
+        (self.value << 1) as u16 | u16::from(self.lacks_vcf)
+    }
+
+    fn unpack(tag: u16) -> Self {
+        Self { value: Value::from(tag as i16) >> 1, lacks_vcf: tag & 1 != 0 }
+    }
+}
+
+/// All that the table holds of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hit {
+    pub leaf: LeafData,
+    /// `None` if its moves have not been searched.
+    pub entry: Option<Entry>,
+}
+
+/// An optional [`Entry`] with its epoch and generation. From the low bits: value 16, epoch 16,
+/// depth 12, move 11 (the top bit says that there is one), bound 2 (0 if there is no entry),
+/// generation 7.
 #[derive(Clone, Copy)]
 struct Packed(u64);
 
 impl Packed {
     const GENERATION_MASK: u8 = 0x7f;
 
-    fn new(entry: Entry, epoch: u16, generation: u8) -> Self {
-        let best = entry.best.map_or(0, |cell| cell.index() as u64 | 1 << 10);
-        Self(
+    fn new(entry: Option<Entry>, epoch: u16, generation: u8) -> Self {
+        let entry = entry.map_or(0, |entry| {
+            let best = entry.best.map_or(0, |cell| cell.index() as u64 | 1 << 10);
             u64::from(entry.value as u16)
-                | u64::from(epoch) << 16
                 | (entry.depth.clamp(0, 0xfff) as u64) << 32
                 | best << 44
                 | (entry.bound as u64) << 55
-                | u64::from(generation) << 57,
-        )
+        });
+        Self(entry | u64::from(epoch) << 16 | u64::from(generation) << 57)
     }
 
-    fn entry(self) -> Entry {
-        Entry {
+    fn entry(self) -> Option<Entry> {
+        let bounds = [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)];
+        Some(Entry {
+            bound: bounds[(self.0 >> 55 & 3) as usize]?,
             best: (self.0 >> 54 & 1 != 0).then(|| Cell::from_index((self.0 >> 44) as usize)),
             value: (self.0 as i16).into(),
-            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact]
-                [(self.0 >> 55 & 3) as usize],
-            depth: (self.0 >> 32 & 0xfff) as Depth,
-        }
+            depth: self.depth(),
+        })
+    }
+
+    fn depth(self) -> Depth {
+        (self.0 >> 32 & 0xfff) as Depth
     }
 
     fn epoch(self) -> u16 {
@@ -96,7 +128,7 @@ impl TranspositionTable {
         self.epoch = self.epoch.checked_add(1).unwrap_or_else(|| {
             // Only what was written is zeroed, so that untouched pages stay unmapped.
             let slots = self.buckets.as_flattened().iter();
-            slots.filter(|slot| slot.peek() != 0).for_each(|slot| slot.write(0, 0));
+            slots.filter(|slot| slot.peek() != 0).for_each(|slot| slot.write(0, 0, 0));
             1
         });
     }
@@ -106,32 +138,38 @@ impl TranspositionTable {
         self.generation = (self.generation + 1) & Packed::GENERATION_MASK;
     }
 
-    /// The entry for a position at `ply`, with a decisive value counted from the root.
-    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let packed = self.bucket(key).iter().find_map(|slot| self.read(slot, key))?;
-        let entry = packed.entry();
-        let value = score::shifted(entry.value, ply as i32);
-        Some(Entry { value, ..entry })
+    /// What is known of a position at `ply`, with a decisive value counted from the root.
+    #[inline]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Hit> {
+        let (_, packed, tag) = self.find(key)?;
+        let shifted =
+            |entry: Entry| Entry { value: score::shifted(entry.value, ply as i32), ..entry };
+        Some(Hit { leaf: LeafData::unpack(tag), entry: packed.entry().map(shifted) })
     }
 
-    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+    /// Stores `leaf`, and keeps the position's entry.
+    pub fn store_leaf(&self, key: u64, leaf: LeafData) {
+        let (slot, packed) = match self.find(key) {
+            Some((slot, packed, _)) => (slot, packed),
+            None => (self.victim(key), Packed::new(None, self.epoch, self.generation)),
+        };
+        slot.write(key, packed.0, leaf.pack());
+    }
+
+    pub fn store(&self, key: u64, ply: usize, leaf: LeafData, mut entry: Entry) {
         entry.value = score::shifted(entry.value, -(ply as i32));
-        let bucket = self.bucket(key);
-        let same = bucket.iter().find_map(|slot| Some((slot, self.read(slot, key)?)));
-        let slot = if let Some((slot, packed)) = same {
-            let old = packed.entry();
+        let same = self.find(key);
+        if let Some((_, packed, _)) = same
+            && let Some(old) = packed.entry()
+        {
             let is_deeper = packed.age(self.generation) == 0 && old.depth > entry.depth + 3 * PLY;
             if !entry.is_proof() && (old.is_proof() || is_deeper && entry.bound != Bound::Exact) {
                 return;
             }
             entry.best = entry.best.or(old.best);
-            slot
-        } else {
-            let victim =
-                bucket.iter().min_by_key(|slot| self.replacement_priority(Packed(slot.peek())));
-            victim.expect("a bucket has slots")
-        };
-        slot.write(key, Packed::new(entry, self.epoch, self.generation).0);
+        }
+        let slot = same.map_or_else(|| self.victim(key), |(slot, ..)| slot);
+        slot.write(key, Packed::new(Some(entry), self.epoch, self.generation).0, leaf.pack());
     }
 
     /// Prefetches the bucket of `key`.
@@ -146,15 +184,26 @@ impl TranspositionTable {
         }
     }
 
-    fn read(&self, slot: &LocklessSlot, key: u64) -> Option<Packed> {
-        slot.read(key).map(Packed).filter(|packed| packed.epoch() == self.epoch)
+    #[inline]
+    fn find(&self, key: u64) -> Option<(&LocklessSlot, Packed, u16)> {
+        self.bucket(key).iter().find_map(|slot| {
+            let (word, tag) = slot.read(key)?;
+            (Packed(word).epoch() == self.epoch).then_some((slot, Packed(word), tag))
+        })
+    }
+
+    fn victim(&self, key: u64) -> &LocklessSlot {
+        let slots = self.bucket(key).iter();
+        slots
+            .min_by_key(|slot| self.replacement_priority(Packed(slot.peek())))
+            .expect("a bucket has slots")
     }
 
     fn replacement_priority(&self, packed: Packed) -> Depth {
         if packed.epoch() != self.epoch {
             return Depth::MIN;
         }
-        packed.entry().depth - 4 * PLY * Depth::from(packed.age(self.generation))
+        packed.depth() - 4 * PLY * Depth::from(packed.age(self.generation))
     }
 
     fn bucket(&self, key: u64) -> &Bucket {
@@ -170,19 +219,35 @@ mod tests {
         Entry { best: Cell::new(31, 31), value, bound: Bound::Lower, depth: 200 * PLY }
     }
 
+    const LEAF: LeafData = LeafData { value: -score::MAX_EVAL, lacks_vcf: true };
+
     #[test]
     fn a_win_keeps_its_distance_from_the_position() {
         let tt = TranspositionTable::new(1024).unwrap();
-        tt.store(7, 4, entry(score::win_at(9)));
-        assert_eq!(tt.probe(7, 10), Some(entry(score::win_at(15))));
+        tt.store(7, 4, LEAF, entry(score::win_at(9)));
+        assert_eq!(
+            tt.probe(7, 10),
+            Some(Hit { leaf: LEAF, entry: Some(entry(score::win_at(15))) })
+        );
         assert_eq!(tt.probe(8, 10), None);
+    }
+
+    #[test]
+    fn leaf_data_is_stored_alone_or_beside_an_entry() {
+        let tt = TranspositionTable::new(1024).unwrap();
+        tt.store_leaf(7, LEAF);
+        assert_eq!(tt.probe(7, 0), Some(Hit { leaf: LEAF, entry: None }));
+        tt.store(7, 0, LEAF, entry(-5));
+        let leaf = LeafData { value: score::MAX_EVAL, lacks_vcf: false };
+        tt.store_leaf(7, leaf);
+        assert_eq!(tt.probe(7, 0), Some(Hit { leaf, entry: Some(entry(-5)) }));
     }
 
     #[test]
     fn an_entry_does_not_return_when_the_epoch_wraps() {
         let mut tt = TranspositionTable::new(1024).unwrap();
-        tt.store(7, 0, entry(-5));
-        assert_eq!(tt.probe(7, 0), Some(entry(-5)));
+        tt.store(7, 0, LEAF, entry(-5));
+        assert!(tt.probe(7, 0).is_some());
         for _ in 0..70_000 {
             tt.clear();
             assert_eq!(tt.probe(7, 0), None);

@@ -1,10 +1,11 @@
 //! The state of one search thread.
 
 use super::abdada::{BusyHandle, SharedMove};
+use super::correction::CorrectionKey;
 use super::history::History;
-use super::params::{self, ABDADA_MIN_DEPTH, Depth};
+use super::params::{ABDADA_MIN_DEPTH, Depth};
 use super::score::{self, MAX_EVAL, Value};
-use super::transposition::TranspositionTable;
+use super::transposition::{Hit, LeafData, TranspositionTable};
 use super::window::Stopped;
 use crate::eval::{Evaluator, Weights};
 use crate::game::Cell;
@@ -26,8 +27,7 @@ pub trait StopCheck {
 #[derive(Clone, Default)]
 pub struct StackEntry {
     pub pv: Vec<Cell>,
-    /// The raw evaluation, and the static evaluation made of it; `None` when facing a four.
-    pub value: Option<Value>,
+    /// `None` when facing a four.
     pub static_eval: Option<Value>,
 }
 
@@ -101,16 +101,22 @@ impl<'a> Worker<'a> {
         self.move_stack.clear();
     }
 
-    /// The static evaluation: the evaluator's value, plus its momentum and the correction history.
-    pub fn static_eval(&mut self) -> Value {
+    /// The position's leaf data, from `hit` or else evaluated and stored.
+    #[inline]
+    pub fn leaf_data(&mut self, hit: Option<Hit>) -> LeafData {
+        hit.map(|hit| hit.leaf).unwrap_or_else(|| {
+            let value = self.evaluator.value(&self.board).clamp(-MAX_EVAL, MAX_EVAL);
+            let leaf = LeafData { value, lacks_vcf: false };
+            self.tt.store_leaf(self.board.key(), leaf);
+            leaf
+        })
+    }
+
+    /// The static evaluation: the evaluator's value, plus the correction history.
+    pub fn static_eval(&mut self, leaf: LeafData) -> Value {
         const LIMIT: Value = MAX_EVAL - 500;
-        let value = self.evaluator.value(&self.board);
-        self.stack_entry().value = Some(value);
-        let before = self.board.ply().checked_sub(1).and_then(|ply| self.stack[ply].value);
-        let trend = before.map_or(0, |before| (value + before) * params::eval_momentum() / 16);
-        let static_eval =
-            (value + trend + self.history.correction(self.board.turn(), self.last_move()))
-                .clamp(-LIMIT, LIMIT);
+        let correction = self.history.correction.get(&self.correction_key());
+        let static_eval = (leaf.value + correction).clamp(-LIMIT, LIMIT);
         self.stack_entry().static_eval = Some(static_eval);
         static_eval
     }
@@ -136,6 +142,13 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn is_busy_elsewhere(&self, cell: Cell, depth: Depth) -> bool {
         self.shared_move(cell, depth).is_some_and(|shared| shared.is_busy_elsewhere())
+    }
+
+    pub fn correction_key(&self) -> CorrectionKey {
+        CorrectionKey::new(
+            &self.board,
+            self.recent_moves().map(|cell| cell.unwrap_or(Cell::from_index(0))),
+        )
     }
 
     /// The last move, or any cell if there was none.

@@ -99,6 +99,11 @@ impl<'a> Board<'a> {
         self.states[cell.index()].shapes(color)
     }
 
+    /// The best shape that the side to move would make on `cell`.
+    pub fn best_shape(&self, cell: Cell) -> Shape {
+        self.shapes(cell, self.turn()).into_iter().fold(Shape::Dead, Shape::max)
+    }
+
     pub fn threats(&self, color: Color) -> &Threats {
         &self.threats[color]
     }
@@ -159,6 +164,12 @@ impl<'a> Board<'a> {
                 }
             },
         );
+    }
+
+    /// A null move, which a second one takes back. It is no ply, and an evaluator does not see it.
+    pub fn pass(&mut self) {
+        self.position.set_turn(!self.turn());
+        self.key ^= zobrist::WHITE_TO_MOVE;
     }
 
     /// Takes back the last move.

@@ -2,7 +2,7 @@
 
 use crate::game::{CELL_COUNT, Cell, Color, Position};
 
-const WHITE_TO_MOVE: u64 = split_mix(2 * CELL_COUNT as u64);
+pub const WHITE_TO_MOVE: u64 = split_mix(2 * CELL_COUNT as u64);
 
 static STONES: [[u64; 2]; CELL_COUNT] = {
     let mut keys = [[0; 2]; CELL_COUNT];

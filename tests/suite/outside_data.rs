@@ -84,6 +84,40 @@ fn wins_by_fours_are_found() {
 
 #[test]
 #[ignore = "needs INAROW_DATA"]
+fn analysis_proves_wins_by_threats_with_a_line_that_replays() {
+    let puzzles = table("renju-threat-puzzles.tsv");
+    let puzzles: Vec<_> = puzzles.iter().filter(|row| row[4] == "15").step_by(12).collect();
+    let is_solved = |[turn, black, white, _, _, _, _, _]: &&&[String; 8]| {
+        let setup = renju_setup(black, white, turn);
+        let output = replies(&["--strict"], format!("{setup}analyze nodes 100000\n"));
+        let Some(info) = output.lines().rfind(|line| line.contains(" score win ")) else {
+            return false;
+        };
+        let (_, line) = info.split_once(" pv ").unwrap();
+        let ending = replies(&["--strict"], format!("{setup}moves {line}\n"));
+        assert!(ending.ends_with(&format!("result {turn} wins\nok\n")), "{setup}{line}");
+        true
+    };
+    let solved = puzzles.iter().filter(is_solved).count();
+    assert!(solved * 100 >= puzzles.len() * 90, "{solved} of {}", puzzles.len());
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn analysis_finds_the_reported_short_wins() {
+    for (number, best, plies) in [(1, "h6", 9), (2, "i10", 11), (3, "k8", 9), (4, "g10", 9)] {
+        let file = data_path(&format!("reported/search-misses-{number}.sgf"));
+        let script =
+            format!("set coords names\nload \"{}\"\nanalyze nodes 100000\n", file.display());
+        let output = replies(&["--strict"], script);
+        let info = output.lines().rfind(|line| line.starts_with("info ")).unwrap();
+        let found = (1..=plies).any(|plies| info.contains(&format!(" score win {plies} ")));
+        assert!(found && info.contains(&format!(" pv {best} ")), "{info}");
+    }
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
 fn every_puzzle_is_solved_with_a_line_that_replays() {
     for [turn, black, white, _, _] in table("renju-four-chains.tsv") {
         let setup = renju_setup(&black, &white, &turn);

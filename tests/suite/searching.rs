@@ -85,6 +85,37 @@ fn announced_wins_come_true() {
     }
 }
 
+/// Only analysis has the VCT search. Each engine has a transposition table of its own, so that no
+/// false proof can confirm itself.
+#[test]
+fn wins_announced_by_analysis_come_true() {
+    let mut announced = 0;
+    for (&rule, seed) in Rule::ALL.iter().cycle().zip(0..15) {
+        let (mut analyst, mut defender) = (opened(Rules::gomoku(rule), seed, 12), Engine::new());
+        let attacker = analyst.game().unwrap().position().turn();
+        let mut is_proven = false;
+        while let Some(game) = analyst.game().ok().filter(|game| game.outcome().is_none()).cloned()
+        {
+            let cell = if game.position().turn() == attacker {
+                let best = analyst.analyze(&nodes(20_000), &mut ()).unwrap();
+                assert!(!is_proven || matches!(best.score, Score::Win(_)), "{game:?}");
+                is_proven = matches!(best.score, Score::Win(_));
+                if !is_proven && game.moves().len() >= 18 {
+                    break;
+                }
+                best.pv[0]
+            } else {
+                defender.set_game(game);
+                defender.choose(&nodes(20_000), &mut ()).unwrap()
+            };
+            analyst.play(&[cell]).unwrap();
+        }
+        assert!(!is_proven || analyst.game().unwrap().outcome() == Some(Outcome::Win(attacker)));
+        announced += usize::from(is_proven);
+    }
+    assert!(announced >= 5, "{announced}");
+}
+
 #[test]
 fn several_threads_play_soundly() {
     for (&rule, seed) in Rule::ALL.iter().zip(0..) {

@@ -65,13 +65,8 @@ pub fn expand(board: &Board, attacker: Color, scope: SolveScope, plies: usize) -
     let is_in_scope = |cell| match scope {
         _ if !attacks => true,
         SolveScope::Fours => board.makes_four(cell, attacker),
-        SolveScope::Threats => has_threat || best_shape(board, cell) >= Shape::OpenTwo,
+        SolveScope::Threats => has_threat || board.best_shape(cell) >= Shape::OpenTwo,
         SolveScope::All => true,
     };
     Expansion::Moves(cells.iter().filter(|&cell| is_in_scope(cell) && board.allows(cell)).collect())
-}
-
-/// The best shape that the side to move would make on `cell`.
-pub fn best_shape(board: &Board, cell: Cell) -> Shape {
-    board.shapes(cell, board.turn()).into_iter().fold(Shape::Dead, Shape::max)
 }

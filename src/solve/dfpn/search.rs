@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::moves::{self, Expansion, SolveScope};
+use super::moves::{Expansion, SolveScope};
 use super::proof_numbers::{Child, ProofNumbers, Selection};
 use super::state::{Search, subproblem};
 use crate::game::{CELL_COUNT, Cell, CellSet};
@@ -177,7 +177,7 @@ impl Search<'_, '_> {
         for (cell, &policy) in cells.iter().zip(&policies) {
             let neg_log_policy = (best - policy) as u32;
             let mut child = match self.attacks() {
-                true => Child::attack(cell, moves::best_shape(&self.board, cell), neg_log_policy),
+                true => Child::attack(cell, self.board.best_shape(cell), neg_log_policy),
                 false => Child::defence(cell, neg_log_policy),
             };
             if is_thorough || policies.len() <= FEW_MOVES {
