@@ -43,7 +43,9 @@ class Tuner:
                 self.command(signs, 1),
                 self.command(signs, -1),
             ]
-            limits = ["--games", "2", "--nodes", str(self.arguments.nodes), "--draw-after", "110"]
+            nodes = self.arguments.nodes
+            limit = ["--nodes", str(nodes)] if nodes else ["--clock", self.arguments.clock]
+            limits = ["--games", "2", *limit, "--draw-after", "110"]
             report = subprocess.check_output(
                 [*match, *limits, "--openings", opening.name], text=True
             )
@@ -69,7 +71,8 @@ def main() -> None:
     parser.add_argument("params", type=Path, help="src/search/params.rs, or a copy")
     parser.add_argument("openings", type=Path, help="from `inarow openings`, for 15x15 freestyle")
     parser.add_argument("--rounds", type=int, default=5000, help="pairs of games")
-    parser.add_argument("--nodes", type=int, default=10_000)
+    parser.add_argument("--clock", default="0.3+0.003", help="seconds for a game, and for a move")
+    parser.add_argument("--nodes", type=int, help="for each move, in place of the clock")
     parser.add_argument(
         "--rate", type=float, default=0.015, help="the share of a step that one win is worth"
     )
