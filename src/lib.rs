@@ -73,6 +73,7 @@ pub use game::{
     OpeningError, OpeningRule, Outcome, Position, Rule, Rules, RulesError, Seat, SetupError, Stage,
     Zone,
 };
+pub use platform::Shard;
 pub use protocol::{
     Conversation, Dialect, Host, Input, ServeError, SessionOptions, Storage, serve,
 };

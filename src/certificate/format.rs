@@ -1,12 +1,34 @@
 //! What a certificate holds, and the numbers that encode it.
 
-use crate::game::{Cell, Color, Outcome, Position};
+use crate::game::{Cell, Color, Outcome, Position, Rule};
 
 pub const MAGIC: &[u8] = b"inarow proof ";
-pub const VERSION: &[u8] = b"1\n";
+/// A part is stored in frames of this size and a shorter last one, so that several can be written at
+/// once.
+pub const FRAME_BYTES: usize = u16::MAX as usize;
+pub const MAX_PARTS: usize = 4096;
+/// The most positions that a proof by relevance zones may remember at a time.
+pub const MAX_ZONES: usize = 1 << 14;
 pub const STONES: [Option<Color>; 3] = [None, Some(Color::Black), Some(Color::White)];
 pub const VALUES: [Outcome; 3] =
     [Outcome::Win(Color::Black), Outcome::Win(Color::White), Outcome::Draw];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    One,
+    /// Adds parts and relevance zones.
+    Two,
+}
+
+impl Version {
+    /// What follows [`MAGIC`].
+    pub fn bytes(self) -> &'static [u8; 2] {
+        match self {
+            Self::One => b"1\n",
+            Self::Two => b"2\n",
+        }
+    }
+}
 
 /// What a certificate says: how a position ends if both sides play perfectly.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +61,12 @@ impl Goal {
     pub fn prover(self) -> Color {
         if self.wins { self.attacker } else { !self.attacker }
     }
+
+    /// Whether its proof is one by relevance zones. They are sound where a defending stone changes
+    /// nothing but its own cell and the defender's lines.
+    pub fn has_zones(self, rule: Rule) -> bool {
+        self.wins && matches!(rule, Rule::Freestyle | Rule::Standard)
+    }
 }
 
 /// One step of a proof. The proofs that it rests on follow it.
@@ -67,6 +95,22 @@ pub enum Step {
     /// The attacker's lines fall into components. A proof follows for the one that holds this cell,
     /// and, if the goal is to stop the attacker, one for the rest.
     Split(Cell),
+    /// All that has been remembered is dropped. One proof follows.
+    Forget,
+    /// The proof is the part with this number, which starts with nothing remembered.
+    Part(usize),
+    /// A proof by relevance zones goes on among lines. One proof follows.
+    Lines,
+    /// The attacker threatens to win on this cell, and the defender blocks. One proof follows.
+    Four(Cell),
+    /// The defender passes. One proof follows, which covers the replies outside its zone.
+    Pass,
+    /// One of the defender's replies. One proof follows.
+    Reply(Cell),
+    /// The proof of the last reply covers the replies outside its zone too.
+    Cover,
+    /// Ends a series of [`Pass`](Self::Pass), [`Reply`](Self::Reply) and [`Cover`](Self::Cover).
+    End,
 }
 
 /// The first byte of each step.
@@ -81,4 +125,12 @@ pub mod tag {
     pub const POTENTIAL: u8 = 7;
     pub const PAIRS: u8 = 8;
     pub const SPLIT: u8 = 9;
+    pub const FORGET: u8 = 10;
+    pub const PART: u8 = 11;
+    pub const LINES: u8 = 12;
+    pub const FOUR: u8 = 13;
+    pub const PASS: u8 = 14;
+    pub const REPLY: u8 = 15;
+    pub const COVER: u8 = 16;
+    pub const END: u8 = 17;
 }

@@ -1,56 +1,25 @@
-//! Reading a certificate, step by step, in a fixed amount of memory.
+//! Reading one part of a certificate, step by step, in a fixed amount of memory.
 
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Take};
+use std::io::{self, BufReader, Read};
 
-use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 
-use super::format::{Claim, MAGIC, STONES, Step, VALUES, VERSION, tag};
-use crate::game::{Cell, Color, Position, Rule, Rules, RulesError};
+use super::container::{Container, PartBytes};
+use super::error::CertificateError;
+use super::format::{Claim, STONES, Step, VALUES, Version, tag};
+use crate::game::{Cell, Color, Position, Rule, Rules};
 
-/// Why a file cannot be read as a certificate.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum CertificateError {
-    /// The bytes are of another format.
-    #[error("this is not a certificate")]
-    Foreign,
-    /// A newer release wrote it.
-    #[error("the certificate is of a version that this inarow does not know; get a newer one")]
-    Version,
-    /// Its checksum is wrong.
-    #[error("the file is damaged or cut short: its checksum is wrong")]
-    Checksum,
-    /// Steps are missing.
-    #[error("the proof breaks off")]
-    Short,
-    /// Steps are left over.
-    #[error("the proof is followed by more data")]
-    Long,
-    /// A number is out of range for the thing named.
-    #[error("the certificate holds a number that is no {0}")]
-    Number(&'static str),
-    /// Its game does not exist.
-    #[error("the certificate names no game: {0}")]
-    Rules(#[from] RulesError),
-    /// The reader failed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-pub struct Reader<R> {
-    body: io::Bytes<BufReader<DeflateDecoder<Take<R>>>>,
+pub struct Reader<'a> {
+    body: io::Bytes<BufReader<DeflateDecoder<PartBytes<'a>>>>,
+    container: &'a Container<'a>,
     /// The board's cells, in row-major order.
     cells: Vec<Cell>,
 }
 
-impl<R: Read + Seek> Reader<R> {
-    /// Checks that the file is whole, and reads what it claims.
-    pub fn open(mut file: R) -> Result<(Self, Claim), CertificateError> {
-        let body_len = check_container(&mut file)?;
-        let body = BufReader::new(DeflateDecoder::new(file.take(body_len))).bytes();
-        let mut reader = Self { body, cells: Vec::new() };
-
+impl<'a> Reader<'a> {
+    /// Opens part 0, and reads what the certificate claims.
+    pub fn of_claim(container: &'a Container<'a>) -> Result<(Self, Claim), CertificateError> {
+        let mut reader = Self::new(container.take_part(0)?, Vec::new());
         let (rows, cols, k) = (reader.number()?, reader.number()?, reader.number()?);
         let rules = Rules::new(rows, cols, k, reader.one_of(Rule::ALL, "rule")?)?;
         let mut position = Position::new(rules);
@@ -61,6 +30,20 @@ impl<R: Read + Seek> Reader<R> {
         }
         reader.cells.extend(rules.cells());
         Ok((reader, Claim { position, value }))
+    }
+
+    pub fn of_part(bytes: PartBytes<'a>, rules: Rules) -> Self {
+        Self::new(bytes, rules.cells().collect())
+    }
+
+    fn new(bytes: PartBytes<'a>, cells: Vec<Cell>) -> Self {
+        let container = bytes.container;
+        Self { body: BufReader::new(DeflateDecoder::new(bytes)).bytes(), container, cells }
+    }
+
+    /// The bytes of another part of the same certificate.
+    pub fn take_part(&self, number: usize) -> Result<PartBytes<'a>, CertificateError> {
+        self.container.take_part(number)
     }
 
     pub fn step(&mut self) -> Result<Step, CertificateError> {
@@ -75,6 +58,17 @@ impl<R: Read + Seek> Reader<R> {
             tag::POTENTIAL => Step::Potential,
             tag::PAIRS => Step::Pairs(self.list(|reader| Ok([reader.cell()?, reader.cell()?]))?),
             tag::SPLIT => Step::Split(self.cell()?),
+            _ if self.container.version == Version::One => {
+                return Err(CertificateError::Number("step"));
+            }
+            tag::FORGET => Step::Forget,
+            tag::PART => Step::Part(self.number()?),
+            tag::LINES => Step::Lines,
+            tag::FOUR => Step::Four(self.cell()?),
+            tag::PASS => Step::Pass,
+            tag::REPLY => Step::Reply(self.cell()?),
+            tag::COVER => Step::Cover,
+            tag::END => Step::End,
             _ => return Err(CertificateError::Number("step")),
         })
     }
@@ -110,32 +104,4 @@ impl<R: Read + Seek> Reader<R> {
     fn byte(&mut self) -> Result<u8, CertificateError> {
         Ok(self.body.next().ok_or(CertificateError::Short)??)
     }
-}
-
-/// Leaves `file` at the start of the body, and returns the body's length.
-fn check_container(file: &mut (impl Read + Seek)) -> Result<u64, CertificateError> {
-    let head_len = (MAGIC.len() + VERSION.len()) as u64;
-    let mut head = Vec::new();
-    file.take(head_len).read_to_end(&mut head)?;
-    let version = head.strip_prefix(MAGIC).ok_or(CertificateError::Foreign)?;
-    if !VERSION.starts_with(version) {
-        // A carriage return shows that the file was copied in text mode.
-        return Err(if version.ends_with(b"\r") {
-            CertificateError::Checksum
-        } else {
-            CertificateError::Version
-        });
-    }
-
-    let mut crc = [0; 4];
-    let checked_len = file.seek(SeekFrom::End(-4))?;
-    file.read_exact(&mut crc)?;
-    file.rewind()?;
-    let mut checked = CrcReader::new(file.take(checked_len));
-    io::copy(&mut checked, &mut io::sink())?;
-    if checked.crc().sum().to_le_bytes() != crc {
-        return Err(CertificateError::Checksum);
-    }
-    file.seek(SeekFrom::Start(head_len))?;
-    checked_len.checked_sub(head_len).ok_or(CertificateError::Short)
 }

@@ -1,36 +1,57 @@
-//! Writing a certificate, step by step.
+//! Writing a certificate, step by step. Several threads may write a part each.
 
 use std::io::{self, BufWriter, Write};
+use std::sync::{Mutex, PoisonError};
 
 use flate2::write::DeflateEncoder;
 use flate2::{Compression, CrcWriter};
 
-use super::format::{Claim, MAGIC, STONES, Step, VALUES, VERSION, tag};
+use super::format::{Claim, FRAME_BYTES, MAGIC, STONES, Step, VALUES, Version, tag};
 use crate::game::{Cell, Color, Rule, Rules};
 
 pub struct Writer<'a> {
-    body: BufWriter<DeflateEncoder<CrcWriter<&'a mut dyn Write>>>,
-    rules: Rules,
+    file: Mutex<CrcWriter<&'a mut (dyn Write + Send)>>,
+    claim: Claim,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(file: &'a mut dyn Write, claim: &Claim) -> io::Result<Self> {
-        let Claim { position, value } = claim;
-        let rules = position.rules();
+    pub fn new(file: &'a mut (dyn Write + Send), claim: Claim) -> io::Result<Self> {
         let mut file = CrcWriter::new(file);
-        file.write_all(&[MAGIC, VERSION].concat())?;
-        let body = BufWriter::new(DeflateEncoder::new(file, Compression::default()));
-        let mut writer = Self { body, rules };
-
-        let game = [rules.rows(), rules.cols(), rules.k(), place(Rule::ALL, rules.rule())];
-        let state = [place(&Color::BOTH, position.turn()), place(&VALUES, *value)];
-        let stones = rules.cells().map(|cell| place(&STONES, position.stone(cell)));
-        game.into_iter().chain(state).chain(stones).try_for_each(|it| writer.number(it))?;
-        Ok(writer)
+        file.write_all(&[MAGIC, Version::Two.bytes()].concat())?;
+        Ok(Self { file: file.into(), claim })
     }
 
+    /// Begins a part. Part 0 is that of the claim.
+    pub fn part(&self, number: usize) -> io::Result<PartWriter<'_>> {
+        let Claim { position, value } = &self.claim;
+        let rules = position.rules();
+        let frames = Frames { file: &self.file, number, pending: Vec::new() };
+        let body = BufWriter::new(DeflateEncoder::new(frames, Compression::default()));
+        let mut part = PartWriter { body, rules };
+        if number == 0 {
+            let game = [rules.rows(), rules.cols(), rules.k(), place(Rule::ALL, rules.rule())];
+            let state = [place(&Color::BOTH, position.turn()), place(&VALUES, *value)];
+            let stones = rules.cells().map(|cell| place(&STONES, position.stone(cell)));
+            game.into_iter().chain(state).chain(stones).try_for_each(|it| part.number(it))?;
+        }
+        Ok(part)
+    }
+
+    /// Ends the file with its checksum.
+    pub fn finish(self) -> io::Result<()> {
+        let mut file = self.file.into_inner().unwrap_or_else(PoisonError::into_inner);
+        file.write_all(&file.crc().sum().to_le_bytes())
+    }
+}
+
+pub struct PartWriter<'a> {
+    body: BufWriter<DeflateEncoder<Frames<'a>>>,
+    rules: Rules,
+}
+
+impl PartWriter<'_> {
     pub fn step(&mut self, step: &Step) -> io::Result<()> {
-        let (tag, count, cells): (_, _, &[Cell]) = match step {
+        let (tag, number, cells): (_, _, &[Cell]) = match step {
             Step::Move(cell) => (tag::MOVE, None, &[*cell]),
             Step::Replies(cells) => (tag::REPLIES, Some(cells.len()), cells),
             Step::Remember => (tag::REMEMBER, None, &[]),
@@ -41,16 +62,22 @@ impl<'a> Writer<'a> {
             Step::Potential => (tag::POTENTIAL, None, &[]),
             Step::Pairs(pairs) => (tag::PAIRS, Some(pairs.len()), pairs.as_flattened()),
             Step::Split(cell) => (tag::SPLIT, None, &[*cell]),
+            Step::Forget => (tag::FORGET, None, &[]),
+            Step::Part(number) => (tag::PART, Some(*number), &[]),
+            Step::Lines => (tag::LINES, None, &[]),
+            Step::Four(cell) => (tag::FOUR, None, &[*cell]),
+            Step::Pass => (tag::PASS, None, &[]),
+            Step::Reply(cell) => (tag::REPLY, None, &[*cell]),
+            Step::Cover => (tag::COVER, None, &[]),
+            Step::End => (tag::END, None, &[]),
         };
         let cols = self.rules.cols();
         let cells = cells.iter().map(|cell| cell.row() * cols + cell.col());
-        [tag.into()].into_iter().chain(count).chain(cells).try_for_each(|it| self.number(it))
+        [tag.into()].into_iter().chain(number).chain(cells).try_for_each(|it| self.number(it))
     }
 
-    /// Ends the file with its checksum.
     pub fn finish(self) -> io::Result<()> {
-        let mut file = self.body.into_inner()?.finish()?;
-        file.write_all(&file.crc().sum().to_le_bytes())
+        self.body.into_inner()?.finish()?.write_frame()
     }
 
     fn number(&mut self, number: usize) -> io::Result<()> {
@@ -58,6 +85,45 @@ impl<'a> Writer<'a> {
             ..0x80 => self.body.write_all(&[number as u8]),
             _ => self.body.write_all(&[number as u8 | 0x80, (number >> 7) as u8]),
         }
+    }
+}
+
+trait SharedFile {
+    fn append(&self, bytes: &[u8]) -> io::Result<()>;
+}
+
+impl<W: Write> SharedFile for Mutex<W> {
+    fn append(&self, bytes: &[u8]) -> io::Result<()> {
+        self.lock().unwrap_or_else(PoisonError::into_inner).write_all(bytes)
+    }
+}
+
+/// Cuts the bytes of one part into frames.
+struct Frames<'a> {
+    file: &'a dyn SharedFile,
+    number: usize,
+    pending: Vec<u8>,
+}
+
+impl Frames<'_> {
+    fn write_frame(&mut self) -> io::Result<()> {
+        let head = [self.number, self.pending.len()].map(|it| (it as u16).to_le_bytes());
+        self.file.append(&[head.as_flattened(), &self.pending].concat())?;
+        self.pending.clear();
+        Ok(())
+    }
+}
+
+impl Write for Frames<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.pending.len() == FRAME_BYTES {
+            self.write_frame()?;
+        }
+        self.pending.write(&bytes[..bytes.len().min(FRAME_BYTES - self.pending.len())])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

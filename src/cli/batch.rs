@@ -2,7 +2,7 @@
 
 use clap::{Args, value_parser};
 
-use crate::tools::jobs::Shard;
+use crate::platform::Shard;
 
 /// Where the games are played.
 #[derive(Args)]

@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 
 use super::shape::ShapeFlags;
 use crate::game::Rules;
-use crate::tools::jobs::Shard;
+use crate::platform::Shard;
 use crate::tools::learn::{Learner, Settings};
 use crate::tools::output::stdout;
 

@@ -15,9 +15,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::options::{self, Options};
 use crate::game::Game;
 use crate::game::notation::{self, MoveStringError};
+use crate::platform::Shard;
 use crate::protocol::native::replies;
 use crate::search::Limits;
-use crate::solve::SolveScope;
+use crate::solve::{SolveScope, Unsolved};
 use crate::storage::SolveRequest;
 use crate::text::words;
 use crate::tools::output::{stdout, warn, write_reply};
@@ -53,6 +54,13 @@ pub struct Solve {
     /// Keep the work in this file, and go on from what it holds
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
+    /// Solve only part I, from 1, of N of the subproblems, into the checkpoint
+    #[arg(long, value_name = "I/N", requires = "checkpoint")]
+    #[arg(conflicts_with_all = ["fours", "threats", "all", "proof", "depth"])]
+    shard: Option<Shard>,
+    /// Start from the work in these checkpoints, such as those of the shards
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    merge: Vec<PathBuf>,
     /// Give up after so many nodes
     #[arg(long, value_name = "N", value_parser = Within::<u64>::from(1..))]
     nodes: Option<u64>,
@@ -67,7 +75,7 @@ pub struct Solve {
 }
 
 impl Solve {
-    /// Fails if the value stays unknown, or its certificate unwritten.
+    /// Fails if the value stays unknown, its certificate unwritten, or the shard unfinished.
     pub fn run(self) -> Result<ExitCode> {
         let (mut engine, style) = self.options.engine()?;
         let rules = match engine.game().map(Game::rules) {
@@ -91,6 +99,8 @@ impl Solve {
             shortest: self.shortest,
             proof: self.proof,
             checkpoint: self.checkpoint,
+            shard: self.shard,
+            merge: self.merge,
         };
         let movetime = self.movetime.map(Duration::from_millis);
         let limits = Limits { nodes: self.nodes, depth: self.depth, movetime, ..Limits::default() };
@@ -115,7 +125,8 @@ impl Solve {
                 path.display()
             ));
         }
-        Ok(if solution.value.is_ok() && solution.unwritten.is_none() {
+        let is_done = matches!(solution.value, Ok(_) | Err(Unsolved::Shard));
+        Ok(if is_done && solution.unwritten.is_none() {
             ExitCode::SUCCESS
         } else {
             ExitCode::FAILURE

@@ -4,20 +4,24 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, value_parser};
 
 use super::format::FormatFlag;
 use crate::certificate::Claim;
 use crate::platform::files;
 use crate::protocol::native::replies;
 use crate::protocol::native::reply::Value;
+use crate::tools::jobs::progress_bar;
 use crate::tools::output::{report_bad_file, stdout, write_reply};
-use crate::verify::verify;
+use crate::verify::verify_with;
 
 #[derive(Args)]
 pub struct Verify {
     /// A certificate written by `solve`
     file: PathBuf,
+    /// How many of its parts are checked at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     #[command(flatten)]
     format: FormatFlag,
 }
@@ -39,6 +43,10 @@ impl Verify {
     }
 
     fn check(&self) -> Result<Claim> {
-        Ok(verify(files::open(&self.file)?)?)
+        let file = files::open(&self.file)?;
+        let bar = progress_bar(file.metadata()?.len() as usize).with_message("bytes");
+        let verdict = verify_with(file, self.threads.map(usize::from), &|bytes| bar.inc(bytes));
+        bar.finish_and_clear();
+        Ok(verdict?)
     }
 }

@@ -40,14 +40,21 @@ impl Engine {
             uses_oracle: true,
         };
         let model = self.models.get(root.rules());
-        let SolveTask { scope, every_move, shortest, certificate, checkpoint, mut progress } = task;
         let solve = move || {
+            let mut progress = task.progress;
             let mut progress = |nodes| progress.as_mut().is_none_or(|progress| progress(nodes));
             let mut solver = Solver::new(root, model, limits, &mut progress)?;
-            if let Some(store) = checkpoint {
+            solver.merge(task.merge)?;
+            if let Some(store) = task.checkpoint {
                 solver.resume(store)?;
             }
-            solver.solve(scope, every_move, shortest, certificate.map(|out| out as _))
+            match task.shard {
+                Some(shard) => solver.solve_shard(shard),
+                None => {
+                    let certificate = task.certificate.map(|out| out as _);
+                    solver.solve(task.scope, task.every_move, task.shortest, certificate)
+                }
+            }
         };
         threads::with_deep_stack(solve).map_err(SolveError::Thread)?
     }

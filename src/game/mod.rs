@@ -13,7 +13,7 @@ mod renju;
 mod rules;
 mod symmetry;
 
-pub(crate) use cell::{CELL_COUNT, DIRECTIONS, MAX_SIDE};
+pub(crate) use cell::{CELL_COUNT, DIRECTIONS, Direction, MAX_SIDE};
 pub use cell::{Cell, Color, Move};
 pub(crate) use cell_set::CellSet;
 pub use history::Game;

@@ -11,6 +11,8 @@ pub enum Purpose {
     Play,
     /// For the score too: a VCT search looks for wins that the main search misses.
     Analysis,
+    /// For a VCT, with all the nodes. Without one, the move and the score mean nothing.
+    Vct,
 }
 
 /// One search.

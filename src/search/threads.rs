@@ -124,7 +124,9 @@ impl<'a> SharedSearch<'a> {
 
         let deepen = || {
             root.search_vcf(&mut worker, vcf_nodes)?;
-            if !root.is_decisive() {
+            if purpose == Purpose::Vct {
+                return root.search_vct(&mut worker, &mut Vct::alone(self.board.turn()));
+            } else if !root.is_decisive() {
                 worker.handle = start_helpers(&root);
             }
             // In play, its nodes cost more Elo than its wins gain.

@@ -36,6 +36,8 @@ type VctResult = Result<Option<Value>, Stopped>;
 /// failures too, under keys of their own.
 pub struct Vct {
     attacker: Color,
+    /// Whether it shares the nodes with the main search.
+    shares: bool,
     /// That of the current iteration.
     budget: Budget,
     /// The nodes that it has used.
@@ -50,11 +52,16 @@ impl Vct {
     pub fn new(attacker: Color) -> Self {
         Self {
             attacker,
+            shares: true,
             budget: 2 * BUDGET_STEP,
             nodes: 0,
             node_limit: 0,
             killers: vec![None; CELL_COUNT],
         }
+    }
+
+    pub fn alone(attacker: Color) -> Self {
+        Self { shares: false, ..Self::new(attacker) }
     }
 
     /// Runs `iteration` with growing budgets until it returns `true`, or the share of nodes is used.
@@ -64,10 +71,11 @@ impl Vct {
         mut iteration: impl FnMut(&mut Worker, &mut Self, Budget) -> Result<bool, Stopped>,
     ) -> Result<(), Stopped> {
         let before = worker.nodes;
-        if before < START_NODES {
-            return Ok(());
-        }
-        self.node_limit = before + ((before - self.nodes) / (SHARE - 1)).saturating_sub(self.nodes);
+        self.node_limit = match before {
+            _ if !self.shares => u64::MAX,
+            ..START_NODES => return Ok(()),
+            _ => before + ((before - self.nodes) / (SHARE - 1)).saturating_sub(self.nodes),
+        };
         while self.budget < MAX_BUDGET
             && worker.nodes < self.node_limit
             && !iteration(worker, self, self.budget)?

@@ -63,7 +63,6 @@ pub enum CheckpointError {
 
 pub struct Checkpoint<'a> {
     store: &'a mut dyn CheckpointStore,
-    /// Names the position, since keys mean nothing apart from it.
     subject: String,
     interval: Duration,
     due: Instant,
@@ -76,12 +75,18 @@ impl<'a> Checkpoint<'a> {
         root: &Position,
         tt: &mut TranspositionTable,
     ) -> Result<Self, CheckpointError> {
-        let subject = format!("{root}\n");
+        Self::merge(store, root, tt)?;
         let (interval, due) = (SAVE_INTERVALS[0], Instant::now() + SAVE_INTERVALS[0]);
-        if let Some((bytes, len)) = store.load()? {
-            read(bytes, len, &subject, tt)?;
-        }
-        Ok(Self { store, subject, interval, due })
+        Ok(Self { store, subject: subject(root), interval, due })
+    }
+
+    /// Adds to `tt` whatever `store` holds.
+    pub fn merge(
+        store: &mut dyn CheckpointStore,
+        root: &Position,
+        tt: &mut TranspositionTable,
+    ) -> Result<(), CheckpointError> {
+        store.load()?.map_or(Ok(()), |(bytes, len)| read(bytes, len, &subject(root), tt))
     }
 
     pub fn is_due(&self) -> bool {
@@ -98,11 +103,15 @@ impl<'a> Checkpoint<'a> {
     }
 }
 
+/// Names the position, since keys mean nothing apart from it.
+fn subject(root: &Position) -> String {
+    format!("{root}\n")
+}
+
 fn write(out: &mut dyn Write, subject: &str, tt: &TranspositionTable) -> io::Result<()> {
     let mut file = BufWriter::new(CrcWriter::new(&mut *out));
     write!(file, "{MAGIC}{VERSION}{subject}")?;
-    let lasts = |entry: Entry| entry.nodes() >= MIN_NODES && entry.data() != Entry::WRITTEN;
-    for (key, entry) in tt.entries().filter(|&(_, entry)| lasts(entry)) {
+    for (key, entry) in tt.entries().filter(|(_, entry)| entry.nodes() >= MIN_NODES) {
         file.write_all(&key.to_le_bytes())?;
         file.write_all(&entry.0.to_le_bytes())?;
     }
@@ -130,10 +139,13 @@ fn read(
         return Err(CheckpointError::OtherPosition);
     }
 
-    tt.reserve(2 * checked_len / RECORD_BYTES as u64);
+    tt.reserve(2 * (tt.entries().count() as u64 + checked_len / RECORD_BYTES as u64));
     let (mut key, mut entry) = ([0; size_of::<Key>()], [0; size_of::<Entry>()]);
     while checked.read_exact(&mut key).and_then(|()| checked.read_exact(&mut entry)).is_ok() {
-        tt.put(Key::from_le_bytes(key), Entry(u64::from_le_bytes(entry)));
+        let (key, entry) = (Key::from_le_bytes(key), Entry(u64::from_le_bytes(entry)));
+        if tt.get(key).is_none_or(|other| other.nodes() < entry.nodes()) {
+            tt.put(key, entry);
+        }
     }
     let (sum, mut crc) = (checked.get_ref().crc().sum(), [0; CRC_BYTES as usize]);
     file.read_exact(&mut crc)?;

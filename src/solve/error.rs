@@ -32,4 +32,12 @@ pub enum SolveError {
     /// The checkpoint cannot be read or written.
     #[error(transparent)]
     Checkpoint(#[from] CheckpointError),
+    /// One of the checkpoints to merge cannot be read.
+    #[error("{cause}")]
+    Merge {
+        /// Its place among them, from 0.
+        index: usize,
+        /// What is wrong with it.
+        cause: CheckpointError,
+    },
 }

@@ -15,7 +15,7 @@ pub enum KeyStream {
     Stones,
     Questions,
     Edges,
-    Written,
+    NullMove,
     Hints,
 }
 

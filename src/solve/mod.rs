@@ -4,6 +4,7 @@
 //! which is good at wins and exact under every rule, and a search of the [`hypergraph`] of winning
 //! sets, which is good at draws. The policy orders moves but never prunes them.
 
+mod certify;
 mod checkpoint;
 mod dfpn;
 mod error;
@@ -14,8 +15,10 @@ mod oracle;
 mod problem;
 mod proof_writer;
 mod question;
+mod relevance;
 mod solution;
 mod solver;
+mod subproblems;
 mod supervisor;
 mod task;
 mod thread_data;

@@ -2,11 +2,11 @@
 
 use super::worker::{Interrupted, Worker};
 use crate::eval::ModelCache;
-use crate::game::{Cell, Color, Game, Position};
+use crate::game::{Cell, Color, Game, Position, Symmetry};
 use crate::search::{CHECK_INTERVAL, Info, Limits, Observer, Purpose, Request, Score, Searcher};
 
-/// One over this share of a time slice is spent on seeing who is ahead.
-const PROBE_DIVISOR: u64 = 32;
+/// What a move may give up in evaluation for each halving of its distinct replies.
+const SYMMETRY_MARGIN: i32 = 150;
 
 /// The oracle's node budget, on a logarithmic scale: each level has four times the nodes of the one
 /// before.
@@ -16,6 +16,10 @@ pub struct Budget(u8);
 impl Budget {
     /// The oracle is not asked.
     pub const NONE: Self = Self(0);
+    /// The most that is spent on refuting a null move. A harder proof would have no useful zone.
+    pub const NULL_MOVE: Self = Self(3);
+    /// The most that a shard spends on guessing a move.
+    pub const SPLIT: Self = Self(9);
     /// More nodes than any run has.
     pub const UNLIMITED: Self = Self(24);
 
@@ -73,14 +77,15 @@ impl Oracle {
         self.table_bytes > 0
     }
 
-    /// Whether a search with a small part of the worker's nodes has `color` worse off.
+    /// Whether a search of `nodes` has `color` worse off.
     pub fn is_behind(
         &mut self,
         color: Color,
         position: &Position,
+        nodes: u64,
         worker: &mut Worker,
     ) -> Result<bool, Interrupted> {
-        let info = self.search(position, worker.nodes_left() / PROBE_DIVISOR, worker)?;
+        let info = self.search(position, |_| true, Purpose::Analysis, nodes, worker)?;
         let lead = info.map_or(0, |info| match info.score {
             Score::Win(_) => 1,
             Score::Loss(_) => -1,
@@ -93,24 +98,60 @@ impl Oracle {
     pub fn suggest(
         &mut self,
         position: &Position,
+        purpose: Purpose,
         budget: Budget,
         worker: &mut Worker,
     ) -> Result<Suggestion, Interrupted> {
-        let Some(info) = self.search(position, budget.nodes(), worker)? else {
+        let Some(info) = self.search(position, |_| true, purpose, budget.nodes(), worker)? else {
             return Ok(Suggestion::NoWin);
         };
         Ok(match info.score {
             Score::Win(_) => Suggestion::Try(info.pv[0]),
             _ if info.nodes < budget.nodes() => Suggestion::NoWin,
-            Score::Cp(eval) if eval >= budget.min_eval() => Suggestion::Try(info.pv[0]),
+            Score::Cp(eval) if purpose == Purpose::Analysis && eval >= budget.min_eval() => {
+                Suggestion::Try(self.prefer_symmetry(
+                    position,
+                    (info.pv[0], eval),
+                    budget,
+                    worker,
+                )?)
+            }
             _ => Suggestion::Unsure,
         })
+    }
+
+    /// The best of the moves that keep most of the position's symmetry, if it is nearly as good as
+    /// `best`. Its proof has fewer distinct replies.
+    fn prefer_symmetry(
+        &mut self,
+        position: &Position,
+        (best, eval): (Cell, i32),
+        budget: Budget,
+        worker: &mut Worker,
+    ) -> Result<Cell, Interrupted> {
+        let symmetries: Vec<Symmetry> = Symmetry::of(position).collect();
+        let halvings = |cell| symmetries.iter().filter(|it| it.image(cell) == cell).count().ilog2();
+        let most = position.playable_cells().map(halvings).max().unwrap_or(0);
+        if halvings(best) == most {
+            return Ok(best);
+        }
+        let is_symmetric = |cell| halvings(cell) == most;
+        let found =
+            self.search(position, is_symmetric, Purpose::Analysis, budget.nodes(), worker)?;
+        let least = eval - SYMMETRY_MARGIN * (most - halvings(best)) as i32;
+        let is_close = |info: &Info| match info.score {
+            Score::Cp(eval) => eval >= least,
+            score => matches!(score, Score::Win(_)),
+        };
+        Ok(found.filter(is_close).map_or(best, |info| info.pv[0]))
     }
 
     /// `None` if the game is over, or there is no memory to search with.
     fn search(
         &mut self,
         position: &Position,
+        is_wanted: impl Fn(Cell) -> bool,
+        purpose: Purpose,
         nodes: u64,
         worker: &mut Worker,
     ) -> Result<Option<Info>, Interrupted> {
@@ -119,9 +160,9 @@ impl Oracle {
         let nodes = Some(nodes.min(worker.nodes_left()).max(1));
         let request = Request {
             game: &game,
-            moves: &game.legal_moves(),
+            moves: &Vec::from_iter(game.legal_moves().into_iter().filter(|&cell| is_wanted(cell))),
             limits: &Limits { nodes, ..Limits::default() },
-            purpose: Purpose::Analysis,
+            purpose,
             model: self.models.get(game.rules()),
         };
         let mut counter = NodeCounter { worker, counted: 0 };

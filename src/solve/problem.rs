@@ -7,7 +7,7 @@ use super::supervisor::Abort;
 use super::threads::Threads;
 use crate::game::{Cell, Color, Game, Outcome};
 
-/// The root, or the position after one move from it.
+/// The root, or the position after a line of moves from it.
 pub struct Problem {
     /// Whether each side wins, if that is asked.
     pub questions: [Option<Question>; 2],
@@ -18,17 +18,13 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(
-        context: &Context,
-        first: Option<Cell>,
-        scope: SolveScope,
-        attackers: &[Color],
-    ) -> Self {
+    pub fn new(context: &Context, line: &[Cell], scope: SolveScope, attackers: &[Color]) -> Self {
         let mut game = Game::from_position(context.root.clone()).expect("the root is an open game");
-        first.into_iter().for_each(|cell| game.play(cell).expect("the move is legal"));
+        line.iter().for_each(|&cell| game.play(cell).expect("the move is legal"));
         let question = |attacker| {
             let is_asked = game.outcome().is_none() && attackers.contains(&attacker);
-            is_asked.then(|| Question::new(context, Objective { first, attacker, scope }))
+            is_asked
+                .then(|| Question::new(context, Objective { line: line.to_vec(), attacker, scope }))
         };
         let otherwise = match game.outcome() {
             Some(outcome) => Ok(outcome),

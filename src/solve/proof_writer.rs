@@ -1,11 +1,19 @@
-//! Writing a proof as a DAG, so that each position is proven once.
+//! Writing a proof as a DAG, so that each position is proven once, and in parts, so that threads
+//! can write and check it side by side.
 
+use std::any::Any;
+use std::collections::{HashMap, HashSet};
 use std::io;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::key::{Key, KeyStream};
+use super::key::Key;
+use super::relevance::RelevanceZone;
 use super::transposition::Entry;
-use super::worker::{Interrupted, Worker};
-use crate::certificate::{Goal, Step, Writer};
+use super::worker::Interrupted;
+use crate::certificate::{Goal, MAX_PARTS, MAX_ZONES, PartWriter, Step};
+use crate::game::Cell;
+use crate::platform::WorkQueue;
 
 /// Why the writing of a proof ended early.
 pub enum WriteError {
@@ -19,38 +27,140 @@ impl From<Interrupted> for WriteError {
     }
 }
 
-/// The unfinished proof of one position.
-pub struct Subproof {
-    key: Key,
-    started: u64,
+/// Where the proof in a part begins.
+pub enum Start {
+    /// After these moves from the root.
+    Moves(Vec<Cell>),
+    /// At a hypergraph, of the width that the root's solver has.
+    Hypergraph(Box<dyn Any + Send>),
 }
 
-/// Writes the proof of one goal. The transposition table marks the positions already written, which
-/// bounds the memory; an evicted one is merely written again.
+pub enum Part {
+    /// Part 0, which has a proof from the root for each goal.
+    Claim,
+    Later {
+        number: usize,
+        goal: Goal,
+        start: Start,
+    },
+}
+
+/// The parts that are still to be written, and how large they get.
+pub struct Parts {
+    pub queue: WorkQueue<Part>,
+    count: AtomicUsize,
+    /// A position that took the search this many nodes gets a part of its own.
+    min_nodes: u64,
+    /// After this many positions all are forgotten, which bounds the writer's and the checker's memory.
+    max_remembered: usize,
+}
+
+impl Parts {
+    pub fn new(min_nodes: u64, max_remembered: usize) -> Self {
+        Self { queue: WorkQueue::new(Part::Claim), count: 1.into(), min_nodes, max_remembered }
+    }
+}
+
+/// Writes one proof in one part.
 pub struct ProofWriter<'a, 'f> {
-    writer: &'a mut Writer<'f>,
+    /// `None` in a dry run.
+    output: Option<(&'a mut PartWriter<'f>, &'a Parts)>,
     pub goal: Goal,
-    mark: Key,
+    written: HashSet<Key>,
+    zones: HashMap<Key, RelevanceZone>,
+    /// Whether the opponent has had a choice, before which a new part would be no smaller.
+    has_branched: bool,
+    /// A part has no zone, so the proof after a pass stays whole.
+    is_after_pass: bool,
 }
 
 impl<'a, 'f> ProofWriter<'a, 'f> {
-    pub fn new(writer: &'a mut Writer<'f>, goal: Goal) -> Self {
-        Self { writer, goal, mark: KeyStream::Written.key(goal.attacker as usize) }
+    pub fn new(part: &'a mut PartWriter<'f>, parts: &'a Parts, goal: Goal) -> Self {
+        Self { output: Some((part, parts)), ..Self::dry_run(goal) }
+    }
+
+    /// Writes nothing, for a walk that only derives a zone.
+    pub fn dry_run(goal: Goal) -> Self {
+        let (written, zones) = Default::default();
+        Self { output: None, goal, written, zones, has_branched: false, is_after_pass: false }
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.output.is_none()
     }
 
     pub fn step(&mut self, step: Step) -> Result<(), WriteError> {
-        self.writer.step(&step).map_err(WriteError::Io)
+        self.has_branched |= matches!(step, Step::Replies(_) | Step::Reply(_));
+        self.output.iter_mut().try_for_each(|(part, _)| part.step(&step)).map_err(WriteError::Io)
     }
 
-    /// Begins the proof of a position, or refers to the one already written and returns `None`.
-    pub fn begin(&mut self, key: Key, worker: &Worker) -> Result<Option<Subproof>, WriteError> {
-        let key = key ^ self.mark;
-        let is_new = worker.get(key).is_none();
-        self.step(if is_new { Step::Remember } else { Step::Seen })?;
-        Ok(is_new.then(|| Subproof { key, started: worker.nodes() }))
+    /// Refers to the proof of a position if that has been written, and else has `write` write it.
+    pub fn once(
+        &mut self,
+        key: Key,
+        write: impl FnOnce(&mut Self) -> Result<(), WriteError>,
+    ) -> Result<(), WriteError> {
+        if self.written.contains(&key) {
+            return self.step(Step::Seen);
+        }
+        self.remember()?;
+        write(self)?;
+        self.written.insert(key);
+        Ok(())
     }
 
-    pub fn end(&mut self, Subproof { key, started }: Subproof, worker: &mut Worker) {
-        worker.put(key, Entry::WRITTEN, worker.nodes() - started);
+    /// As [`once`](Self::once), for a proof with a zone.
+    pub fn once_with_zone(
+        &mut self,
+        key: Key,
+        write: impl FnOnce(&mut Self) -> Result<RelevanceZone, WriteError>,
+    ) -> Result<RelevanceZone, WriteError> {
+        if let Some(&zone) = self.zones.get(&key) {
+            return self.step(Step::Seen).map(|()| zone);
+        }
+        self.remember()?;
+        let zone = write(self)?;
+        self.zones.insert(key, zone);
+        Ok(zone)
+    }
+
+    pub fn after_pass<T>(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Result<T, WriteError>,
+    ) -> Result<T, WriteError> {
+        self.step(Step::Pass)?;
+        let outer = std::mem::replace(&mut self.is_after_pass, true);
+        write(self).inspect(|_| self.is_after_pass = outer)
+    }
+
+    /// Leaves the proof of a position to a part of its own, if its `entry` shows it to be large.
+    pub fn defers(
+        &mut self,
+        entry: Option<Entry>,
+        start: impl FnOnce() -> Start,
+    ) -> Result<bool, WriteError> {
+        let Some((_, parts)) = self.output else { return Ok(false) };
+        let is_large = entry.is_some_and(|entry| entry.nodes() >= parts.min_nodes);
+        if !is_large || !self.has_branched || self.is_after_pass {
+            return Ok(false);
+        }
+        let number = parts.count.fetch_add(1, Relaxed);
+        if number < MAX_PARTS {
+            self.step(Step::Part(number))?;
+            parts.queue.push(Part::Later { number, goal: self.goal, start: start() });
+        }
+        Ok(number < MAX_PARTS)
+    }
+
+    fn remember(&mut self) -> Result<(), WriteError> {
+        let is_full = |parts: &Parts| self.written.len() >= parts.max_remembered;
+        // Half, since the proofs that are under way will add theirs too.
+        if self.zones.len() >= MAX_ZONES / 2 || self.output.as_ref().is_some_and(|it| is_full(it.1))
+        {
+            self.written.clear();
+            self.zones.clear();
+            self.step(Step::Forget)?;
+        }
+        self.step(Step::Remember)
     }
 }

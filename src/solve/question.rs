@@ -2,7 +2,7 @@
 
 use super::dfpn::{Context, Objective, Search, SolveScope};
 use super::hypergraph::{Convention, DrawProspect, Subproblem};
-use super::proof_writer::{ProofWriter, WriteError};
+use super::proof_writer::{ProofWriter, Start, WriteError};
 use super::solution::Answer;
 use super::supervisor::Abort;
 use super::thread_data::ThreadData;
@@ -36,21 +36,26 @@ pub struct Question {
 impl Question {
     pub fn new(context: &Context, objective: Objective) -> Self {
         let mut position = context.root.clone();
-        objective.first.into_iter().for_each(|cell| position.make(cell));
+        objective.line.iter().for_each(|&cell| position.make(cell));
         let rule = position.rules().rule();
-        let can_steal = matches!(rule, Rule::Freestyle | Rule::Caro)
-            && position.turn() != objective.attacker
-            && Color::BOTH.iter().all(|&color| position.stones(color).is_empty());
         let mut methods = vec![Method::Dfpn];
-        if can_steal {
-            methods = vec![Method::Stealing];
-        } else if objective.scope == SolveScope::All && context.max_plies.is_none() {
+        if objective.scope == SolveScope::All && context.max_plies.is_none() {
             methods
                 .extend([Convention::MakerBreaker, Convention::best(rule)].map(Method::Hypergraph));
             methods.dedup();
-            methods.push(Method::Guided);
+        }
+        methods.extend(context.can_be_guided(objective.scope).then_some(Method::Guided));
+        if Self::can_steal(&position, objective.attacker) {
+            methods = vec![Method::Stealing];
         }
         Self { objective, position, methods, answer: None }
+    }
+
+    /// Whether strategy stealing shows that `attacker` does not win.
+    pub fn can_steal(position: &Position, attacker: Color) -> bool {
+        matches!(position.rules().rule(), Rule::Freestyle | Rule::Caro)
+            && position.turn() != attacker
+            && Color::BOTH.iter().all(|&color| position.stones(color).is_empty())
     }
 
     /// Gives each method its share of about `nodes`, until one answers.
@@ -81,21 +86,24 @@ impl Question {
         Ok(())
     }
 
-    /// Writes the proof of the answer.
+    /// Writes the proof of the answer from `start` on.
     pub fn write(
         &self,
         context: &Context,
+        start: Start,
         data: &mut ThreadData,
         worker: &mut Worker,
         writer: &mut ProofWriter,
     ) -> Result<(), WriteError> {
-        match self.methods[0] {
-            Method::Stealing => writer.step(Step::Steal),
-            Method::Hypergraph(convention) => {
+        match (start, self.methods[0]) {
+            (Start::Hypergraph(graph), _) => data.hypergraph.write_part(graph, worker, writer),
+            (_, Method::Stealing) => writer.step(Step::Steal),
+            (_, Method::Hypergraph(convention)) => {
                 data.hypergraph.write(self.subproblem(convention), worker, writer)
             }
-            Method::Dfpn | Method::Guided => {
-                Search::new(context, self.objective, data, worker).write(writer)
+            (Start::Moves(line), Method::Dfpn | Method::Guided) => {
+                let objective = Objective { line, ..self.objective };
+                Search::new(context, &objective, data, worker).write(writer)
             }
         }
     }
@@ -105,8 +113,11 @@ impl Question {
     fn share(&self, method: Method, draw_prospect: DrawProspect) -> u64 {
         let is_open = |convention| self.methods.contains(&Method::Hypergraph(convention));
         let is_wide = || self.position.empty_cells().count() > WIDE_CELLS;
+        let is_vct = self.objective.scope == SolveScope::Threats;
         match (draw_prospect, method) {
             _ if self.methods.len() == 1 => 256,
+            (_, Method::Dfpn) if is_vct && is_wide() => 32,
+            _ if is_vct => 256,
             (DrawProspect::Drawn, Method::Hypergraph(Convention::MakerBreaker)) => 256,
             (DrawProspect::Drawn, _) if is_open(Convention::MakerBreaker) => 8,
             (DrawProspect::Drawn, Method::Hypergraph(_)) => 256,
@@ -134,8 +145,8 @@ impl Question {
             Method::Hypergraph(convention) => {
                 data.hypergraph.answer(self.subproblem(convention), worker)
             }
-            Method::Dfpn => Search::new(context, self.objective, data, worker).answer().map(Some),
-            Method::Guided => Search::new(context, self.objective, data, worker).guided_answer(),
+            Method::Dfpn => Search::new(context, &self.objective, data, worker).answer().map(Some),
+            Method::Guided => Search::new(context, &self.objective, data, worker).guided_answer(),
         }
     }
 

@@ -16,6 +16,8 @@ pub enum Unsolved {
     Limit,
     /// The transposition table is far too small for the position.
     Memory,
+    /// The [shard](crate::SolveTask::shard) is done, and its checkpoint ready to be merged.
+    Shard,
 }
 
 impl fmt::Display for Unsolved {
@@ -24,6 +26,7 @@ impl fmt::Display for Unsolved {
             Self::Exhausted => "exhausted",
             Self::Limit => "limit",
             Self::Memory => "memory",
+            Self::Shard => "shard",
         })
     }
 }
@@ -46,6 +49,12 @@ pub struct Solution {
     pub moves: Vec<(Cell, GameValue)>,
     /// Why the certificate of a known value was left unfinished, if it was.
     pub unwritten: Option<Unsolved>,
+}
+
+impl Solution {
+    pub(super) fn of(value: GameValue) -> Self {
+        Self { value, best: None, pv: Vec::new(), moves: Vec::new(), unwritten: None }
+    }
 }
 
 /// The answer to "does this side win?".

@@ -2,18 +2,18 @@
 
 use std::io::Write;
 
+use super::certify::certify;
 use super::checkpoint::{Checkpoint, CheckpointStore};
 use super::dfpn::{Context, Keys, Objective, Search, SolveScope};
 use super::error::SolveError;
 use super::problem::Problem;
-use super::proof_writer::{ProofWriter, WriteError};
 use super::solution::{Solution, Unsolved};
+use super::subproblems;
 use super::supervisor::{Abort, Progress, SolverLimits};
 use super::threads::Threads;
-use super::worker::Interrupted;
-use crate::certificate::{Claim, Goal, Writer};
 use crate::eval::Model;
 use crate::game::{Cell, Color, Outcome, Position};
+use crate::platform::Shard;
 
 /// The nodes for each question in the first round.
 const FIRST_ROUND: u64 = 256;
@@ -55,29 +55,50 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
+    /// Adds the work in `stores`, which are left as they are.
+    pub fn merge(&mut self, stores: Vec<&mut dyn CheckpointStore>) -> Result<(), SolveError> {
+        stores.into_iter().enumerate().try_for_each(|(index, store)| {
+            Checkpoint::merge(store, self.context.root, &mut self.threads.shared.tt)
+                .map_err(|cause| SolveError::Merge { index, cause })
+        })
+    }
+
+    /// Solves one shard of the subproblems, for the checkpoint.
+    pub fn solve_shard(&mut self, shard: Shard) -> Result<Solution, SolveError> {
+        let listed =
+            self.threads.alone(|data, worker| subproblems::list(&self.context, data, worker));
+        let settled = listed.and_then(|objectives| {
+            let own = (0..).zip(objectives).filter(|&(number, _)| shard.owns(number));
+            let problem = |(_, it): (_, Objective)| {
+                Problem::new(&self.context, &it.line, it.scope, &[it.attacker])
+            };
+            self.settle(&mut Vec::from_iter(own.map(problem)))
+        });
+        self.save()?;
+        Ok(Solution::of(Err(given_up(settled)?.err().unwrap_or(Unsolved::Shard))))
+    }
+
     pub fn solve(
         &mut self,
         scope: SolveScope,
         every_move: bool,
         shortest: bool,
-        certificate: Option<&mut dyn Write>,
+        certificate: Option<&mut (dyn Write + Send)>,
     ) -> Result<Solution, SolveError> {
         let root = self.context.root;
 
         let cells: Vec<Cell> = root.playable_cells().filter(|_| every_move).collect();
         let attackers = if scope == SolveScope::All { &Color::BOTH[..] } else { &[root.turn()] };
         let firsts = [None].into_iter().chain(cells.iter().copied().map(Some));
-        let mut problems: Vec<Problem> =
-            firsts.map(|first| Problem::new(&self.context, first, scope, attackers)).collect();
+        let mut problems: Vec<Problem> = firsts
+            .map(|first| Problem::new(&self.context, first.as_slice(), scope, attackers))
+            .collect();
         let reason = given_up(self.settle(&mut problems))?.err().unwrap_or(Unsolved::Limit);
         let value = |problem: &Problem| problem.value().unwrap_or(Err(reason));
 
         let mut solution = Solution {
-            value: value(&problems[0]),
-            best: None,
-            pv: Vec::new(),
-            unwritten: None,
             moves: cells.into_iter().zip(problems[1..].iter().map(value)).collect(),
+            ..Solution::of(value(&problems[0]))
         };
         let mut certified = Ok(());
         if let Ok(value) = solution.value {
@@ -85,12 +106,12 @@ impl<'a> Solver<'a> {
                 solution.pv = given_up(self.pv(scope, shortest))?.unwrap_or_default();
             }
             solution.best = solution.pv.first().copied().or(problems[0].best());
-            certified = certificate.map_or(Ok(()), |out| self.certify(&problems[0], value, out));
+            certified = certificate.map_or(Ok(()), |out| {
+                certify(&self.context, &mut self.threads, (&problems[0], value), out)
+            });
         }
         // Even if the certificate has failed, so that the next run has only that left to do.
-        if let Some(checkpoint) = &mut self.threads.supervisor.checkpoint {
-            checkpoint.save(&self.threads.shared.tt)?;
-        }
+        self.save()?;
         solution.unwritten = given_up(certified)?.err();
         Ok(solution)
     }
@@ -99,8 +120,9 @@ impl<'a> Solver<'a> {
     /// better, and the value of the position if that is proven.
     pub fn improve(&mut self, proposal: Cell) -> (Cell, Option<Outcome>) {
         let (me, rival) = (self.context.root.turn(), !self.context.root.turn());
-        let problem =
-            |first, attacker| Problem::new(&self.context, first, SolveScope::All, &[attacker]);
+        let problem = |first: Option<Cell>, attacker| {
+            Problem::new(&self.context, first.as_slice(), SolveScope::All, &[attacker])
+        };
         let (mut attack, mut defence) = (problem(None, me), problem(Some(proposal), rival));
         let (won, lost) = (Some(Ok(Outcome::Win(me))), Some(Ok(Outcome::Win(rival))));
         let mut is_refuted = false;
@@ -144,15 +166,15 @@ impl<'a> Solver<'a> {
     /// The principal variation of the win just proven. The `shortest` is found by lowering the limit
     /// on plies until there is no win.
     fn pv(&mut self, scope: SolveScope, shortest: bool) -> Result<Vec<Cell>, Abort> {
-        let objective = Objective { first: None, attacker: self.context.root.turn(), scope };
+        let objective = Objective { line: Vec::new(), attacker: self.context.root.turn(), scope };
         let pv = self
             .threads
-            .alone(|data, worker| Search::new(&self.context, objective, data, worker).pv())?;
+            .alone(|data, worker| Search::new(&self.context, &objective, data, worker).pv())?;
         if !shortest || pv.len() == 1 {
             return Ok(pv);
         }
         let outer = self.context.max_plies.replace(pv.len() - 2);
-        let mut problem = [Problem::new(&self.context, None, scope, &[objective.attacker])];
+        let mut problem = [Problem::new(&self.context, &[], scope, &[objective.attacker])];
         let shorter = self.settle(&mut problem).and_then(|()| match problem[0].value() {
             Some(Ok(_)) => self.pv(scope, shortest),
             _ => Ok(pv),
@@ -164,32 +186,13 @@ impl<'a> Solver<'a> {
     /// Whether the move on `cell` is proven not to lose, within the limits.
     pub fn holds(&mut self, cell: Cell) -> bool {
         let opponent = !self.context.root.turn();
-        let mut problem = [Problem::new(&self.context, Some(cell), SolveScope::All, &[opponent])];
+        let mut problem = [Problem::new(&self.context, &[cell], SolveScope::All, &[opponent])];
         self.settle(&mut problem).is_ok() && problem[0].value() != Some(Ok(Outcome::Win(opponent)))
     }
 
-    fn certify(
-        &mut self,
-        root: &Problem,
-        value: Outcome,
-        out: &mut dyn Write,
-    ) -> Result<(), Abort> {
-        let failure = |cause| Abort::Fails(SolveError::Certificate { value, cause });
-        let claim = Claim { position: self.context.root.clone(), value };
-        let mut writer = Writer::new(out, &claim).map_err(failure)?;
-        for goal in Goal::of(value) {
-            let question = root.questions[goal.attacker].as_ref().expect("the value rests on it");
-            let mut writer = ProofWriter::new(&mut writer, goal);
-            let written = self.threads.alone(|data, worker| {
-                match question.write(&self.context, data, worker, &mut writer) {
-                    Ok(()) => Ok(Ok(())),
-                    Err(WriteError::Io(error)) => Ok(Err(error)),
-                    Err(WriteError::Interrupted) => Err(Interrupted),
-                }
-            });
-            written?.map_err(failure)?;
-        }
-        writer.finish().map_err(failure)
+    fn save(&mut self) -> Result<(), SolveError> {
+        let (checkpoint, tt) = (&mut self.threads.supervisor.checkpoint, &self.threads.shared.tt);
+        Ok(checkpoint.iter_mut().try_for_each(|checkpoint| checkpoint.save(tt))?)
     }
 }
 

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::checkpoint::CheckpointStore;
 use super::dfpn::SolveScope;
+use crate::platform::Shard;
 
 /// What to find out about a position, and where to put the by-products. The default asks for the
 /// value alone.
@@ -21,6 +22,11 @@ pub struct SolveTask<'a> {
     pub certificate: Option<&'a mut (dyn Write + Send)>,
     /// Keeps the work done, and supplies that of an earlier run.
     pub checkpoint: Option<&'a mut dyn CheckpointStore>,
+    /// Solves only this shard of the position's subproblems, into the `checkpoint`. The value stays
+    /// unknown, and the scope and the other outputs are not used.
+    pub shard: Option<Shard>,
+    /// Further checkpoints to start from, such as those of the shards. They are only read.
+    pub merge: Vec<&'a mut dyn CheckpointStore>,
     /// Is told the node count many times a second, and returns whether to go on.
     pub progress: Option<&'a mut (dyn FnMut(u64) -> bool + Send)>,
 }

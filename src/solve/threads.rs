@@ -24,6 +24,7 @@ pub struct Threads<'a> {
     pub supervisor: Supervisor<'a>,
     /// One for each thread.
     thread_data: Vec<ThreadData>,
+    table_bytes: usize,
 }
 
 impl<'a> Threads<'a> {
@@ -44,6 +45,7 @@ impl<'a> Threads<'a> {
             shared: Shared::new(tt, limits.threads),
             supervisor: Supervisor::new(limits, progress),
             thread_data: hypergraph::solvers(root, limits.threads).into_iter().map(data).collect(),
+            table_bytes: limits.table_bytes,
         })
     }
 
@@ -55,6 +57,11 @@ impl<'a> Threads<'a> {
         self.shared.nodes.load(Relaxed)
     }
 
+    /// Each thread's share of `hash`.
+    pub fn bytes_each(&self) -> usize {
+        self.table_bytes / self.thread_data.len()
+    }
+
     /// The result of the first thread to finish `search`; `None` if each used up its `nodes`.
     pub fn race<T: Send>(
         &mut self,
@@ -62,6 +69,23 @@ impl<'a> Threads<'a> {
         search: impl Fn(&mut ThreadData, &mut Worker) -> Result<T, Interrupted> + Sync,
     ) -> Result<Option<T>, Abort> {
         let nodes = self.prepare(nodes, nodes / 2 * self.thread_data.len() as u64);
+        self.run(nodes, search)
+    }
+
+    /// The result of the first thread to finish `job`, which they share until a limit is reached.
+    pub fn together<T: Send>(
+        &mut self,
+        job: impl Fn(&mut ThreadData, &mut Worker) -> Result<T, Interrupted> + Sync,
+    ) -> Result<T, Abort> {
+        let nodes = self.prepare_unlimited();
+        self.run(nodes, job)?.ok_or(Abort::GivesUp(Unsolved::Limit))
+    }
+
+    fn run<T: Send>(
+        &mut self,
+        nodes: u64,
+        search: impl Fn(&mut ThreadData, &mut Worker) -> Result<T, Interrupted> + Sync,
+    ) -> Result<Option<T>, Abort> {
         let (own, others) = self.thread_data.split_first_mut().expect("there is always one thread");
         let (shared, search) = (&self.shared, &search);
         let helpers = if nodes < SHARED_TURN_NODES { &mut [] } else { others };
@@ -91,11 +115,15 @@ impl<'a> Threads<'a> {
         &mut self,
         job: impl FnOnce(&mut ThreadData, &mut Worker) -> Result<T, Interrupted>,
     ) -> Result<T, Abort> {
-        let nodes = self.prepare(u64::MAX, self.shared.added.load(Relaxed) + 1000);
+        let nodes = self.prepare_unlimited();
         let data = &mut self.thread_data[0];
         let (found, abort) =
             lead(&self.shared, &mut self.supervisor, nodes, |worker| job(data, worker));
         found.or_else(|Interrupted| abort.and(Err(Abort::GivesUp(Unsolved::Limit))))
+    }
+
+    fn prepare_unlimited(&mut self) -> u64 {
+        self.prepare(u64::MAX, self.shared.added.load(Relaxed) + 1000)
     }
 
     /// Makes room for `new_entries`, and returns how many of `nodes` the limit allows.

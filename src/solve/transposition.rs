@@ -19,9 +19,6 @@ pub struct Entry(pub u64);
 impl Entry {
     pub const DATA_BITS: u32 = u64::BITS - WORK_BITS;
 
-    /// The data that marks a position as being in the certificate under way.
-    pub const WRITTEN: u64 = (1 << Self::DATA_BITS) - 1;
-
     pub fn new(data: u64, nodes: u64) -> Self {
         Self(data << WORK_BITS | u64::from((nodes | 1).ilog2().min(62) + 1))
     }

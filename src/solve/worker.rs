@@ -82,10 +82,19 @@ impl<'a> Worker<'a> {
         (0..nodes).try_for_each(|_| self.count_node())
     }
 
+    /// Checks the limits while waiting for another thread.
+    pub fn idle(&mut self) -> Result<(), Interrupted> {
+        if (self.poll)() && !self.shared.interrupted.load(Relaxed) {
+            Ok(())
+        } else {
+            Err(Interrupted)
+        }
+    }
+
     /// Allows only `nodes` more, and returns the old limit for [`Self::release`].
     pub fn restrict(&mut self, nodes: u64) -> u64 {
         let before = self.max_nodes;
-        self.max_nodes = before.min(self.nodes + nodes);
+        self.max_nodes = before.min(self.nodes.saturating_add(nodes));
         self.next_check = self.next_check.min(self.max_nodes);
         before
     }

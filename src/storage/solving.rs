@@ -7,7 +7,7 @@ use super::error::FileError;
 use super::kind::FileKind;
 use super::outputs::check_outputs;
 use crate::engine::Engine;
-use crate::platform::{AtomicFile, files};
+use crate::platform::{AtomicFile, Shard, files};
 use crate::search::Limits;
 use crate::solve::{CheckpointStore, Solution, SolveError, SolveScope, SolveTask};
 
@@ -19,6 +19,8 @@ pub struct SolveRequest {
     pub shortest: bool,
     pub proof: Option<PathBuf>,
     pub checkpoint: Option<PathBuf>,
+    pub shard: Option<Shard>,
+    pub merge: Vec<PathBuf>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -40,17 +42,24 @@ impl SolveRequest {
         let (proof, checkpoint) = (self.proof.as_deref(), self.checkpoint.as_deref());
         let outputs =
             [proof.zip(Some(FileKind::Certificate)), checkpoint.zip(Some(FileKind::Checkpoint))];
-        check_outputs(&[], &Vec::from_iter(outputs.into_iter().flatten()))?;
+        let inputs: Vec<&Path> = self.merge.iter().map(PathBuf::as_path).collect();
+        for input in &inputs {
+            files::open(input).map_err(|cause| FileError::new(input, cause))?;
+        }
+        check_outputs(&inputs, &Vec::from_iter(outputs.into_iter().flatten()))?;
 
         let create = |path| AtomicFile::create(path).map_err(|cause| FileError::new(path, cause));
         let mut certificate = proof.map(create).transpose()?;
         let mut store = checkpoint.map(CheckpointFile);
+        let mut merged: Vec<_> = inputs.iter().copied().map(CheckpointFile).collect();
         let task = SolveTask {
             scope: self.scope,
             every_move: self.every_move,
             shortest: self.shortest,
             certificate: certificate.as_mut().map(|file| file as _),
             checkpoint: store.as_mut().map(|store| store as _),
+            shard: self.shard,
+            merge: merged.iter_mut().map(|store| store as _).collect(),
             progress: Some(progress),
         };
         let solved = engine.solve(task, limits).and_then(|solution| {
@@ -63,6 +72,7 @@ impl SolveRequest {
         solved.map_err(|error| match (&error, proof, checkpoint) {
             (SolveError::Certificate { .. }, Some(path), _)
             | (SolveError::Checkpoint(_), _, Some(path)) => FileError::new(path, error).into(),
+            (&SolveError::Merge { index, .. }, ..) => FileError::new(inputs[index], error).into(),
             _ => SolveFailure::Solver(error),
         })
     }

@@ -1,7 +1,6 @@
-//! Numbered games, spread over machines and threads.
+//! Numbered games, spread over threads.
 
 use std::ops::ControlFlow;
-use std::str::FromStr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
@@ -9,40 +8,8 @@ use std::thread;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use nom::Parser;
-use nom::character::complete::{char, u64 as number};
-use nom::combinator::all_consuming;
-use nom::sequence::separated_pair;
 
 use crate::platform::threads;
-
-/// One machine's part of a run: the `index`th of every `count` jobs, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    pub index: u64,
-    pub count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
-
-    pub fn owns(self, job: u64) -> bool {
-        job % self.count + 1 == self.index
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parsed: nom::IResult<_, _> =
-            all_consuming(separated_pair(number, char('/'), number)).parse(text.trim());
-        match parsed {
-            Ok((_, (index, count))) if (1..=count).contains(&index) => Ok(Self { index, count }),
-            _ => Err("expected I/N with I from 1 to N, such as 2/8"),
-        }
-    }
-}
 
 /// A bar on stderr, if that is a terminal.
 pub fn progress_bar(total: usize) -> ProgressBar {

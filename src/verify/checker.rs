@@ -1,85 +1,47 @@
 //! Following one proof from its first step to its last.
 
 use std::collections::HashSet;
-use std::io::{Read, Seek};
 
 use super::fingerprint::{Fingerprint, Fingerprinter};
-use super::flaw::{Flaw, Rejection};
+use super::flaw::Flaw;
 use super::lines::Lines;
+use super::part::{Part, State};
 use super::stones;
 use crate::certificate::{Goal, Reader, Step};
 use crate::game::{CELL_COUNT, Cell, Color, Position, Rule};
 use crate::platform::memory::ensure_room;
 
 /// Real proofs take at most four steps for each cell.
-const MAX_DEPTH: usize = 8 * CELL_COUNT;
+pub const MAX_DEPTH: usize = 8 * CELL_COUNT;
 /// These fit in 600 MB.
 const MAX_REMEMBERED: usize = 29_000_000;
 
-/// A position, in one of the two forms that a proof can speak of.
-#[derive(Clone)]
-enum State {
-    Stones(Position),
-    Lines(Lines),
-}
-
-impl State {
-    fn turn(&self) -> Color {
-        match self {
-            Self::Stones(position) => position.turn(),
-            Self::Lines(lines) => lines.turn(),
-        }
-    }
-
-    /// Plays a move, and says whether it wins.
-    fn play(&mut self, cell: Cell) -> Result<bool, Flaw> {
-        match self {
-            Self::Stones(position) => stones::play(position, cell),
-            Self::Lines(lines) => lines.play(cell),
-        }
-    }
-
-    fn into_lines(self, argument: &'static str) -> Result<Lines, Flaw> {
-        match self {
-            Self::Stones(_) => Err(Flaw::Unsound(argument)),
-            Self::Lines(lines) => Ok(lines),
-        }
-    }
-}
-
-/// Reads one proof, and checks that it reaches `goal` from `start`.
-pub fn check(
-    reader: &mut Reader<impl Read + Seek>,
-    start: &Position,
-    goal: Goal,
-) -> Result<(), Rejection> {
-    let mut checker = Checker {
-        reader,
-        start,
-        goal,
-        fingerprinter: Fingerprinter::new(start.rules()),
-        proven: HashSet::new(),
-        moves: Vec::new(),
-    };
-    let state = match start.rules().rule() {
-        Rule::Freestyle => State::Lines(Lines::of(start)),
-        _ => State::Stones(start.clone()),
-    };
-    checker.proof(state, 0).map_err(|flaw| Rejection { flaw, moves: checker.moves })
-}
-
-struct Checker<'a, R> {
-    reader: &'a mut Reader<R>,
+pub struct Checker<'a, 'r> {
+    pub reader: &'a mut Reader<'r>,
     start: &'a Position,
-    goal: Goal,
+    pub goal: Goal,
+    /// The moves that lead to the current step.
+    pub moves: Vec<Cell>,
+    /// Takes the parts that the proof rests on.
+    defer: &'a dyn Fn(Part<'r>),
     fingerprinter: Fingerprinter,
     proven: HashSet<Fingerprint>,
-    /// The moves that lead to the current step.
-    moves: Vec<Cell>,
 }
 
-impl<R: Read + Seek> Checker<'_, R> {
-    fn proof(&mut self, state: State, depth: usize) -> Result<(), Flaw> {
+impl<'a, 'r> Checker<'a, 'r> {
+    pub fn new(
+        reader: &'a mut Reader<'r>,
+        start: &'a Position,
+        goal: Goal,
+        moves: Vec<Cell>,
+        defer: &'a dyn Fn(Part<'r>),
+    ) -> Self {
+        let fingerprinter = Fingerprinter::new(start.rules());
+        Self { reader, start, goal, moves, defer, fingerprinter, proven: HashSet::new() }
+    }
+
+    /// Reads one proof, and checks that it reaches the goal from `state`.
+    pub fn proof(&mut self, state: State, depth: usize) -> Result<(), Flaw> {
         require(depth < MAX_DEPTH, Flaw::TooDeep(MAX_DEPTH))?;
         let Goal { attacker, wins } = self.goal;
         let (is_first, depth) = (depth == 0, depth + 1);
@@ -136,7 +98,25 @@ impl<R: Read + Seek> Checker<'_, R> {
                 self.proof(State::Lines(component), depth)?;
                 if wins { Ok(()) } else { self.proof(State::Lines(rest), depth) }
             }
+            Step::Forget => {
+                self.forget();
+                self.proof(state, depth)
+            }
+            Step::Part(number) => self.defer(number, state),
+            Step::Lines | Step::Four(_) | Step::Pass | Step::Reply(_) | Step::Cover | Step::End => {
+                Err(Flaw::Misplaced)
+            }
         }
+    }
+
+    pub fn forget(&mut self) {
+        self.proven.clear();
+    }
+
+    pub fn defer(&mut self, number: usize, state: State) -> Result<(), Flaw> {
+        let bytes = self.reader.take_part(number)?;
+        (self.defer)(Part { bytes, goal: self.goal, state, moves: self.moves.clone() });
+        Ok(())
     }
 
     fn remember(&mut self, fingerprint: Fingerprint) -> Result<(), Flaw> {
@@ -205,6 +185,6 @@ impl<R: Read + Seek> Checker<'_, R> {
     }
 }
 
-fn require(holds: bool, otherwise: Flaw) -> Result<(), Flaw> {
+pub fn require(holds: bool, otherwise: Flaw) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(otherwise) }
 }

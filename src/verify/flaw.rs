@@ -58,6 +58,9 @@ pub enum Flaw {
     /// The system refused the memory for the check, which says nothing about the proof.
     #[error("the memory to check the proof cannot be had")]
     OutOfMemory,
+    /// A step of a proof by relevance zones is in another kind of proof, or the other way round.
+    #[error("the step has no meaning here")]
+    Misplaced,
 }
 
 /// A flaw, and the moves that lead to it.

@@ -6,16 +6,21 @@ mod fingerprint;
 mod flaw;
 mod line;
 mod lines;
+mod part;
+mod parts;
+mod relevance;
 mod stones;
+mod zone_checker;
 
 use std::io::{Read, Seek};
+use std::thread;
 
 pub use self::flaw::{Flaw, Rejection};
-use crate::certificate::{Claim, Goal, Reader};
-use crate::game::Game;
+use crate::certificate::{Claim, Container};
 use crate::platform::threads;
 
 /// Checks a certificate from [`Engine::solve`](crate::Engine::solve), and returns what it proves.
+/// The parts of a large one are checked on all cores.
 ///
 /// ```
 /// use std::io::Cursor;
@@ -26,18 +31,16 @@ use crate::platform::threads;
 /// assert!(matches!(rejection.flaw, Flaw::Format(CertificateError::Foreign)));
 /// ```
 pub fn verify(file: impl Read + Seek + Send) -> Result<Claim, Rejection> {
-    threads::with_deep_stack(|| check(file)).map_err(|_| Flaw::OutOfMemory)?
+    verify_with(file, None, &drop)
 }
 
-fn check(file: impl Read + Seek) -> Result<Claim, Rejection> {
-    let (mut reader, claim) = Reader::open(file)?;
-    let game = Game::from_position(claim.position.clone());
-    if !game.is_ok_and(|game| game.outcome().is_none()) {
-        return Err(Flaw::GameOver.into());
-    }
-    for goal in Goal::of(claim.value) {
-        checker::check(&mut reader, &claim.position, goal)?;
-    }
-    reader.finish()?;
-    Ok(claim)
+/// As [`verify`], on at most `threads`. `progress` is told the size of each piece that is read.
+pub fn verify_with(
+    mut file: impl Read + Seek + Send,
+    threads: Option<usize>,
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<Claim, Rejection> {
+    let threads = threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+    let container = Container::open(&mut file, progress)?;
+    threads::with_deep_stack(|| parts::check(&container, threads)).map_err(|_| Flaw::OutOfMemory)?
 }

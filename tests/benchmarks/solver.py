@@ -52,6 +52,19 @@ def puzzles(engine: str, data: Path) -> None:
     print(f"{len(times)} wins by fours: {sum(times):.1f} s in all, at most {max(times):.3f} s")
 
 
+def threats(engine: str, data: Path) -> None:
+    found: dict[str, list[bool]] = {}
+    for row in (row for row in rows(data / "renju-threat-puzzles.tsv") if row["size"] == "15"):
+        setup = f"newgame renju\nsetup {diagram(row['black'], row['white'])} {row['turn']}\n"
+        reply = pipe([engine, "--strict"], setup + "solve threats movetime 1000\n")
+        line = reply.partition("\npv ")[2].partition("\n")[0]
+        ending = pipe([engine, "--strict"], f"{setup}moves {line}\n") if line else ""
+        assert not line or f"result {row['turn']} wins" in ending
+        found.setdefault(row["kind"], []).append(bool(line))
+    for kind, wins in found.items():
+        print(f"{kind} puzzles won within a second: {sum(wins)} of {len(wins)}", flush=True)
+
+
 def kept_values(engine: str, count: int) -> None:
     """Plays a bare `go` in different open positions of up to 12 random moves."""
     dice = random.Random(0)
@@ -75,13 +88,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engine", help="a release build of inarow")
     parser.add_argument("data", type=Path, help="the folder that holds known-values.tsv")
-    parser.add_argument("--only", choices=["values", "puzzles", "go"], help="measure one part")
+    parts = ["values", "puzzles", "threats", "go"]
+    parser.add_argument("--only", choices=parts, help="measure one part")
     parser.add_argument("--positions", type=int, default=1000, help="for go, on each board")
     arguments = parser.parse_args()
     if arguments.only in (None, "values"):
         values(arguments.engine, arguments.data)
     if arguments.only in (None, "puzzles"):
         puzzles(arguments.engine, arguments.data)
+    if arguments.only in (None, "threats"):
+        threats(arguments.engine, arguments.data)
     if arguments.only in (None, "go"):
         kept_values(arguments.engine, arguments.positions)
 

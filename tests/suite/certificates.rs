@@ -2,45 +2,15 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{Read, Write};
 
-use flate2::Compression;
-use flate2::read::DeflateDecoder;
-use flate2::write::DeflateEncoder;
 use inarow::{Cell, Color, Engine, Game, Level, Limits, Position, Rule, Rules, Seed};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::minimax::{minimax, nearly_full, outcome, setup};
 use crate::program::{Folder, Live};
+use crate::proof_file::*;
 use crate::solving::ask;
-
-const HEAD: &[u8] = b"inarow proof 1\n";
-/// The place of the value in the body, after rows, columns, k, rule and turn.
-const VALUE: usize = 5;
-const MOVE: u8 = 0;
-const REPLIES: u8 = 1;
-const REMEMBER: u8 = 2;
-const SEEN: u8 = 3;
-const STUCK: u8 = 4;
-const STEAL: u8 = 5;
-const BLOCK: u8 = 6;
-const POTENTIAL: u8 = 7;
-const PAIRS: u8 = 8;
-const SPLIT: u8 = 9;
-
-fn seal(body: &[u8]) -> Vec<u8> {
-    let mut encoder = DeflateEncoder::new(HEAD.to_vec(), Compression::fast());
-    encoder.write_all(body).unwrap();
-    let file = encoder.finish().unwrap();
-    [&file[..], &crc32fast::hash(&file).to_le_bytes()].concat()
-}
-
-fn unseal(file: &[u8]) -> Vec<u8> {
-    let mut body = Vec::new();
-    DeflateDecoder::new(&file[HEAD.len()..]).read_to_end(&mut body).unwrap();
-    body
-}
 
 struct Bench {
     folder: Folder,
@@ -123,12 +93,12 @@ fn certificates_of_open_positions_verify() {
 #[test]
 fn certificates_of_wins_that_need_quiet_moves_verify() {
     let mut bench = Bench::new();
-    for (rule, threads) in [(Rule::Freestyle, 1), (Rule::Freestyle, 2), (Rule::Renju, 1)] {
+    for (rule, threads) in [(Rule::Freestyle, 1), (Rule::Standard, 2), (Rule::Renju, 1)] {
         let mut game = Game::new(Rules::new(11, 11, 5, rule).unwrap());
         for (row, col) in [(5, 5), (0, 0), (4, 4), (0, 10)] {
             game.play(Cell::new(row, col).unwrap()).unwrap();
         }
-        assert_eq!(ask(&mut bench.engine, &game, "solve threats")[1], "reason exhausted");
+        assert_eq!(ask(&mut bench.engine, &game, "solve threats nodes 50000")[0], "value unknown");
         bench.engine.ask(&format!("set threads {threads}"));
         assert!(bench.round_trip(&game, "nodes 4000000"), "{rule}");
     }
@@ -146,22 +116,70 @@ fn certificates_of_empty_boards_verify_even_from_a_table_that_forgets() {
 }
 
 #[test]
-fn certificates_of_version_1_verify_and_any_damage_to_one_shows() {
+fn certificates_of_each_version_verify_and_any_damage_to_one_shows() {
     let bench = Bench::new();
-    let sample = fs::read("tests/formats/proof-1.bin").unwrap();
+    let sample = |name: &str| fs::read(format!("tests/formats/proof-{name}.bin")).unwrap();
     let claim = "game 4 4 4 freestyle\nboard ..../..../..../....\nturn black\nvalue draw\n";
-    assert_eq!(bench.verify(&sample).unwrap(), claim);
-    let other = bench.verify(&fs::read("tests/formats/proof-1-standard.bin").unwrap());
-    assert!(other.unwrap().ends_with("value draw\n"));
-    for index in 0..sample.len() {
-        let mut flipped = sample.clone();
-        flipped[index] ^= 1 << (index % 8);
-        assert!(bench.verify(&flipped).is_err() && bench.verify(&sample[..index]).is_err());
+    for file in [sample("1"), sample("2")] {
+        assert_eq!(bench.verify(&file).unwrap(), claim);
+        for index in 0..file.len() {
+            let mut flipped = file.clone();
+            flipped[index] ^= 1 << (index % 8);
+            assert!(bench.verify(&flipped).is_err() && bench.verify(&file[..index]).is_err());
+        }
+        assert!(bench.verify(&[&file[..], b"\n"].concat()).is_err());
     }
-    assert!(bench.verify(&[&sample[..], b"\n"].concat()).is_err());
-    assert!(bench.verify(b"inarow proof 2\nmore").unwrap_err().contains("version"));
+    let wins = ["1-win", "1-standard-win", "2-zones"].map(|name| (name, "black wins"));
+    for (name, value) in [("1-standard", "draw")].into_iter().chain(wins) {
+        assert!(bench.verify(&sample(name)).unwrap().ends_with(&format!("value {value}\n")));
+    }
+    assert!(bench.verify(b"inarow proof 3\nmore").unwrap_err().contains("version"));
     assert!(bench.verify(b"(;GM[4])").unwrap_err().contains("not a certificate"));
     assert_eq!(bench.folder.run(&["verify", "missing"], "").0, 1);
+}
+
+#[test]
+fn a_large_certificate_is_written_and_checked_in_parts() {
+    let mut bench = Bench::new();
+    let drawn = Game::new(Rules::new(9, 6, 5, Rule::Freestyle).unwrap());
+    let mut won = Game::new(Rules::gomoku(Rule::Freestyle));
+    ["h8", "a1"].into_iter().for_each(|cell| won.play(cell.parse().unwrap()).unwrap());
+    for (game, [threads, hash], wrong, reason) in
+        [(drawn, [3, 8], POTENTIAL, "too high"), (won, [1, 12], SEEN, "not been proven")]
+    {
+        bench.engine.ask(&format!("set threads {threads}"));
+        bench.engine.ask(&format!("set hash {hash}"));
+        let (value, file) = bench.prove(&game, "nodes 12000000").unwrap();
+        assert!(bench.verify(&file).unwrap().ends_with(&format!("{value}\n")));
+        let mut parts = unseal(&file);
+        assert!(parts.len() > 1, "{value} in one part");
+        *parts.last_mut().unwrap() = vec![wrong];
+        let why = bench.verify(&seal(&parts)).unwrap_err();
+        assert!(why.contains("after ") && why.contains(reason), "{why}");
+    }
+}
+
+#[test]
+fn each_part_must_be_there_and_serve_once() {
+    let bench = Bench::new();
+    // On a row of three, either side needs them all.
+    let verify = |first: &[u8], later: &[&[u8]]| {
+        let claim = [&[1, 3, 3, 0, 0, 2, 0, 0, 0], first].concat();
+        bench.verify(&seal(&Vec::from_iter([&claim[..]].iter().chain(later).map(|it| it.to_vec()))))
+    };
+    let refuses = |first: &[u8], later: &[&[u8]], reason: &str| {
+        let why = verify(first, later).unwrap_err();
+        assert!(why.contains(reason), "{first:?} {later:?}: {why}");
+    };
+    verify(&[PART, 2, PART, 1], &[&[PART, 3], &[POTENTIAL], &[POTENTIAL]]).unwrap();
+    refuses(&[PART, 1, POTENTIAL], &[], "is no part");
+    refuses(&[PART, 0, POTENTIAL], &[], "is no part");
+    refuses(&[PART, 1, POTENTIAL], &[&[PART, 1]], "is no part");
+    refuses(&[PART, 1, PART, 1], &[&[POTENTIAL]], "is no part");
+    refuses(&[POTENTIAL, POTENTIAL], &[&[POTENTIAL]], "more data");
+    refuses(&[PART, 1, POTENTIAL], &[&[POTENTIAL, POTENTIAL]], "more data");
+    refuses(&[REMEMBER, PART, 1, POTENTIAL], &[&[SEEN]], "not been proven");
+    refuses(&[POTENTIAL, PART, 1], &[&[STEAL]], "by stealing");
 }
 
 /// The position that `verify` has printed, and the line of its value.
@@ -187,7 +205,7 @@ fn a_mutated_certificate_is_rejected_unless_it_is_still_true() {
     for &rule in Rule::ALL.iter().cycle().take(200) {
         let body = loop {
             let game = nearly_full(&mut random, rule, 9);
-            let body = unseal(&bench.prove(&game, "").unwrap().1);
+            let body = unseal(&bench.prove(&game, "").unwrap().1).remove(0);
             if body.len() > VALUE + game.rules().cells().count() + 6 {
                 break body;
             }
@@ -202,7 +220,7 @@ fn a_mutated_certificate_is_rejected_unless_it_is_still_true() {
                 6..12 => mutant[place] = random.random_range(0..3),
                 _ => mutant[place] = random.random_range(0..30),
             }
-            let verdict = bench.verify(&seal(&mutant));
+            let verdict = bench.verify(&seal(&[mutant.clone()]));
             counts[usize::from(verdict.is_ok())] += 1;
             if let Ok(claim) = verdict {
                 let (mut game, value) = parse_claim(&claim);
@@ -221,7 +239,7 @@ fn each_argument_is_refused_where_it_is_unsound() {
     let refuses = |head: [u8; 6], board: &str, steps: &[u8], reason: &str| {
         let stones = board.chars().filter_map(|symbol| ".xo".find(symbol)).map(|it| it as u8);
         let body: Vec<u8> = head.into_iter().chain(stones).chain(steps.iter().copied()).collect();
-        let why = bench.verify(&seal(&body)).unwrap_err();
+        let why = bench.verify(&seal_version_1(&body)).unwrap_err();
         assert!(why.contains(reason), "{head:?} {board} {steps:?}: {why}");
     };
     let [black_wins, draw] = [0, 2];
@@ -259,4 +277,5 @@ fn each_argument_is_refused_where_it_is_unsound() {
     refuses(row(3, 2, freestyle, black_wins), "x..", &[MOVE, 1, SEEN], "more data");
     refuses(row(3, 2, freestyle, black_wins), "...", &[MOVE, 1], "breaks off");
     refuses(row(3, 2, freestyle, draw), "...", &vec![REMEMBER; 1 << 20], "nested more than");
+    refuses(row(3, 3, freestyle, draw), "...", &[FORGET, POTENTIAL, STEAL], "is no step");
 }

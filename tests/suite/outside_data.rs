@@ -82,24 +82,44 @@ fn wins_by_fours_are_found() {
     assert!(solved * 100 >= puzzles.len() * 95, "{solved} of {}", puzzles.len());
 }
 
-#[test]
-#[ignore = "needs INAROW_DATA"]
-fn analysis_proves_wins_by_threats_with_a_line_that_replays() {
+/// The percentage of some of the threat puzzles in which the last line of the reply to `command`
+/// that holds `mark` gives a win. Its moves must lead to that win.
+fn percent_of_threat_puzzles(command: &str, mark: &str) -> usize {
     let puzzles = table("renju-threat-puzzles.tsv");
     let puzzles: Vec<_> = puzzles.iter().filter(|row| row[4] == "15").step_by(12).collect();
     let is_solved = |[turn, black, white, _, _, _, _, _]: &&&[String; 8]| {
         let setup = renju_setup(black, white, turn);
-        let output = replies(&["--strict"], format!("{setup}analyze nodes 100000\n"));
-        let Some(info) = output.lines().rfind(|line| line.contains(" score win ")) else {
-            return false;
-        };
-        let (_, line) = info.split_once(" pv ").unwrap();
+        let output = replies(&["--strict"], format!("{setup}{command}\n"));
+        let Some(found) = output.lines().rfind(|line| line.contains(mark)) else { return false };
+        let (_, line) = found.split_once("pv ").unwrap();
         let ending = replies(&["--strict"], format!("{setup}moves {line}\n"));
         assert!(ending.ends_with(&format!("result {turn} wins\nok\n")), "{setup}{line}");
         true
     };
-    let solved = puzzles.iter().filter(is_solved).count();
-    assert!(solved * 100 >= puzzles.len() * 90, "{solved} of {}", puzzles.len());
+    100 * puzzles.iter().filter(is_solved).count() / puzzles.len()
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn wins_by_threats_are_proven_with_a_line_that_replays() {
+    let analysed = percent_of_threat_puzzles("analyze nodes 100000", " score win ");
+    let solved = percent_of_threat_puzzles("solve threats nodes 100000", "pv ");
+    assert!(analysed >= 90 && solved >= 85, "{analysed}% and {solved}%");
+}
+
+#[test]
+#[ignore = "needs INAROW_DATA"]
+fn solve_finds_the_reported_wins_by_threats() {
+    for (name, winner, best, plies) in
+        [("foul-trap", "white", "i11", 5), ("three-fours", "black", "k6", 9)]
+    {
+        let file = data_path(&format!("reported/threats-{name}-1.sgf"));
+        let script = format!("set coords names\nload \"{}\"\nsolve threats\n", file.display());
+        let output = replies(&["--strict"], script);
+        assert!(output.contains(&format!("value {winner} wins\nbestmove {best}\n")), "{output}");
+        let line = output.lines().find_map(|line| line.strip_prefix("pv ")).unwrap();
+        assert!(line.split(' ').count() <= plies, "{output}");
+    }
 }
 
 #[test]

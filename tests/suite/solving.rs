@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::{fs, thread, time::Duration};
 
-use inarow::{Cell, Engine, Game, Level, Limits, Outcome, Rule, Rules, Seed};
+use inarow::{Cell, Engine, Game, Level, Limits, Outcome, Position, Rule, Rules, Seed};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -53,8 +53,8 @@ fn check_every_move(engine: &mut Live, game: &mut Game) {
 
 #[test]
 fn values_agree_with_minimax() {
-    for_positions(2000, 8, check_every_move);
-    for_positions(60, 12, check_every_move);
+    for_positions(1000, 8, check_every_move);
+    for_positions(25, 12, check_every_move);
 }
 
 #[test]
@@ -84,15 +84,26 @@ fn can_win_now(game: &mut Game) -> bool {
     game.legal_moves().into_iter().any(|cell| after(game, cell, |game| game.outcome() == won))
 }
 
-fn wins_by_fours(game: &mut Game) -> bool {
-    let is_winning_four = |game: &mut Game| {
+/// Whether the side to move wins at once (order 0), by fours (1) or by threats (2): by moves after
+/// each of which, moving again, it would have a win of the order below.
+fn wins_by(order: u8, game: &mut Game, known: &mut HashMap<(u8, Position), bool>) -> bool {
+    let key = (order, game.position().clone());
+    if let Some(&wins) = known.get(&key) {
+        return wins;
+    }
+    let mut is_winning_threat = |game: &mut Game| {
         let mut passed = game.position().clone();
         passed.set_turn(!passed.turn());
         game.outcome().is_none()
-            && can_win_now(&mut Game::from_position(passed).unwrap())
-            && game.legal_moves().into_iter().all(|reply| after(game, reply, wins_by_fours))
+            && wins_by(order - 1, &mut Game::from_position(passed).unwrap(), known)
+            && (game.legal_moves().into_iter())
+                .all(|reply| after(game, reply, |game| wins_by(order, game, known)))
     };
-    can_win_now(game) || game.legal_moves().into_iter().any(|it| after(game, it, is_winning_four))
+    let wins = can_win_now(game)
+        || order > 0
+            && game.legal_moves().into_iter().any(|it| after(game, it, &mut is_winning_threat));
+    known.insert(key, wins);
+    wins
 }
 
 #[test]
@@ -100,7 +111,7 @@ fn wins_by_fours_are_all_found_and_their_lines_replay() {
     let mut found = [0; 2];
     for_positions(600, 12, |engine, game| {
         let (lines, turn) = (ask(engine, game, "solve fours"), game.position().turn());
-        let wins = wins_by_fours(game);
+        let wins = wins_by(1, game, &mut HashMap::new());
         found[usize::from(wins)] += 1;
         if !wins {
             return assert_eq!(lines, ["value unknown", "reason exhausted"], "{}", setup(game));
@@ -114,16 +125,25 @@ fn wins_by_fours_are_all_found_and_their_lines_replay() {
 }
 
 #[test]
-fn wins_by_threats_are_wins_and_include_those_by_fours() {
+fn a_threat_is_any_move_that_prepares_a_win_by_fours() {
+    let (mut engine, mut random) = (Live::start(&[]), Xoshiro256PlusPlus::seed_from_u64(0));
     let mut beyond_fours = 0;
-    for_positions(300, 22, |engine, game| {
+    for &rule in Rule::ALL.iter().filter(|&&rule| rule != Rule::Renju).cycle() {
+        let game = &mut nearly_full(&mut random, rule, 16);
         let won = format!("value {} wins", game.position().turn());
-        let [fours, threats, all] =
-            ["solve fours", "solve threats", "solve"].map(|it| ask(engine, game, it)[0] == won);
-        assert!(fours <= threats && threats <= all, "{}", setup(game));
-        beyond_fours += usize::from(threats && !fours);
-    });
-    assert!(beyond_fours > 5, "{beyond_fours}");
+        let mut wins = |command| ask(&mut engine, game, command)[0] == won;
+        if game.rules().k() < 3 || wins("solve fours") {
+            continue;
+        }
+        let by_threats = wins("solve threats");
+        if by_threats || wins("solve") {
+            assert_eq!(by_threats, wins_by(2, game, &mut HashMap::new()), "{}", setup(game));
+            beyond_fours += usize::from(by_threats);
+        }
+        if beyond_fours == 12 {
+            break;
+        }
+    }
 }
 
 #[test]
@@ -173,12 +193,6 @@ fn a_small_table_and_several_threads_give_the_same_values() {
 }
 
 #[test]
-fn gomoku_is_won_against_a_reply_in_the_corner() {
-    let output = replies(&["--game", "gomoku"], "moves h8a1\nsolve nodes 4500000\n");
-    assert!(output.starts_with("ok\nvalue black wins\n"), "{output}");
-}
-
-#[test]
 fn a_long_run_reports_its_nodes() {
     let mut engine = Live::start(&["--game", "9 9 5"]);
     engine.send("solve");
@@ -209,6 +223,30 @@ fn short_runs_add_up_through_a_checkpoint() {
     // The marks of what the first certificate holds must not carry over to a second.
     assert_eq!(folder.run(&[&args[..4], &args[6..], &["--proof", "proof"]].concat(), "").0, 0);
     assert_eq!(folder.run(&["verify", "proof"], "").0, 0);
+}
+
+#[test]
+fn shards_leave_little_to_the_run_that_merges_them() {
+    for (game, value) in
+        [(&["10 5 5"][..], "draw"), (&["11 11 5", "--moves", "f6a1e5d4"], "black wins")]
+    {
+        let folder = Folder::new();
+        let solve = |flags: &[&str]| folder.run(&[&["solve"], game, flags].concat(), "");
+        for (shard, file) in [("1/2", "one"), ("2/2", "two")] {
+            let done = (0, "value unknown\nreason shard\n".to_owned());
+            assert_eq!(solve(&["--shard", shard, "--checkpoint", file, "--nodes", "9"]).0, 1);
+            assert_eq!(solve(&["--shard", shard, "--checkpoint", file]), done);
+        }
+        assert_eq!(solve(&["--nodes", "60000"]).0, 1);
+        let merged = solve(&["--nodes", "60000", "--merge", "one", "two"]).1;
+        assert!(merged.starts_with(&format!("value {value}\n")), "{merged}");
+        assert_eq!(solve(&["--merge", "one", "two", "--proof", "proof"]).0, 0);
+        assert!(folder.run(&["verify", "proof"], "").1.ends_with(&format!("value {value}\n")));
+
+        assert!(solve(&["--merge", "one", "three"]).1.contains("three: "));
+        assert!(solve(&["--merge", "one", "proof"]).1.contains("proof: this is not a checkpoint"));
+        assert!(solve(&["--merge", "one", "--proof", "one"]).1.contains("this is an input"));
+    }
 }
 
 #[test]

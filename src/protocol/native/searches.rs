@@ -33,7 +33,9 @@ impl NativeSession {
         let (engine, mut observer) = self.observed(connection, &limits, prints_info);
         let action = match purpose {
             Purpose::Play => engine.decide(&limits, &mut observer)?,
-            Purpose::Analysis => engine.analyze(&limits, &mut observer)?.pv[0].into(),
+            Purpose::Analysis | Purpose::Vct => {
+                engine.analyze(&limits, &mut observer)?.pv[0].into()
+            }
         };
         observer.await_end();
         let (coords, plays) = (self.style.coords, purpose == Purpose::Play);

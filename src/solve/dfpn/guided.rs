@@ -3,10 +3,12 @@
 //! but it only chooses moves: every defence is still refuted here.
 
 use super::hints::{OracleHint, SimulationKey};
-use super::moves::Expansion;
+use super::moves::{Expansion, SolveScope};
 use super::proof_numbers::ProofNumbers;
+use super::search::CROWDED_CELLS;
 use super::state::Search;
 use crate::game::{Cell, CellSet};
+use crate::search::Purpose;
 use crate::solve::move_queue::MoveQueue;
 use crate::solve::oracle::{Budget, Suggestion};
 use crate::solve::solution::Answer;
@@ -14,15 +16,39 @@ use crate::solve::worker::Interrupted;
 
 /// The node limit of simulation. Beyond it, the oracle may know a shorter win.
 const SIMULATION_NODES: u64 = 20_000;
+/// One over this share of a time slice is spent on seeing who is ahead.
+const PROBE_DIVISOR: u64 = 32;
 
 impl Search<'_, '_> {
     /// The attacker's win, or `None` if the oracle's search ends without one. An attacker who seems
     /// to be behind yields the rest of its time slice.
     pub fn guided_answer(&mut self) -> Result<Option<Answer>, Interrupted> {
-        if self.data.oracle.is_behind(self.attacker, self.board.position(), self.worker)? {
+        let (position, nodes) = (self.board.position(), self.worker.nodes_left() / PROBE_DIVISOR);
+        if self.scope == SolveScope::All
+            && self.data.oracle.is_behind(self.attacker, position, nodes, self.worker)?
+        {
             return Err(Interrupted);
         }
-        self.prove(self.simulation(), Budget::UNLIMITED)?.then(|| self.answer()).transpose()
+        self.prove_from_here()?.then(|| self.answer()).transpose()
+    }
+
+    pub(super) fn can_be_guided(&self) -> bool {
+        self.context.can_be_guided(self.scope) && self.data.oracle.is_wanted()
+    }
+
+    pub(super) fn prove_from_here(&mut self) -> Result<bool, Interrupted> {
+        self.prove(self.simulation(), Budget::UNLIMITED)
+    }
+
+    /// The attacker's move that will be tried first, unless the oracle needs long to suggest one.
+    pub fn likely_move(&mut self) -> Result<Option<Cell>, Interrupted> {
+        let mut hint = self.merge_hint(OracleHint::NONE);
+        while hint.cell.is_none()
+            && let Some(budget) = hint.budget.next().filter(|&next| next <= Budget::SPLIT)
+        {
+            hint = self.ask_oracle(budget)?;
+        }
+        Ok(hint.cell)
     }
 
     /// Whether the attacker's win is proven: immediate, or now in the transposition table.
@@ -30,7 +56,7 @@ impl Search<'_, '_> {
         let started = self.worker.nodes();
         self.worker.count_node()?;
         let attacks = self.attacks();
-        let cells = match self.expand() {
+        let cells = match self.expand()? {
             Expansion::Wins(_) => return Ok(attacks),
             Expansion::Stuck | Expansion::Abandoned => return Ok(false),
             Expansion::Moves(cells) => cells,
@@ -38,48 +64,52 @@ impl Search<'_, '_> {
         if let Some(succeeds) = self.probe().and_then(ProofNumbers::succeeds) {
             return Ok(succeeds == attacks);
         }
-        let wins = if !attacks {
-            self.refutes_all(&cells, simulation, budget)?
-        } else if self.board.faces_four() {
-            self.any_wins(cells.iter(), |_| simulation, budget)?
-        } else {
-            // A hint means that simulation and VCF have already failed here.
-            self.hint().is_none() && self.wins_quickly(&cells, simulation)?
-                || self.wins_by_oracle(&cells, simulation, budget)?
-        };
-        if wins {
-            self.store(ProofNumbers::solved(attacks), started);
+        if !attacks {
+            let wins = self.refutes_all(&cells, simulation, budget)?;
+            wins.then(|| self.store(ProofNumbers::solved(false), started));
+            return Ok(wins);
         }
-        Ok(wins)
+        // A hint means that VCF and simulation have already failed here.
+        let is_new = self.hint().is_none();
+        let found = if self.board.faces_four() {
+            self.first_win(cells.iter(), |_| simulation, budget)?
+        } else if is_new && self.has_vcf() {
+            self.store(ProofNumbers::solved(true), started);
+            return Ok(true);
+        } else if is_new && let Some(cell) = self.win_by_simulation(&cells, simulation)? {
+            Some(cell)
+        } else {
+            self.win_by_oracle(&cells, simulation, budget)?
+        };
+        Ok(found.inspect(|&cell| self.store_win(cell, started)).is_some())
     }
 
-    /// Whether the attacker wins by simulation, or by a short VCF.
-    fn wins_quickly(
+    fn win_by_simulation(
         &mut self,
         cells: &CellSet,
         simulation: SimulationKey,
-    ) -> Result<bool, Interrupted> {
+    ) -> Result<Option<Cell>, Interrupted> {
         let keys = &self.context.keys;
         let moves =
             self.simulation_moves(simulation).into_iter().filter(|&cell| cells.contains(cell));
         let found = self.within(SIMULATION_NODES, |search| {
-            search.any_wins(moves, |cell| simulation.after_attack(keys, cell), Budget::NONE)
+            search.first_win(moves, |cell| simulation.after_attack(keys, cell), Budget::NONE)
         });
         // Passes on an interruption that came from an outer limit.
         self.worker.count_node()?;
-        Ok(found.unwrap_or(false) || self.has_vcf())
+        Ok(found.unwrap_or(None))
     }
 
     /// Asks the oracle with growing budgets, up to `max_budget`, and tries to prove each move that it
     /// suggests. Later moves get only a slightly larger budget, so a wrong move soon fails.
-    fn wins_by_oracle(
+    fn win_by_oracle(
         &mut self,
         cells: &CellSet,
         simulation: SimulationKey,
         max_budget: Budget,
-    ) -> Result<bool, Interrupted> {
+    ) -> Result<Option<Cell>, Interrupted> {
         let started = self.worker.nodes();
-        let mut hint = self.merge_hint(OracleHint { budget: Budget::NONE, cell: None });
+        let mut hint = self.merge_hint(OracleHint::NONE);
         while hint.budget <= max_budget {
             let budget = hint.budget;
             if let Some(cell) = hint.cell.filter(|&cell| cells.contains(cell)) {
@@ -87,34 +117,55 @@ impl Search<'_, '_> {
                 let later = max_budget.min(budget.for_later_moves());
                 if self.after(cell, |search| search.prove(onward, later))? {
                     self.add_simulation_move(simulation, cell, self.worker.nodes() - started);
-                    return Ok(true);
+                    return Ok(Some(cell));
                 }
                 self.mark_failed(hint);
             }
             let Some(budget) = budget.next().filter(|&next| next <= max_budget) else { break };
-            let suggestion =
-                self.data.oracle.suggest(self.board.position(), budget, self.worker)?;
-            hint = self.merge_hint(match suggestion {
-                Suggestion::Try(cell) => OracleHint { budget, cell: Some(cell) },
-                Suggestion::Unsure => OracleHint { budget, cell: None },
-                Suggestion::NoWin => OracleHint { budget: Budget::UNLIMITED, cell: None },
-            });
+            hint = self.ask_oracle(budget)?;
         }
-        Ok(false)
+        Ok(None)
     }
 
-    fn any_wins(
+    fn ask_oracle(&mut self, budget: Budget) -> Result<OracleHint, Interrupted> {
+        let purpose = if self.scope == SolveScope::All { Purpose::Analysis } else { Purpose::Vct };
+        let position = self.board.position();
+        let hint = match self.data.oracle.suggest(position, purpose, budget, self.worker)? {
+            Suggestion::Try(cell) => OracleHint { budget, cell: Some(cell) },
+            Suggestion::Unsure => OracleHint { budget, cell: None },
+            Suggestion::NoWin => OracleHint { budget: Budget::UNLIMITED, cell: None },
+        };
+        Ok(self.merge_hint(hint))
+    }
+
+    fn first_win(
         &mut self,
         moves: impl IntoIterator<Item = Cell>,
         simulation_after: impl Fn(Cell) -> SimulationKey,
         budget: Budget,
-    ) -> Result<bool, Interrupted> {
+    ) -> Result<Option<Cell>, Interrupted> {
         for cell in moves {
             if self.after(cell, |search| search.prove(simulation_after(cell), budget))? {
-                return Ok(true);
+                return Ok(Some(cell));
             }
         }
-        Ok(false)
+        Ok(None)
+    }
+
+    /// Those of the defender's `cells` that lie in the relevance zone of a null move. `None` if even
+    /// a null move is not refuted within `budget`.
+    fn relevant_replies(
+        &mut self,
+        cells: &CellSet,
+        simulation: SimulationKey,
+        budget: Budget,
+    ) -> Result<Option<CellSet>, Interrupted> {
+        self.after_null_move(|search| {
+            Ok(match search.prove(simulation.after_null_move(), budget.min(Budget::NULL_MOVE))? {
+                true => Some(search.zone()?.relevant(cells)),
+                false => (budget > Budget::NULL_MOVE).then_some(*cells),
+            })
+        })
     }
 
     fn refutes_all(
@@ -124,10 +175,16 @@ impl Search<'_, '_> {
         budget: Budget,
     ) -> Result<bool, Interrupted> {
         let is_free = self.board.forced_replies().is_none();
+        let seeks_zone = is_free && self.has_zones() && self.board.empty_count() > CROWDED_CELLS;
+        let relevant = match seeks_zone {
+            true => self.relevant_replies(cells, simulation, budget)?,
+            false => Some(*cells),
+        };
+        let Some(relevant) = relevant else { return Ok(false) };
         // The best defence first, as it is the likeliest to disprove the win.
-        let mut replies = self.best_first(cells);
-        if is_free && budget != Budget::NONE && !replies.is_empty() {
-            // But the worst goes before it, so that simulation starts from the simplest win.
+        let mut replies = self.best_first(&relevant);
+        if is_free && relevant == *cells && budget != Budget::NONE && !replies.is_empty() {
+            // But the worst stands in for the null move, so that simulation starts from the simplest win.
             replies.rotate_right(1);
         }
         let mut queue = MoveQueue::new(replies.len(), Some(self.key()));

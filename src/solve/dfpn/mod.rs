@@ -6,8 +6,10 @@ mod keys;
 mod moves;
 mod proof;
 mod proof_numbers;
+mod recall;
 mod search;
 mod state;
+mod zone_proof;
 
 pub use self::keys::Keys;
 pub use self::moves::SolveScope;

@@ -1,7 +1,7 @@
 //! Which moves a proof must consider.
 
 use crate::game::{Cell, CellSet, Color};
-use crate::threat::{Board, Shape, Threat};
+use crate::threat::Board;
 
 /// The moves that the attacker may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,7 +11,7 @@ use crate::threat::{Board, Shape, Threat};
 pub enum SolveScope {
     /// Only fours: a VCF (victory by continuous fours).
     Fours,
-    /// Only moves that threaten a five, an open four, two fours or a four-three: a VCT (victory by
+    /// Only moves after which the attacker, moving again, would have a VCF: a VCT (victory by
     /// continuous threats).
     Threats,
     /// Any move, so that losses and draws are proven too.
@@ -32,7 +32,8 @@ pub enum Expansion {
     Moves(CellSet),
 }
 
-/// Expands `board` for an attacker who must win within `plies`.
+/// Expands `board` for an attacker who must win within `plies`. Whether a move threatens a VCF takes
+/// a search, and is left to the caller.
 pub fn expand(board: &Board, attacker: Color, scope: SolveScope, plies: usize) -> Expansion {
     let attacks = board.turn() == attacker;
     let may_use = |cell| scope != SolveScope::Fours || board.makes_four(cell, attacker);
@@ -43,12 +44,7 @@ pub fn expand(board: &Board, attacker: Color, scope: SolveScope, plies: usize) -
     } else if !board.has_legal_move() {
         return Expansion::Stuck;
     }
-    let has_threat = match scope {
-        SolveScope::Fours => board.threats(attacker).has(Threat::Five),
-        SolveScope::Threats => board.threats(attacker).has_at_least(Threat::FourThree),
-        SolveScope::All => true,
-    };
-    if plies < 2 || !attacks && !has_threat {
+    if plies < 2 || !attacks && scope == SolveScope::Fours && !board.faces_four() {
         return Expansion::Abandoned;
     }
 
@@ -59,14 +55,9 @@ pub fn expand(board: &Board, attacker: Color, scope: SolveScope, plies: usize) -
         None => board.empty_cells(),
     };
     let may_foul = board.threats(board.turn()).possible_fouls() > 0;
-    if !may_foul && (!attacks || scope == SolveScope::All) {
+    if !may_foul && (!attacks || scope != SolveScope::Fours) {
         return Expansion::Moves(cells);
     }
-    let is_in_scope = |cell| match scope {
-        _ if !attacks => true,
-        SolveScope::Fours => board.makes_four(cell, attacker),
-        SolveScope::Threats => has_threat || board.best_shape(cell) >= Shape::OpenTwo,
-        SolveScope::All => true,
-    };
-    Expansion::Moves(cells.iter().filter(|&cell| is_in_scope(cell) && board.allows(cell)).collect())
+    let is_playable = |&cell: &Cell| (!attacks || may_use(cell)) && board.allows(cell);
+    Expansion::Moves(cells.iter().filter(is_playable).collect())
 }

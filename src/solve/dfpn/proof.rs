@@ -6,14 +6,16 @@ use super::search::Reason;
 use super::state::{Search, subproblem};
 use crate::certificate::Step;
 use crate::game::Cell;
-use crate::solve::proof_writer::{ProofWriter, WriteError};
+use crate::solve::proof_writer::{ProofWriter, Start, WriteError};
 use crate::solve::worker::Interrupted;
-use crate::threat::Threat;
 
 impl Search<'_, '_> {
     pub fn write(&mut self, writer: &mut ProofWriter) -> Result<(), WriteError> {
+        if writer.goal.wins && self.has_zones() {
+            return self.write_with_zones(writer).map(drop);
+        }
         self.worker.count_node()?;
-        let cells: Vec<Cell> = match self.expand() {
+        let cells: Vec<Cell> = match self.expand()? {
             Expansion::Wins(cell) => return self.write_quick_win(cell, writer),
             Expansion::Stuck => return writer.step(Step::Stuck),
             Expansion::Moves(cells) if cells.is_empty() => {
@@ -22,31 +24,37 @@ impl Search<'_, '_> {
             Expansion::Moves(cells) => cells.iter().collect(),
             Expansion::Abandoned => unreachable!("a failure within a scope proves nothing"),
         };
-        let Some(subproof) = writer.begin(self.key(), self.worker)? else { return Ok(()) };
-        // Within a proven win, every move of the defender's is known to lose.
-        let is_lost = writer.goal.wins && !self.attacks();
-        match if is_lost { Reason::NoMove } else { self.solve()?.1 } {
+        writer.once(self.key(), |writer| {
+            let may_defer = self.scope != SolveScope::Fours;
+            if may_defer && writer.defers(self.entry(), || Start::Moves(self.line()))? {
+                return Ok(());
+            }
+            self.write_new(cells, writer)
+        })
+    }
+
+    fn write_new(&mut self, cells: Vec<Cell>, writer: &mut ProofWriter) -> Result<(), WriteError> {
+        let reason = match (writer.goal.wins, self.attacks()) {
+            (true, true) => self.reason_of_win()?,
+            // Within a proven win, every move of the defender's is known to lose.
+            (true, false) => Reason::NoMove,
+            (false, _) => self.solve()?.1,
+        };
+        match reason {
             Reason::Move(cell) => {
                 writer.step(Step::Move(cell))?;
-                self.after(cell, |search| search.write(writer))?;
+                self.after(cell, |search| search.write(writer))
             }
             Reason::NoMove => {
                 writer.step(Step::Replies(cells.clone()))?;
-                cells
-                    .into_iter()
-                    .try_for_each(|it| self.after(it, |search| search.write(writer)))?;
+                cells.into_iter().try_for_each(|it| self.after(it, |search| search.write(writer)))
             }
-            Reason::Fours => self.in_scope(SolveScope::Fours, |search| search.write(writer))?,
+            Reason::Fours => self.in_scope(SolveScope::Fours, |search| search.write(writer)),
             Reason::Hypergraph => {
-                self.data.hypergraph.write(
-                    subproblem(&self.board, self.attacker),
-                    self.worker,
-                    writer,
-                )?;
+                let subproblem = subproblem(&self.board, self.attacker);
+                self.data.hypergraph.write(subproblem, self.worker, writer)
             }
         }
-        writer.end(subproof, self.worker);
-        Ok(())
     }
 
     /// The principal variation of a VCF or a VCT, up to the winning stone.
@@ -61,7 +69,7 @@ impl Search<'_, '_> {
 
     /// The likeliest reply to a threat. A four only delays the end, so it comes last.
     fn natural_defence(&self) -> Option<Cell> {
-        let replies = match self.expand() {
+        let replies = match self.expand_statically() {
             Expansion::Moves(cells) if !self.board.faces_four() => self.best_first(&cells),
             _ => Vec::new(),
         };
@@ -72,9 +80,5 @@ impl Search<'_, '_> {
     fn write_quick_win(&mut self, cell: Cell, writer: &mut ProofWriter) -> Result<(), WriteError> {
         writer.step(Step::Move(cell))?;
         if self.makes_five(cell) { Ok(()) } else { writer.step(Step::Replies(Vec::new())) }
-    }
-
-    fn makes_five(&self, cell: Cell) -> bool {
-        self.board.threat(cell, self.board.turn()) == Threat::Five
     }
 }

@@ -1,7 +1,7 @@
 //! Proof and disproof numbers, and how a node's follow from its children's.
 
 use crate::eval::POLICY_DOUBLING;
-use crate::game::Cell;
+use crate::game::{CELL_COUNT, Cell};
 use crate::solve::transposition::Entry;
 use crate::threat::Shape;
 
@@ -46,8 +46,20 @@ impl ProofNumbers {
         u64::from(self.phi) << BITS | u64::from(self.delta)
     }
 
+    /// A success with its move, which takes the place of the infinite `delta`.
+    pub fn pack_win(cell: Cell) -> u64 {
+        cell.index() as u64
+    }
+
     pub fn unpack(entry: Entry) -> Self {
-        Self { phi: (entry.data() >> BITS) as u32, delta: entry.data() as u32 & INFINITE }
+        match (entry.data() >> BITS) as u32 {
+            0 => Self::solved(true),
+            phi => Self { phi, delta: entry.data() as u32 & INFINITE },
+        }
+    }
+
+    pub fn winning_move(entry: Entry) -> Option<Cell> {
+        (entry.data() < CELL_COUNT as u64).then(|| Cell::from_index(entry.data() as usize))
     }
 }
 
@@ -78,6 +90,12 @@ impl Child {
             is_looked_up: false,
             phi_weight: UNIT,
         }
+    }
+
+    /// The same for a move that is seldom a threat, in a search that allows only those.
+    pub fn unlikely_threat(cell: Cell, shape: Shape, neg_log_policy: u32) -> Self {
+        let child = Self::attack(cell, shape, neg_log_policy);
+        Self { numbers: ProofNumbers { phi: 2 * child.numbers.phi, delta: 1 }, ..child }
     }
 
     /// The same for a defender's move. Its `phi` starts high, or every defence would be expanded

@@ -8,9 +8,10 @@ use super::state::{Search, subproblem};
 use crate::game::{CELL_COUNT, Cell, CellSet};
 use crate::solve::solution::Answer;
 use crate::solve::worker::Interrupted;
+use crate::threat::Shape;
 
 /// With more empty cells than this, a short hypergraph search seldom solves a leaf.
-const CROWDED_CELLS: usize = 64;
+pub(super) const CROWDED_CELLS: usize = 64;
 /// The node limits of the short searches at a leaf.
 const LEAF_VCF_NODES: u64 = 12;
 const LEAF_HYPERGRAPH_NODES: u64 = 8;
@@ -64,15 +65,27 @@ impl Search<'_, '_> {
         Ok((numbers.succeeds() == Some(true), reason))
     }
 
+    pub(super) fn expand(&mut self) -> Result<Expansion, Interrupted> {
+        let expansion = self.expand_statically();
+        let needs_threat = self.scope == SolveScope::Threats
+            && !self.attacks()
+            && matches!(expansion, Expansion::Moves(_))
+            && self.board.forced_replies().is_none();
+        let is_abandoned = needs_threat && !self.after_null_move(Self::search_vcf)?;
+        Ok(if is_abandoned { Expansion::Abandoned } else { expansion })
+    }
+
     /// Whether a short search finds a VCF for the attacker, who is to move.
     pub(super) fn has_vcf(&mut self) -> bool {
+        self.within(LEAF_VCF_NODES, Self::search_vcf).unwrap_or(false)
+    }
+
+    fn search_vcf(&mut self) -> Result<bool, Interrupted> {
         if self.board.threats(self.attacker).cells().is_empty() {
-            return false;
+            return Ok(false);
         }
-        let found = self.within(LEAF_VCF_NODES, |search| {
-            search.in_scope(SolveScope::Fours, |search| search.visit(ProofNumbers::UNLIMITED))
-        });
-        found.is_ok_and(|numbers| numbers.succeeds() == Some(true))
+        let numbers = self.in_scope(SolveScope::Fours, |it| it.visit(ProofNumbers::UNLIMITED))?;
+        Ok(numbers.succeeds() == Some(true))
     }
 
     /// Searches until the numbers reach the thresholds in `thresholds`, unless the stored ones already
@@ -95,7 +108,7 @@ impl Search<'_, '_> {
         visit: Visit,
         started: u64,
     ) -> Result<(ProofNumbers, Reason), Interrupted> {
-        let (numbers, reason) = match self.expand() {
+        let (numbers, reason) = match self.expand()? {
             Expansion::Wins(cell) => (ProofNumbers::solved(true), Reason::Move(cell)),
             Expansion::Stuck | Expansion::Abandoned => {
                 (ProofNumbers::solved(!self.attacks()), Reason::NoMove)
@@ -107,7 +120,10 @@ impl Search<'_, '_> {
                 }
             }
         };
-        self.store(numbers, started);
+        match reason {
+            Reason::Move(cell) => self.store_win(cell, started),
+            _ => self.store(numbers, started),
+        }
         Ok((numbers, reason))
     }
 
@@ -177,7 +193,12 @@ impl Search<'_, '_> {
         for (cell, &policy) in cells.iter().zip(&policies) {
             let neg_log_policy = (best - policy) as u32;
             let mut child = match self.attacks() {
-                true => Child::attack(cell, self.board.best_shape(cell), neg_log_policy),
+                true => match self.board.best_shape(cell) {
+                    shape if self.scope == SolveScope::Threats && shape < Shape::Three => {
+                        Child::unlikely_threat(cell, shape, neg_log_policy)
+                    }
+                    shape => Child::attack(cell, shape, neg_log_policy),
+                },
                 false => Child::defence(cell, neg_log_policy),
             };
             if is_thorough || policies.len() <= FEW_MOVES {

@@ -13,7 +13,10 @@ use crate::solve::key::{Key, KeyStream};
 use crate::solve::thread_data::ThreadData;
 use crate::solve::transposition::Entry;
 use crate::solve::worker::Worker;
-use crate::threat::{Board, ShapeTables};
+use crate::threat::{Board, ShapeTables, Threat};
+
+/// By scope. Index 1 is that of a narrower VCT, whose disproofs an old checkpoint may hold.
+const SALT_INDICES: [usize; 3] = [0, 3, 2];
 
 /// What all searches from one root share.
 pub struct Context<'a> {
@@ -25,10 +28,17 @@ pub struct Context<'a> {
     pub max_plies: Option<usize>,
 }
 
-/// Whether `attacker` wins, at the root or after a `first` move from it.
-#[derive(Clone, Copy, Debug)]
+impl Context<'_> {
+    /// Whether the oracle's wins lie within `scope` and the limit on plies.
+    pub fn can_be_guided(&self, scope: SolveScope) -> bool {
+        scope != SolveScope::Fours && self.max_plies.is_none()
+    }
+}
+
+/// Whether `attacker` wins after a `line` of moves from the root.
+#[derive(Clone, Debug)]
 pub struct Objective {
-    pub first: Option<Cell>,
+    pub line: Vec<Cell>,
     pub attacker: Color,
     pub scope: SolveScope,
 }
@@ -42,6 +52,7 @@ pub struct Search<'a, 'w> {
     /// What each scope adds to the keys.
     salts: [Key; 3],
     hint_salt: Key,
+    null_move: Key,
     /// The children of every node on the current path, end to end.
     pub(super) children: Vec<Child>,
     pub(super) data: &'a mut ThreadData,
@@ -51,11 +62,11 @@ pub struct Search<'a, 'w> {
 impl<'a, 'w> Search<'a, 'w> {
     pub fn new(
         context: &'a Context<'a>,
-        objective: Objective,
+        objective: &Objective,
         data: &'a mut ThreadData,
         worker: &'a mut Worker<'w>,
     ) -> Self {
-        let Objective { first, attacker, scope } = objective;
+        let &Objective { ref line, attacker, scope } = objective;
         let board = Board::new(context.shape_tables, context.root);
         let max_plies = context.max_plies.map_or(1, |plies| 2 * plies as Key + 3);
         let salt =
@@ -66,13 +77,14 @@ impl<'a, 'w> Search<'a, 'w> {
             images: context.keys.of_root(),
             attacker,
             scope,
-            salts: std::array::from_fn(salt),
+            salts: SALT_INDICES.map(salt),
             hint_salt: KeyStream::Hints.key(0),
+            null_move: KeyStream::NullMove.key(0),
             children: Vec::new(),
             data,
             worker,
         };
-        first.into_iter().for_each(|cell| search.make(cell));
+        line.iter().for_each(|&cell| search.make(cell));
         search
     }
 
@@ -103,7 +115,20 @@ impl<'a, 'w> Search<'a, 'w> {
         result
     }
 
-    pub(super) fn expand(&self) -> Expansion {
+    pub(super) fn after_null_move<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.pass();
+        let result = work(self);
+        self.pass();
+        result
+    }
+
+    /// The moves from the root.
+    pub(super) fn line(&self) -> Vec<Cell> {
+        (0..self.board.ply()).map(|ply| self.board.move_at(ply)).collect()
+    }
+
+    /// What the threats on the board show, without a search.
+    pub(super) fn expand_statically(&self) -> Expansion {
         let plies =
             self.context.max_plies.map_or(usize::MAX, |it| it.saturating_sub(self.board.ply()));
         moves::expand(&self.board, self.attacker, self.scope, plies)
@@ -113,9 +138,18 @@ impl<'a, 'w> Search<'a, 'w> {
         Keys::key(&self.images) ^ self.salts[self.scope as usize]
     }
 
+    /// A key that symmetric positions do not share.
+    pub(super) fn exact_key(&self) -> Key {
+        self.images[0]
+    }
+
+    pub(super) fn is_symmetric(&self) -> bool {
+        self.images[1..].contains(&self.images[0])
+    }
+
     /// The key of this position's hint. Hints name cells, so symmetric positions do not share them.
     pub(super) fn hint_key(&self) -> Key {
-        self.images[0] ^ self.salts[self.scope as usize] ^ self.hint_salt
+        self.exact_key() ^ self.salts[self.scope as usize] ^ self.hint_salt
     }
 
     pub(super) fn key_after(&self, cell: Cell) -> Key {
@@ -127,7 +161,7 @@ impl<'a, 'w> Search<'a, 'w> {
     pub(super) fn best_first(&self, cells: &CellSet) -> Vec<Cell> {
         let (mut moves, policy): (Vec<Cell>, _) = (cells.iter().collect(), self.policy());
         moves.sort_by_cached_key(|&cell| Reverse(policy(cell)));
-        if self.images[1..].contains(&self.images[0]) {
+        if self.is_symmetric() {
             let mut seen = HashSet::new();
             moves.retain(|&cell| seen.insert(self.key_after(cell)));
         }
@@ -138,8 +172,16 @@ impl<'a, 'w> Search<'a, 'w> {
         self.board.turn() == self.attacker
     }
 
+    pub(super) fn makes_five(&self, cell: Cell) -> bool {
+        self.board.threat(cell, self.board.turn()) == Threat::Five
+    }
+
+    pub(super) fn entry(&self) -> Option<Entry> {
+        self.worker.get(self.key())
+    }
+
     pub(super) fn probe(&self) -> Option<ProofNumbers> {
-        self.worker.get(self.key()).map(ProofNumbers::unpack)
+        self.entry().map(ProofNumbers::unpack)
     }
 
     pub(super) fn policy(&self) -> impl Fn(Cell) -> i32 {
@@ -148,13 +190,27 @@ impl<'a, 'w> Search<'a, 'w> {
 
     /// Stores `numbers`, with the nodes since `started` as their work.
     pub(super) fn store(&mut self, numbers: ProofNumbers, started: u64) {
+        self.store_data(numbers.pack(), started);
+    }
+
+    /// Stores that the side to move reaches its goal by `cell`.
+    pub(super) fn store_win(&mut self, cell: Cell, started: u64) {
+        self.store_data(ProofNumbers::pack_win(cell), started);
+    }
+
+    fn store_data(&mut self, data: u64, started: u64) {
         let key = self.key();
         let old = self.worker.get(key);
         // Another thread may have settled it meanwhile.
         if old.is_none_or(|entry| ProofNumbers::unpack(entry).succeeds().is_none()) {
             let nodes = self.worker.nodes() - started + old.map_or(0, Entry::nodes);
-            self.worker.put(key, numbers.pack(), nodes);
+            self.worker.put(key, data, nodes);
         }
+    }
+
+    fn pass(&mut self) {
+        self.images.iter_mut().for_each(|image| *image ^= self.null_move);
+        self.board.pass();
     }
 
     fn make(&mut self, cell: Cell) {

@@ -5,7 +5,7 @@ use super::graph::{self, Hypergraph, Tactic, Vertex};
 use super::search::Search;
 use super::twins::drop_twins;
 use crate::certificate::Step;
-use crate::solve::proof_writer::{ProofWriter, WriteError};
+use crate::solve::proof_writer::{ProofWriter, Start, WriteError};
 use crate::solve::worker::Worker;
 
 pub struct ProofWalk<'a, 'w, 'p, 'f, const W: usize> {
@@ -46,22 +46,30 @@ impl<const W: usize> ProofWalk<'_, '_, '_, '_, W> {
                 return self.writer.step(Step::Potential);
             }
         }
-        let Some(subproof) = self.writer.begin(self.search.line_index.key(graph), self.worker)?
-        else {
-            return Ok(());
-        };
+        let (key, Self { search, worker, writer }) = (self.search.line_index.key(graph), self);
+        writer.once(key, |writer| {
+            if writer.defers(worker.get(key), || Start::Hypergraph(Box::new(graph.clone())))? {
+                return Ok(());
+            }
+            ProofWalk { search, worker, writer }.write_new(graph, allowed)
+        })
+    }
+
+    fn write_new(
+        &mut self,
+        graph: &mut Hypergraph<W>,
+        allowed: BitSet<W>,
+    ) -> Result<(), WriteError> {
         if !self.writer.goal.wins && self.search.pairing.find(&graph.attack, self.worker)? {
             self.pair(self.search.pairing.pairs().collect())?;
-            self.writer.step(Step::Potential)?;
+            self.writer.step(Step::Potential)
         } else if graph.defence.is_empty()
             && let Some(component) = graph.separate_component()
         {
-            self.split(graph, component)?;
+            self.split(graph, component)
         } else {
-            self.branch(graph, allowed)?;
+            self.branch(graph, allowed)
         }
-        self.writer.end(subproof, self.worker);
-        Ok(())
     }
 
     fn split(&mut self, graph: &mut Hypergraph<W>, component: BitSet<W>) -> Result<(), WriteError> {

@@ -110,6 +110,23 @@ impl<const W: usize> Search<W> {
         }
     }
 
+    /// The move that [`choose`](Self::choose) would search first for the defender.
+    pub fn first_block(
+        &mut self,
+        graph: &Hypergraph<W>,
+        worker: &mut Worker,
+    ) -> Result<Option<Vertex>, Interrupted> {
+        match graph.tactic() {
+            Tactic::Completes(vertex) | Tactic::Forks(vertex) | Tactic::Blocks(vertex) => {
+                Ok(Some(vertex))
+            }
+            Tactic::Chooses(allowed) => self.with_buffers(|search, buffers| {
+                search.move_order.moves(graph, allowed, &mut buffers.moves);
+                Ok(search.preview(graph, buffers, worker)?.or(buffers.moves.first().copied()))
+            }),
+        }
+    }
+
     /// Reduces `graph`, a Maker-Breaker win, to one component that Maker wins alone.
     pub fn keep_winning_component(
         &mut self,

@@ -1,5 +1,6 @@
 //! The interface of the hypergraph search.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::graph::{Hypergraph, POTENTIAL_UNIT};
@@ -7,7 +8,7 @@ use super::line_index::LineIndex;
 use super::proof::ProofWalk;
 use super::search::Search;
 use crate::certificate::Step;
-use crate::game::{Color, Position, Rule};
+use crate::game::{Cell, Color, Position, Rule};
 use crate::solve::proof_writer::{ProofWriter, WriteError};
 use crate::solve::solution::Answer;
 use crate::solve::worker::{Interrupted, Worker};
@@ -62,10 +63,25 @@ pub trait HypergraphSolver: Send {
         worker: &mut Worker,
     ) -> Result<Option<Answer>, Interrupted>;
 
+    /// The move that the defender, who is to move, would search first.
+    fn likely_block(
+        &mut self,
+        subproblem: Subproblem,
+        worker: &mut Worker,
+    ) -> Result<Option<Cell>, Interrupted>;
+
     /// Writes the proof of what [`wins`](Self::wins) has found.
     fn write(
         &mut self,
         subproblem: Subproblem,
+        worker: &mut Worker,
+        writer: &mut ProofWriter,
+    ) -> Result<(), WriteError>;
+
+    /// Writes the proof of a hypergraph that [`write`](Self::write) has left to a part.
+    fn write_part(
+        &mut self,
+        graph: Box<dyn Any + Send>,
         worker: &mut Worker,
         writer: &mut ProofWriter,
     ) -> Result<(), WriteError>;
@@ -147,17 +163,39 @@ impl<const W: usize> HypergraphSolver for Search<W> {
         }))
     }
 
+    fn likely_block(
+        &mut self,
+        subproblem: Subproblem,
+        worker: &mut Worker,
+    ) -> Result<Option<Cell>, Interrupted> {
+        let vertex =
+            self.with_graph(subproblem, |search, graph| search.first_block(graph, worker))?;
+        Ok(vertex.map(|vertex| self.line_index.cell(vertex)))
+    }
+
     fn write(
         &mut self,
         subproblem: Subproblem,
         worker: &mut Worker,
         writer: &mut ProofWriter,
     ) -> Result<(), WriteError> {
-        if subproblem.convention == Convention::MakerBreaker {
-            writer.step(Step::Block)?;
+        match subproblem.convention {
+            Convention::MakerBreaker => writer.step(Step::Block)?,
+            Convention::MakerMaker if writer.goal.wins => writer.step(Step::Lines)?,
+            Convention::MakerMaker => {}
         }
         self.with_graph(subproblem, |search, graph| {
             ProofWalk { search, worker, writer }.write(graph)
         })
+    }
+
+    fn write_part(
+        &mut self,
+        graph: Box<dyn Any + Send>,
+        worker: &mut Worker,
+        writer: &mut ProofWriter,
+    ) -> Result<(), WriteError> {
+        let mut graph = graph.downcast().expect("all solvers of a root have one width");
+        ProofWalk { search: self, worker, writer }.write(&mut graph)
     }
 }

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::state::State;
+use crate::platform::Shard;
 use crate::platform::{AtomicFile, files};
-use crate::tools::jobs::Shard;
 use crate::tools::journal;
 
 const STATE: &str = "learn.json";

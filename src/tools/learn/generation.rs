@@ -14,7 +14,8 @@ use super::state::{Generation, Settings, State};
 use crate::engine::Rng;
 use crate::eval::network::NetworkFile;
 use crate::eval::{NETWORK_K, WeightSource};
-use crate::tools::jobs::{self, Shard};
+use crate::platform::Shard;
+use crate::tools::jobs;
 use crate::tools::selfplay;
 use crate::tools::train::network::{
     Dataset, GameRef, Schedule, Start, Trainer, read_network, write_network,

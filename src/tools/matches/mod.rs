@@ -18,9 +18,10 @@ use self::referee::Referee;
 use self::results::Results;
 pub use self::settings::{EngineConfig, Settings, TimeControl};
 use self::standings::Standings;
-use super::jobs::{self, Shard};
+use super::jobs;
 use super::output::write_reply;
 use super::statistics::Sprt;
+use crate::platform::Shard;
 use crate::protocol::Style;
 use crate::protocol::native::reply::{Value, bare};
 

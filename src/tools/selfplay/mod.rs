@@ -14,11 +14,12 @@ use anyhow::Result;
 pub use self::adjudication::Adjudicator;
 pub use self::file::{read, scan_file, whole_record};
 pub use self::game::{MoveRecord, Origin, PlayedGame, packed};
-use super::jobs::{self, Shard};
+use super::jobs;
 use super::openings::{self, Balance};
 use crate::engine::{self, Engine, Grade, Level, Rng};
 use crate::eval::WeightSource;
 use crate::game::{Color, Outcome, Rules};
+use crate::platform::Shard;
 use crate::search::{Limits, Score};
 
 /// Exploration: one move in this many is a weak level's, so that the games also hold the kind of
