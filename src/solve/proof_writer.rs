@@ -103,7 +103,12 @@ impl<'a, 'f> ProofWriter<'a, 'f> {
         if self.written.contains(&key) {
             return self.step(Step::Seen);
         }
-        self.remember()?;
+        if self.output.as_ref().is_some_and(|(_, parts)| self.written.len() >= parts.max_remembered)
+        {
+            self.written.clear();
+            self.step(Step::Forget)?;
+        }
+        self.step(Step::Remember)?;
         write(self)?;
         self.written.insert(key);
         Ok(())
@@ -118,7 +123,12 @@ impl<'a, 'f> ProofWriter<'a, 'f> {
         if let Some(&zone) = self.zones.get(&key) {
             return self.step(Step::Seen).map(|()| zone);
         }
-        self.remember()?;
+        // Half, since the proofs that are under way will add theirs too.
+        if self.zones.len() >= MAX_ZONES / 2 {
+            self.zones.clear();
+            self.step(Step::Forget)?;
+        }
+        self.step(Step::Remember)?;
         let zone = write(self)?;
         self.zones.insert(key, zone);
         Ok(zone)
@@ -150,17 +160,5 @@ impl<'a, 'f> ProofWriter<'a, 'f> {
             parts.queue.push(Part::Later { number, goal: self.goal, start: start() });
         }
         Ok(number < MAX_PARTS)
-    }
-
-    fn remember(&mut self) -> Result<(), WriteError> {
-        let is_full = |parts: &Parts| self.written.len() >= parts.max_remembered;
-        // Half, since the proofs that are under way will add theirs too.
-        if self.zones.len() >= MAX_ZONES / 2 || self.output.as_ref().is_some_and(|it| is_full(it.1))
-        {
-            self.written.clear();
-            self.zones.clear();
-            self.step(Step::Forget)?;
-        }
-        self.step(Step::Remember)
     }
 }

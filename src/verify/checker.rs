@@ -99,7 +99,7 @@ impl<'a, 'r> Checker<'a, 'r> {
                 if wins { Ok(()) } else { self.proof(State::Lines(rest), depth) }
             }
             Step::Forget => {
-                self.forget();
+                self.proven.clear();
                 self.proof(state, depth)
             }
             Step::Part(number) => self.defer(number, state),
@@ -107,10 +107,6 @@ impl<'a, 'r> Checker<'a, 'r> {
                 Err(Flaw::Misplaced)
             }
         }
-    }
-
-    pub fn forget(&mut self) {
-        self.proven.clear();
     }
 
     pub fn defer(&mut self, number: usize, state: State) -> Result<(), Flaw> {

@@ -49,7 +49,6 @@ impl ZoneChecker<'_, '_, '_> {
             Step::Seen => self.proven.get(self.position()).cloned().ok_or(Flaw::Unseen),
             Step::Forget => {
                 self.proven.clear();
-                self.checker.forget();
                 self.proof(depth)
             }
             Step::Part(number) => {

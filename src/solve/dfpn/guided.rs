@@ -66,7 +66,9 @@ impl Search<'_, '_> {
         }
         if !attacks {
             let wins = self.refutes_all(&cells, simulation, budget)?;
-            wins.then(|| self.store(ProofNumbers::solved(false), started));
+            if wins {
+                self.store(ProofNumbers::solved(false), started);
+            }
             return Ok(wins);
         }
         // A hint means that VCF and simulation have already failed here.
@@ -152,6 +154,13 @@ impl Search<'_, '_> {
         Ok(None)
     }
 
+    /// A zone shows that the replies outside it lose, but not that they lose within a narrower scope.
+    fn prunes_by_zones(&self) -> bool {
+        self.scope == SolveScope::All
+            && self.has_zones()
+            && self.board.empty_count() > CROWDED_CELLS
+    }
+
     /// Those of the defender's `cells` that lie in the relevance zone of a null move. `None` if even
     /// a null move is not refuted within `budget`.
     fn relevant_replies(
@@ -175,8 +184,7 @@ impl Search<'_, '_> {
         budget: Budget,
     ) -> Result<bool, Interrupted> {
         let is_free = self.board.forced_replies().is_none();
-        let seeks_zone = is_free && self.has_zones() && self.board.empty_count() > CROWDED_CELLS;
-        let relevant = match seeks_zone {
+        let relevant = match is_free && self.prunes_by_zones() {
             true => self.relevant_replies(cells, simulation, budget)?,
             false => Some(*cells),
         };
@@ -184,7 +192,7 @@ impl Search<'_, '_> {
         // The best defence first, as it is the likeliest to disprove the win.
         let mut replies = self.best_first(&relevant);
         if is_free && relevant == *cells && budget != Budget::NONE && !replies.is_empty() {
-            // But the worst stands in for the null move, so that simulation starts from the simplest win.
+            // But without a zone the worst goes first, so that simulation starts from a simple win.
             replies.rotate_right(1);
         }
         let mut queue = MoveQueue::new(replies.len(), Some(self.key()));
