@@ -27,6 +27,7 @@ SHIPPED_WITH_WINDOWS = {
     "oleaut32.dll",
     "psapi.dll",
     "shell32.dll",
+    "shlwapi.dll",
     "user32.dll",
     "userenv.dll",
     "ws2_32.dll",
