@@ -10,11 +10,12 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::minimax::{WON, minimax, nearly_full, outcome, setup, value_of};
 use crate::program::{Folder, Live, replies, spawn};
 
-/// The lines of the reply to `command` in the position of `game`, without the `ok`.
+/// The lines of the reply to `command` in the position of `game`, without progress and the `ok`.
 pub fn ask(engine: &mut Live, game: &Game, command: &str) -> Vec<String> {
     setup(game).lines().for_each(|line| assert_eq!(engine.ask(line), ["ok"]));
     let mut lines = engine.ask(command);
     assert_eq!(lines.pop().unwrap(), "ok", "{command} after {}", setup(game));
+    lines.retain(|line| !line.starts_with("info nodes "));
     lines
 }
 
