@@ -10,14 +10,27 @@ use crate::threat::PatternBoard;
 
 /// Calls a kernel, compiled for the instruction set `$level` and for `$blocks` blocks of plain channels.
 macro_rules! kernel {
-    ($level:expr, $blocks:expr, $kernel:ident($($argument:expr),*)) => {
+    ($level:expr, $blocks:expr, $kernel:ident $arguments:tt) => {
         match $blocks {
-            1 => dispatch!($level, simd => kernels::$kernel::<_, 1>(simd, $($argument),*)),
-            2 => dispatch!($level, simd => kernels::$kernel::<_, 2>(simd, $($argument),*)),
-            3 => dispatch!($level, simd => kernels::$kernel::<_, 3>(simd, $($argument),*)),
-            _ => dispatch!($level, simd => kernels::$kernel::<_, 4>(simd, $($argument),*)),
+            1 => kernel!($level, $kernel::<1> $arguments),
+            2 => kernel!($level, $kernel::<2> $arguments),
+            3 => kernel!($level, $kernel::<3> $arguments),
+            _ => kernel!($level, $kernel::<4> $arguments),
         }
     };
+    ($level:expr, $kernel:ident::<$blocks:literal>($($argument:expr),*)) => {
+        dispatch!($level, simd => outlined_in_wasm(
+            #[inline(always)]
+            || kernels::$kernel::<_, $blocks>(simd, $($argument),*)
+        ))
+    };
+}
+
+/// V8 allocates registers poorly in one function that holds every variant of a kernel.
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn outlined_in_wasm<T>(kernel: impl FnOnce() -> T) -> T {
+    kernel()
 }
 
 /// A head's output for one ply, kept because the policy needs the hidden layer again.

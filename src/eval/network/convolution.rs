@@ -8,22 +8,25 @@
 //!
 //! What takes `simd` must be inlined into a function from `dispatch!`.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, u8x32, u16x16, u16x32};
+use fearless_simd::{i16x32, u8x32, u16x8, u16x16, u16x32};
 
 use super::packed::{Block, LANES};
 use super::parameters::scale;
 use crate::game::{Cell, MAX_SIDE, Rules};
 use crate::threat::LinePattern;
 
-/// The byte that stands for an input of 1. Outputs are twice as fine, and at most 127.
+/// The byte that stands for an input of 1. Outputs are twice as fine.
 const INPUT_ONE: u8 = 64;
+const MAX_OUTPUT: u8 = 127;
 /// What turns an output into the scale of the plain channels.
 const OUTPUT_SHIFT: u32 = (scale::CHANNEL / (2 * INPUT_ONE as i32)).ilog2();
-/// The map has a border of zeros.
+/// The map has a border of zeros, and a spare row because rows are summed in pairs.
 const STRIDE: usize = MAX_SIDE + 2;
+const MAP_LEN: usize = STRIDE * (STRIDE + 1);
 /// A stone changes the inputs up to four cells away, and so the outputs up to five.
 const REACH: usize = 5;
 /// A move changes the inputs of its own cell, and of up to 32 others.
@@ -49,7 +52,7 @@ struct UndoRecord {
 pub struct FeatureMap<'a> {
     embeddings: &'a [Block; LinePattern::COUNT],
     sides: [usize; 2],
-    inputs: Box<[Inputs; STRIDE * STRIDE]>,
+    inputs: Box<[Inputs; MAP_LEN]>,
     area: Area,
     /// The first `ply` entries are live; the rest are kept to avoid allocating.
     undo_stack: Vec<UndoRecord>,
@@ -119,42 +122,65 @@ impl<'a> FeatureMap<'a> {
     #[inline(always)]
     pub fn outputs<S: Simd>(&self, simd: S, cell: Cell) -> i16x32<S> {
         let around = &self.inputs[place(cell) - STRIDE - 1..][..2 * STRIDE + 3];
-        let columns = [column(simd, around, 0), column(simd, around, 1), column(simd, around, 2)];
-        let (low, high) = activate(simd, columns, load(simd, &around[STRIDE + 1])).widen();
+        let lanes = Lanes::<S, u8x32<S>>::at(simd, 0);
+        let columns = [lanes.column(around, 0), lanes.column(around, 1), lanes.column(around, 2)];
+        let (low, high) = activate(columns, lanes.load(&around[STRIDE + 1]), MAX_OUTPUT).widen();
         (low.combine(high) << OUTPUT_SHIFT).bitcast()
     }
 
     /// The outputs summed over the board, on the scale of the plain channels.
     #[inline(always)]
     pub fn sums<S: Simd>(&self, simd: S) -> [i32; LANES] {
+        let mut sums = [0; LANES];
+        if S::u8s::LEN >= LANES {
+            self.add_outputs::<S, _, u16x16<S>>(Lanes::at(simd, 0), &mut sums);
+        } else {
+            // All the channels at once would not fit in 128-bit registers.
+            for first in [0, LANES / 2] {
+                self.add_outputs::<S, _, u16x8<S>>(Lanes::at(simd, first), &mut sums);
+            }
+        }
+        sums
+    }
+
+    /// Adds the outputs of some channels to their `sums`. `W` is the vector `V` seen as words.
+    #[inline(always)]
+    fn add_outputs<S: Simd, V: ByteVector<S>, W: SimdInt<S, Element = u16, ByteVector = V>>(
+        &self,
+        lanes: Lanes<S, V>,
+        sums: &mut [i32; LANES],
+    ) {
         const HIGH: usize = cfg!(target_endian = "little") as usize;
-        let (Area([rows, cols]), mut sums) = (&self.area, [0; LANES]);
+        let Area([rows, cols]) = &self.area;
         // Sixteen rows cannot overflow 16 bits.
         for first in rows.clone().step_by(16) {
             // Bytes are summed in pairs, as words; the sums of the high bytes then tell the two apart.
-            let (mut words, mut high_bytes) = (u16x16::splat(simd, 0), u16x16::splat(simd, 0));
-            for row in first..rows.end.min(first + 16) {
+            let (mut words, mut high_bytes) = (W::splat(lanes.simd, 0), W::splat(lanes.simd, 0));
+            // Two rows at a time share their loads, and the sum of their outputs fits in a byte.
+            for row in (first..rows.end.min(first + 16)).step_by(2) {
                 let around =
-                    &self.inputs[row * STRIDE + cols.start..][..2 * STRIDE + cols.len() + 2];
-                let (mut left, mut middle) = (column(simd, around, 0), column(simd, around, 1));
-                let above =
-                    around[2..].iter().zip(around[STRIDE + 1..].iter().zip(&around[STRIDE + 2..]));
-                for ((above, (own, beside)), below) in above.zip(&around[2 * STRIDE + 2..]) {
-                    let right = load(simd, above) + load(simd, beside) + load(simd, below);
-                    let outputs: u16x16<S> =
-                        activate(simd, [left, middle, right], load(simd, own)).bitcast();
+                    &self.inputs[row * STRIDE + cols.start..][..3 * STRIDE + cols.len() + 2];
+                let lower_max = if row + 1 < rows.end { MAX_OUTPUT } else { 0 };
+                let mut upper = [lanes.column(around, 0), lanes.column(around, 1)];
+                let mut lower = [lanes.column(around, STRIDE), lanes.column(around, STRIDE + 1)];
+                for window in around[1..].windows(3 * STRIDE + 2) {
+                    let right = [lanes.column(window, 1), lanes.column(window, STRIDE + 1)];
+                    let own = [lanes.load(&window[STRIDE]), lanes.load(&window[2 * STRIDE])];
+                    let outputs: W = (activate([upper[0], upper[1], right[0]], own[0], MAX_OUTPUT)
+                        + activate([lower[0], lower[1], right[1]], own[1], lower_max))
+                    .bitcast();
                     words += outputs;
                     high_bytes += outputs >> 8;
-                    (left, middle) = (middle, right);
+                    (upper, lower) = ([upper[1], right[0]], [lower[1], right[1]]);
                 }
             }
             let low_bytes = words - (high_bytes << 8);
-            for (lane, pair) in sums.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+            let pairs = sums[lanes.first..][..V::LEN].as_chunks_mut::<2>().0;
+            for (lane, pair) in pairs.iter_mut().enumerate() {
                 pair[HIGH] += i32::from(high_bytes[lane]) << OUTPUT_SHIFT;
                 pair[1 - HIGH] += i32::from(low_bytes[lane]) << OUTPUT_SHIFT;
             }
         }
-        sums
     }
 
     #[inline(always)]
@@ -185,22 +211,40 @@ fn place(cell: Cell) -> usize {
     (cell.row() + 1) * STRIDE + cell.col() + 1
 }
 
+/// A cell's outputs, at most `max`, from the sums of its three columns and its own inputs.
 #[inline(always)]
-fn load<S: Simd>(simd: S, inputs: &Inputs) -> u8x32<S> {
-    u8x32::simd_from(simd, inputs.0)
-}
-
-/// The sum of three inputs, one above the other.
-#[inline(always)]
-fn column<S: Simd>(simd: S, around: &[Inputs], top: usize) -> u8x32<S> {
-    load(simd, &around[top])
-        + load(simd, &around[top + STRIDE])
-        + load(simd, &around[top + 2 * STRIDE])
-}
-
-/// A cell's outputs, from the sums of its three columns and its own inputs.
-#[inline(always)]
-fn activate<S: Simd>(simd: S, [left, middle, right]: [u8x32<S>; 3], own: u8x32<S>) -> u8x32<S> {
+fn activate<S: Simd, V: ByteVector<S>>([left, middle, right]: [V; 3], own: V, max: u8) -> V {
     let sum = left.saturating_add(right).saturating_add(middle.saturating_add(own));
-    sum.saturating_sub(u8x32::splat(simd, INPUT_ONE)).min(u8x32::splat(simd, 127))
+    sum.saturating_sub(INPUT_ONE).min(max)
+}
+
+trait ByteVector<S: Simd>: SimdInt<S, Element = u8, ByteVector = Self> {}
+impl<S: Simd, V: SimdInt<S, Element = u8, ByteVector = V>> ByteVector<S> for V {}
+
+/// The channels that one vector `V` holds, from the `first` on.
+#[derive(Clone, Copy)]
+struct Lanes<S, V> {
+    simd: S,
+    first: usize,
+    vector: PhantomData<V>,
+}
+
+impl<S: Simd, V: ByteVector<S>> Lanes<S, V> {
+    #[inline(always)]
+    fn at(simd: S, first: usize) -> Self {
+        Self { simd, first, vector: PhantomData }
+    }
+
+    #[inline(always)]
+    fn load(self, inputs: &Inputs) -> V {
+        V::from_slice(self.simd, &inputs.0[self.first..][..V::LEN])
+    }
+
+    /// The sum of three inputs, one above the other.
+    #[inline(always)]
+    fn column(self, around: &[Inputs], top: usize) -> V {
+        self.load(&around[top])
+            + self.load(&around[top + STRIDE])
+            + self.load(&around[top + 2 * STRIDE])
+    }
 }
