@@ -110,9 +110,10 @@ impl Worker<'_> {
 
         // Step 6. Update the transposition table and the correction history.
         let bound = match best {
-            None => Bound::Upper,
-            Some(_) if value >= window.beta => Bound::Lower,
+            // A node can fail high without a move: when even ignoring a threat lasts long enough.
+            _ if value >= window.beta => Bound::Lower,
             Some(_) => Bound::Exact,
+            None => Bound::Upper,
         };
         let found = Entry { best, value, bound, depth: window.depth };
         self.tt.store(key, ply, leaf, found);
@@ -257,5 +258,47 @@ impl Worker<'_> {
         };
         self.undo();
         Ok(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::WeightSource;
+    use crate::game::{Rule, Rules, notation};
+    use crate::search::history::History;
+    use crate::search::transposition::TranspositionTable;
+    use crate::search::worker::StopCheck;
+    use crate::threat::{Board, ShapeTables};
+
+    struct NeverStop;
+
+    impl StopCheck for NeverStop {
+        fn check(&mut self, _: u64) -> Result<u64, Stopped> {
+            Ok(u64::MAX)
+        }
+    }
+
+    /// Such windows arise below a node that has a win, and looks for a shorter one.
+    #[test]
+    fn a_window_among_the_losses_leaves_no_false_proof() {
+        let rules = Rules::gomoku(Rule::Freestyle);
+        let (shape_tables, weights) =
+            (ShapeTables::new(rules), WeightSource::BuiltIn.weights(rules));
+        // White can stop an open three, and a four-three.
+        for moves in ["h8a1i8a15j8", "h8g8i8a1j8a15k9o1k10"] {
+            let game = notation::parse_game(rules, moves).unwrap();
+            for beta in (2..10).map(score::loss_at) {
+                let (tt, history) = (TranspositionTable::new(1 << 16).unwrap(), History::new());
+                let (board, mut stop) = (Board::new(&shape_tables, game.position()), NeverStop);
+                let mut worker = Worker::new(board, [None; 2], &weights, &tt, &history, &mut stop);
+                let mut search = |beta| {
+                    let window = Window { alpha: beta - 1, beta, depth: PLY, cut_node: false };
+                    worker.search::<false>(window).ok().unwrap()
+                };
+                assert!(search(beta) >= beta);
+                assert!(search(UNPROVEN_LOSS) > score::loss_at(6), "{moves} {beta}");
+            }
+        }
     }
 }
