@@ -101,15 +101,19 @@ pub enum Step {
     Part(usize),
     /// A proof by relevance zones goes on among lines. One proof follows.
     Lines,
-    /// The attacker threatens to win on this cell, and the defender blocks. One proof follows.
-    Four(Cell),
+    /// The attacker wins at once, on the first cell that does.
+    Win,
+    /// The attacker threatens to win, and the defender blocks the first such cell. One proof follows.
+    Four,
     /// The defender passes. One proof follows, which covers the replies outside its zone.
     Pass,
     /// One of the defender's replies. One proof follows.
     Reply(Cell),
+    /// The first reply that is neither listed nor covered so far. One proof follows.
+    Next,
     /// The proof of the last reply covers the replies outside its zone too.
     Cover,
-    /// Ends a series of [`Pass`](Self::Pass), [`Reply`](Self::Reply) and [`Cover`](Self::Cover).
+    /// Ends a series of passes, replies and covers.
     End,
 }
 
@@ -133,4 +137,6 @@ pub mod tag {
     pub const REPLY: u8 = 15;
     pub const COVER: u8 = 16;
     pub const END: u8 = 17;
+    pub const NEXT: u8 = 18;
+    pub const WIN: u8 = 19;
 }

@@ -65,9 +65,11 @@ impl PartWriter<'_> {
             Step::Forget => (tag::FORGET, None, &[]),
             Step::Part(number) => (tag::PART, Some(*number), &[]),
             Step::Lines => (tag::LINES, None, &[]),
-            Step::Four(cell) => (tag::FOUR, None, &[*cell]),
+            Step::Win => (tag::WIN, None, &[]),
+            Step::Four => (tag::FOUR, None, &[]),
             Step::Pass => (tag::PASS, None, &[]),
             Step::Reply(cell) => (tag::REPLY, None, &[*cell]),
+            Step::Next => (tag::NEXT, None, &[]),
             Step::Cover => (tag::COVER, None, &[]),
             Step::End => (tag::END, None, &[]),
         };

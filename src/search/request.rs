@@ -11,6 +11,9 @@ pub enum Purpose {
     Play,
     /// For the score too: a VCT search looks for wins that the main search misses.
     Analysis,
+    /// For the solver's next move: as for analysis, but no root move is reduced. Reductions hide
+    /// the quick wins that make a proof small.
+    Oracle,
     /// For a VCT, with all the nodes. Without one, the move and the score mean nothing.
     Vct,
 }

@@ -6,6 +6,7 @@ use super::abdada::SharedMove;
 use super::move_picker::PickedMove;
 use super::node::late_move_reduction;
 use super::params::{self, Depth, EXACT_CELLS, PLY};
+use super::request::Purpose;
 use super::score::{self, INFINITY, MAX_EVAL, Value};
 use super::vcf::VcfLimits;
 use super::vct::Vct;
@@ -43,8 +44,13 @@ impl RootMove {
     }
 
     /// Searches the move as the `count`th at the root.
-    fn search(&self, worker: &mut Worker, window: Window, count: usize) -> SearchResult {
-        let is_exact = worker.board.empty_count() <= EXACT_CELLS + 1;
+    fn search(
+        &self,
+        worker: &mut Worker,
+        window: Window,
+        count: usize,
+        reduces: bool,
+    ) -> SearchResult {
         let depth = window.depth - PLY;
         worker.make(self.cell())?;
         let value = if count == 1 {
@@ -55,7 +61,7 @@ impl RootMove {
                 count,
                 self.neg_log_policy * params::lmr_root_policy() / 16,
             ) - params::lmr_root();
-            worker.search_later_move::<true>(window, depth, if is_exact { 0 } else { reduction })?
+            worker.search_later_move::<true>(window, depth, if reduces { reduction } else { 0 })?
         };
         worker.undo();
         Ok(value)
@@ -68,11 +74,13 @@ pub struct Root {
     moves: Vec<RootMove>,
     /// The MultiPV count: how many moves get exact values.
     line_count: usize,
+    /// Whether late moves are reduced.
+    reduces: bool,
 }
 
 impl Root {
     /// Orders `cells`, and scores those that the threats on the board decide.
-    pub fn new(worker: &mut Worker, cells: &[Cell], line_count: usize) -> Self {
+    pub fn new(worker: &mut Worker, cells: &[Cell], line_count: usize, purpose: Purpose) -> Self {
         let leaf = worker.leaf_data(None);
         let (static_eval, recent) = (worker.static_eval(leaf), worker.recent_moves());
         let board = &worker.board;
@@ -103,7 +111,9 @@ impl Root {
                 neg_log_policy: best_policy - policy,
             }
         });
-        let mut root = Self { moves: moves.collect(), line_count: line_count.min(cells.len()) };
+        let reduces = purpose != Purpose::Oracle && board.empty_count() > EXACT_CELLS + 1;
+        let mut root =
+            Self { moves: moves.collect(), line_count: line_count.min(cells.len()), reduces };
         root.sort_moves();
         root
     }
@@ -278,7 +288,7 @@ impl Root {
         let (cell, depth) = (line.cell(), (window.depth / PLY) as u32);
         let (shared_move, nodes_before) = (worker.shared_move(cell, window.depth), worker.nodes);
         let value = SharedMove::share(shared_move, *window, || {
-            line.search(worker, *window, index - rank + 1)
+            line.search(worker, *window, index - rank + 1, self.reduces)
         })?;
         line.nodes += worker.nodes - nodes_before;
         if value > window.alpha {

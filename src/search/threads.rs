@@ -101,7 +101,7 @@ impl<'a> SharedSearch<'a> {
             node_limit,
         };
         let mut worker = self.worker(&mut main_thread);
-        let mut root = Root::new(&mut worker, moves, limits.multipv.unwrap_or(1).max(1));
+        let mut root = Root::new(&mut worker, moves, limits.multipv.unwrap_or(1).max(1), purpose);
 
         let info = |line: &RootMove, rank, own_nodes| Info {
             depth: line.depth,
@@ -130,7 +130,7 @@ impl<'a> SharedSearch<'a> {
                 worker.handle = start_helpers(&root);
             }
             // In play, its nodes cost more Elo than its wins gain.
-            let mut vct = (purpose == Purpose::Analysis).then(|| Vct::new(self.board.turn()));
+            let mut vct = (purpose != Purpose::Play).then(|| Vct::new(self.board.turn()));
             let (mut depth, mut stable_depths) = (0, 0);
             while depth < self.last_depth() {
                 let previous = root.lines()[0].cell();

@@ -7,6 +7,12 @@ use crate::search::{CHECK_INTERVAL, Info, Limits, Observer, Purpose, Request, Sc
 
 /// What a move may give up in evaluation for each halving of its distinct replies.
 const SYMMETRY_MARGIN: i32 = 150;
+/// From this many nodes on, several moves get exact values (MultiPV). A move that wins quickly often
+/// looks worse than the best one until it is searched in full.
+const MULTIPV_NODES: u64 = 1 << 16;
+const MULTIPV_LINES: usize = 4;
+/// A suggestion's proof may take this many times the oracle's nodes before it is asked again.
+const PROOF_FACTOR: u64 = 8;
 
 /// The oracle's node budget, on a logarithmic scale: each level has four times the nodes of the one
 /// before.
@@ -18,8 +24,8 @@ impl Budget {
     pub const NONE: Self = Self(0);
     /// The most that is spent on refuting a null move. A harder proof would have no useful zone.
     pub const NULL_MOVE: Self = Self(3);
-    /// The most that a shard spends on guessing a move.
-    pub const SPLIT: Self = Self(9);
+    /// A suggestion at this budget is followed until it fails. A shard spends no more on a guess.
+    pub const TRUSTED: Self = Self(9);
     /// More nodes than any run has.
     pub const UNLIMITED: Self = Self(24);
 
@@ -42,6 +48,11 @@ impl Budget {
 
     pub fn nodes(self) -> u64 {
         if self == Self::NONE { 0 } else { 64 << (2 * self.0) }
+    }
+
+    /// The nodes after which the proof of a suggestion is put aside for a second opinion.
+    pub fn proof_nodes(self) -> u64 {
+        if self < Self::TRUSTED { PROOF_FACTOR * self.nodes() } else { u64::MAX }
     }
 
     /// The least evaluation at which a suggestion is followed. A lower evaluation means a longer
@@ -108,7 +119,7 @@ impl Oracle {
         Ok(match info.score {
             Score::Win(_) => Suggestion::Try(info.pv[0]),
             _ if info.nodes < budget.nodes() => Suggestion::NoWin,
-            Score::Cp(eval) if purpose == Purpose::Analysis && eval >= budget.min_eval() => {
+            Score::Cp(eval) if purpose == Purpose::Oracle && eval >= budget.min_eval() => {
                 Suggestion::Try(self.prefer_symmetry(
                     position,
                     (info.pv[0], eval),
@@ -136,8 +147,7 @@ impl Oracle {
             return Ok(best);
         }
         let is_symmetric = |cell| halvings(cell) == most;
-        let found =
-            self.search(position, is_symmetric, Purpose::Analysis, budget.nodes(), worker)?;
+        let found = self.search(position, is_symmetric, Purpose::Oracle, budget.nodes(), worker)?;
         let least = eval - SYMMETRY_MARGIN * (most - halvings(best)) as i32;
         let is_close = |info: &Info| match info.score {
             Score::Cp(eval) => eval >= least,
@@ -157,15 +167,17 @@ impl Oracle {
     ) -> Result<Option<Info>, Interrupted> {
         let Ok(game) = Game::from_position(position.clone()) else { return Ok(None) };
         let searcher = self.searcher.get_or_insert_with(|| Searcher::new(self.table_bytes));
+        let multipv =
+            (purpose == Purpose::Oracle && nodes >= MULTIPV_NODES).then_some(MULTIPV_LINES);
         let nodes = Some(nodes.min(worker.nodes_left()).max(1));
         let request = Request {
             game: &game,
             moves: &Vec::from_iter(game.legal_moves().into_iter().filter(|&cell| is_wanted(cell))),
-            limits: &Limits { nodes, ..Limits::default() },
+            limits: &Limits { nodes, multipv, ..Limits::default() },
             purpose,
             model: self.models.get(game.rules()),
         };
-        let mut counter = NodeCounter { worker, counted: 0 };
+        let mut counter = NodeCounter { worker, counted: 0, has_win: false };
         let Ok(info) = searcher.run(request, &mut counter) else { return Ok(None) };
         // One extra node, which interrupts the worker if the search has used up all that it had.
         counter.count(info.nodes.saturating_sub(counter.counted) + 1)?;
@@ -173,10 +185,11 @@ impl Oracle {
     }
 }
 
-/// Counts the search's nodes as the solver's.
+/// Counts the search's nodes as the solver's, and stops it at its first win.
 struct NodeCounter<'a, 'w> {
     worker: &'a mut Worker<'w>,
     counted: u64,
+    has_win: bool,
 }
 
 impl NodeCounter<'_, '_> {
@@ -187,7 +200,11 @@ impl NodeCounter<'_, '_> {
 }
 
 impl Observer for NodeCounter<'_, '_> {
+    fn report(&mut self, info: &Info) {
+        self.has_win |= matches!(info.score, Score::Win(_));
+    }
+
     fn should_stop(&mut self) -> bool {
-        self.count(CHECK_INTERVAL).is_err()
+        self.count(CHECK_INTERVAL).is_err() || self.has_win
     }
 }

@@ -90,7 +90,7 @@ impl<'a, 'f> ProofWriter<'a, 'f> {
     }
 
     pub fn step(&mut self, step: Step) -> Result<(), WriteError> {
-        self.has_branched |= matches!(step, Step::Replies(_) | Step::Reply(_));
+        self.has_branched |= matches!(step, Step::Replies(_) | Step::Reply(_) | Step::Next);
         self.output.iter_mut().try_for_each(|(part, _)| part.step(&step)).map_err(WriteError::Io)
     }
 

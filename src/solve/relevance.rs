@@ -4,7 +4,7 @@
 
 use std::array;
 
-use crate::game::{Cell, CellSet, Color, DIRECTIONS, Direction, MAX_SIDE, Position};
+use crate::game::{Cell, CellSet, Color, DIRECTIONS, Direction, MAX_SIDE, Position, Rules};
 
 /// Each nested pass uses up one: a four's, a three's, and those of two quiet moves.
 const ORDERS: usize = 4;
@@ -22,6 +22,11 @@ pub struct RelevanceZone([Rows; ORDERS]);
 impl RelevanceZone {
     pub const WHOLE_BOARD: Self = Self([FULL; ORDERS]);
     pub const EMPTY: Self = Self([EMPTY; ORDERS]);
+
+    /// Whether these zones equal the checker's, and do not just contain them.
+    pub fn are_exact(rules: Rules) -> bool {
+        rules.k() <= ORDERS + 1
+    }
 
     /// The zone of `attacker` winning on `cell`: the windows that the defender could have filled.
     pub fn of_win(position: &Position, attacker: Color, cell: Cell) -> Self {

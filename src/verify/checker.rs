@@ -103,9 +103,14 @@ impl<'a, 'r> Checker<'a, 'r> {
                 self.proof(state, depth)
             }
             Step::Part(number) => self.defer(number, state),
-            Step::Lines | Step::Four(_) | Step::Pass | Step::Reply(_) | Step::Cover | Step::End => {
-                Err(Flaw::Misplaced)
-            }
+            Step::Lines
+            | Step::Win
+            | Step::Four
+            | Step::Pass
+            | Step::Reply(_)
+            | Step::Next
+            | Step::Cover
+            | Step::End => Err(Flaw::Misplaced),
         }
     }
 

@@ -90,6 +90,15 @@ impl Windows {
         self.position.set_turn(!self.position.turn());
     }
 
+    /// The first empty cell, in row-major order, on which `color` would win.
+    pub fn first_win(&self, color: Color) -> Option<Cell> {
+        let k = self.position.rules().k() as u8;
+        let lacks_one = |stones: &[u8; 2]| stones[color] == k - 1 && stones[!color] == 0;
+        let windows = self.cells.iter().zip(&self.stones).filter(|(_, stones)| lacks_one(stones));
+        let cells = windows.flat_map(|(cells, _)| cells).copied();
+        cells.filter(|&it| self.position.is_empty(it) && self.position.wins_at(it, color)).min()
+    }
+
     /// The zone of a game that `attacker` has just won: extra stones must not have filled a window.
     pub fn zone_of_win(&self, attacker: Color) -> RelevanceZone {
         let k = self.position.rules().k() as u8;

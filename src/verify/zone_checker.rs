@@ -33,11 +33,17 @@ impl ZoneChecker<'_, '_, '_> {
                 require(turn == self.attacker, Flaw::WrongTurn(turn))?;
                 self.attack(cell, depth)
             }
-            Step::Four(cell) => {
+            Step::Win => {
+                require(turn == self.attacker, Flaw::WrongTurn(turn))?;
+                let cell = self.board.first_win(turn).ok_or(Flaw::Unsound("a win at once"))?;
+                self.attack(cell, depth)
+            }
+            Step::Four => {
                 require(turn != self.attacker, Flaw::WrongTurn(turn))?;
+                let cell = self.board.first_win(!turn).ok_or(Flaw::Unsound("a four"))?;
                 self.four(cell, depth)
             }
-            step @ (Step::Pass | Step::Reply(_)) => {
+            step @ (Step::Pass | Step::Reply(_) | Step::Next) => {
                 require(turn != self.attacker, Flaw::WrongTurn(turn))?;
                 self.defences(step, depth)
             }
@@ -88,10 +94,10 @@ impl ZoneChecker<'_, '_, '_> {
         Ok(zone)
     }
 
-    /// Short for a pass that loses to `cell`, and the one reply in its zone.
+    /// Short for a pass that loses to the winning `cell`, and the one reply in its zone.
     fn four(&mut self, cell: Cell, depth: usize) -> Result<RelevanceZone, Flaw> {
         self.board.pass();
-        require(self.board.play(cell)?, Flaw::Unsound("a four"))?;
+        self.board.play(cell)?;
         let threat = self.board.zone_of_win(self.attacker);
         if let Some(other) = self.position().empty_cells().find(|&it| threat.holds(it)) {
             return Err(Flaw::Uncovered(other));
@@ -111,6 +117,9 @@ impl ZoneChecker<'_, '_, '_> {
         let mut zone = RelevanceZone::empty(self.position());
         let mut last_reply = None;
         loop {
+            if step == Step::Next {
+                step = Step::Reply(*open.first().ok_or(Flaw::Misplaced)?);
+            }
             let cover = match (step, last_reply.take()) {
                 (Step::Pass, _) => {
                     self.board.pass();

@@ -28,6 +28,8 @@ pub const PASS: u8 = 14;
 pub const REPLY: u8 = 15;
 pub const COVER: u8 = 16;
 pub const END: u8 = 17;
+pub const NEXT: u8 = 18;
+pub const WIN: u8 = 19;
 
 fn deflate(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());

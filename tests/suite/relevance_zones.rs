@@ -144,12 +144,12 @@ fn distant_stones_that_make_threats_of_their_own_are_in_the_zone() {
         }
     };
     // An open four loses only to a five.
-    let four = [FOUR, 1, MOVE, 6];
+    let four = [FOUR, MOVE, 6];
     assert_eq!(uncovered(&["f1"], "ooo......", &four), None);
     assert_eq!(uncovered(&["f1"], "oo.oo....", &four).unwrap(), "c9");
     // No single stone stops two open threes, but a four comes first.
     let second = ["c3", "d3", "e3"];
-    let threes = [&[PASS, MOVE, 5][..], &four, &[PASS, MOVE, 23, FOUR, 19, MOVE, 24, END]].concat();
+    let threes = [&[PASS, MOVE, 5][..], &four, &[PASS, MOVE, 23, FOUR, MOVE, 24, END]].concat();
     assert_eq!(uncovered(&second, "..oo.....", &threes), None);
     assert_eq!(uncovered(&second, "..ooo....", &threes).unwrap(), "a9");
 }
@@ -160,7 +160,7 @@ fn each_step_is_refused_where_it_is_unsound() {
         let why = check(&position.parse().unwrap(), steps).unwrap_err().to_string();
         assert!(why.contains(reason), "{position} {steps:?}: {why}");
     };
-    let fork = [FOUR, 0, MOVE, 2];
+    let fork = [FOUR, WIN];
     check(&"1 3 2 standard .x. white".parse().unwrap(), &fork).unwrap();
     refuses("1 3 2 caro .x. white", &fork, "no meaning here");
     refuses("1 3 2 caro .x. white", &[PASS, MOVE, 0, END], "no meaning here");
@@ -171,9 +171,16 @@ fn each_step_is_refused_where_it_is_unsound() {
     refuses("1 3 2 freestyle .x. white", &[END], "no meaning here");
     refuses("1 3 2 freestyle .x. white", &[PASS, MOVE, 0, COVER, END], "no meaning here");
     refuses("1 3 2 freestyle .x. white", &[REMEMBER, SEEN], "not been proven");
-    refuses("1 4 2 freestyle .x.. white", &[FOUR, 3], "by a four");
+    refuses("1 4 3 freestyle .x.. white", &[FOUR], "by a four");
+    refuses("1 4 3 freestyle .x.. black", &[WIN], "by a win at once");
+    refuses("1 4 2 standard xo.. black", &[WIN], "by a win at once");
+    refuses("1 5 2 standard ox.xo black", &[WIN], "by a win at once");
+    refuses("1 3 2 freestyle .x. white", &[WIN], "white is to move");
+    check(&"1 3 2 standard .x. white".parse().unwrap(), &[NEXT, WIN, NEXT, WIN, END]).unwrap();
+    refuses("1 3 2 standard .x. white", &[NEXT, WIN, END], "c1 is not covered");
+    refuses("1 3 2 standard .x. white", &[NEXT, WIN, NEXT, WIN, NEXT], "no meaning here");
     refuses("1 4 2 freestyle ox.. white", &[PASS, MOVE, 2, END], "c1 is not covered");
-    refuses("1 4 2 freestyle .x.o white", &[FOUR, 2], "the reply c1 wins");
+    refuses("1 3 2 freestyle x.o white", &[FOUR], "the reply b1 wins");
     refuses("1 5 2 freestyle .x.o. white", &fork, "c1 is not covered");
     refuses("1 4 2 freestyle .x.. white", &[REPLY, 0, MOVE, 2, END], "c1 is not covered");
     let forgetful = [PASS, REMEMBER, MOVE, 0, PASS, FORGET, SEEN];

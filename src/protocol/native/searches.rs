@@ -33,7 +33,7 @@ impl NativeSession {
         let (engine, mut observer) = self.observed(connection, &limits, prints_info);
         let action = match purpose {
             Purpose::Play => engine.decide(&limits, &mut observer)?,
-            Purpose::Analysis | Purpose::Vct => {
+            Purpose::Analysis | Purpose::Oracle | Purpose::Vct => {
                 engine.analyze(&limits, &mut observer)?.pv[0].into()
             }
         };

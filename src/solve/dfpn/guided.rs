@@ -44,7 +44,7 @@ impl Search<'_, '_> {
     pub fn likely_move(&mut self) -> Result<Option<Cell>, Interrupted> {
         let mut hint = self.merge_hint(OracleHint::NONE);
         while hint.cell.is_none()
-            && let Some(budget) = hint.budget.next().filter(|&next| next <= Budget::SPLIT)
+            && let Some(budget) = hint.budget.next().filter(|&next| next <= Budget::TRUSTED)
         {
             hint = self.ask_oracle(budget)?;
         }
@@ -103,7 +103,8 @@ impl Search<'_, '_> {
     }
 
     /// Asks the oracle with growing budgets, up to `max_budget`, and tries to prove each move that it
-    /// suggests. Later moves get only a slightly larger budget, so a wrong move soon fails.
+    /// suggests. Later moves get only a slightly larger budget, so a wrong move soon fails. A proof
+    /// that grows large is put aside, and goes on only if the next budget suggests the same move.
     fn win_by_oracle(
         &mut self,
         cells: &CellSet,
@@ -117,11 +118,19 @@ impl Search<'_, '_> {
             if let Some(cell) = hint.cell.filter(|&cell| cells.contains(cell)) {
                 let onward = simulation.after_attack(&self.context.keys, cell);
                 let later = max_budget.min(budget.for_later_moves());
-                if self.after(cell, |search| search.prove(onward, later))? {
-                    self.add_simulation_move(simulation, cell, self.worker.nodes() - started);
-                    return Ok(Some(cell));
+                let may_ask_again = self.scope == SolveScope::All && budget < max_budget;
+                let nodes = if may_ask_again { budget.proof_nodes() } else { u64::MAX };
+                let wins = self.within(nodes, |it| it.after(cell, |it| it.prove(onward, later)));
+                // Passes on an interruption that came from an outer limit.
+                self.worker.count_node()?;
+                match wins {
+                    Ok(true) => {
+                        self.add_simulation_move(simulation, cell, self.worker.nodes() - started);
+                        return Ok(Some(cell));
+                    }
+                    Ok(false) => self.mark_failed(hint),
+                    Err(Interrupted) => {}
                 }
-                self.mark_failed(hint);
             }
             let Some(budget) = budget.next().filter(|&next| next <= max_budget) else { break };
             hint = self.ask_oracle(budget)?;
@@ -130,7 +139,7 @@ impl Search<'_, '_> {
     }
 
     fn ask_oracle(&mut self, budget: Budget) -> Result<OracleHint, Interrupted> {
-        let purpose = if self.scope == SolveScope::All { Purpose::Analysis } else { Purpose::Vct };
+        let purpose = if self.scope == SolveScope::All { Purpose::Oracle } else { Purpose::Vct };
         let position = self.board.position();
         let hint = match self.data.oracle.suggest(position, purpose, budget, self.worker)? {
             Suggestion::Try(cell) => OracleHint { budget, cell: Some(cell) },

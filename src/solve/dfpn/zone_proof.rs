@@ -37,6 +37,10 @@ impl Search<'_, '_> {
         if !self.attacks() {
             return self.write_defences(writer);
         }
+        if let Some(five) = self.first_five() {
+            writer.step(Step::Win)?;
+            return Ok(self.zone_of_win(five));
+        }
         match self.expand_statically() {
             Expansion::Wins(cell) if self.board.makes_four(cell, self.attacker) => {
                 self.write_attack(Reason::Move(cell), writer)
@@ -59,9 +63,6 @@ impl Search<'_, '_> {
         match reason {
             Reason::Move(cell) => {
                 writer.step(Step::Move(cell))?;
-                if self.makes_five(cell) {
-                    return Ok(self.zone_of_win(cell));
-                }
                 Ok(self.after(cell, |search| search.write_with_zones(writer))?.with(cell))
             }
             Reason::Fours => self.in_scope(SolveScope::Fours, |it| it.write_with_zones(writer)),
@@ -77,12 +78,11 @@ impl Search<'_, '_> {
 
     fn write_defences(&mut self, writer: &mut ProofWriter) -> Walked {
         let mut open = self.board.empty_cells();
-        let five = self.board.cells_with(self.attacker, Threat::Five).next();
-        if let Some(five) = five
+        if let Some(five) = self.first_five()
             && let threat = self.zone_of_win(five)
             && threat.relevant(&open).iter().eq([five])
         {
-            writer.step(Step::Four(five))?;
+            writer.step(Step::Four)?;
             let blocked = self.after(five, |search| search.write_with_zones(writer))?;
             return Ok(blocked.union(&threat.as_cover()));
         }
@@ -94,13 +94,15 @@ impl Search<'_, '_> {
             (open, zone) = (cover.relevant(&open), cover.as_cover());
         }
         let has_many = open.len() > MANY_REPLIES;
-        let may_cover = has_many && self.context.root.rules().rule() == Rule::Freestyle;
+        let rules = self.context.root.rules();
+        let may_cover = has_many && rules.rule() == Rule::Freestyle;
         for cell in self.replies(&open, has_many) {
             if !open.contains(cell) {
                 continue;
             }
+            let is_next = RelevanceZone::are_exact(rules) && open.iter().next() == Some(cell);
+            writer.step(if is_next { Step::Next } else { Step::Reply(cell) })?;
             open.set(cell, false);
-            writer.step(Step::Reply(cell))?;
             let refutation = self.after(cell, |search| search.write_with_zones(writer))?;
             zone = zone.union(&refutation);
             if may_cover && refutation.relevant(&open) != open {
@@ -118,6 +120,10 @@ impl Search<'_, '_> {
             true => self.board.position().distinct(&cells),
             false => cells,
         }
+    }
+
+    fn first_five(&self) -> Option<Cell> {
+        self.board.cells_with(self.attacker, Threat::Five).next()
     }
 
     fn zone_of_win(&self, cell: Cell) -> RelevanceZone {
