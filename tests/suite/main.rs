@@ -10,6 +10,7 @@ mod checking;
 mod conversation;
 mod converting;
 mod game_tree;
+mod gomoku_proof;
 mod learning;
 mod library;
 mod matches;
