@@ -75,7 +75,7 @@ impl Splitter<'_, '_> {
         })
     }
 
-    /// The move that the search of the whole problem will try first.
+    /// The move that the run that merges the shards will try first.
     fn likely_move(
         &mut self,
         game: &Game,

@@ -177,7 +177,7 @@ fn each_step_is_refused_where_it_is_unsound() {
     refuses("1 5 2 standard ox.xo black", &[WIN], "by a win at once");
     refuses("1 3 2 freestyle .x. white", &[WIN], "white is to move");
     check(&"1 3 2 standard .x. white".parse().unwrap(), &[NEXT, WIN, NEXT, WIN, END]).unwrap();
-    refuses("1 3 2 standard .x. white", &[NEXT, WIN, END], "c1 is not covered");
+    refuses("1 4 2 standard .x.. white", &[NEXT, WIN, END], "c1 is not covered");
     refuses("1 3 2 standard .x. white", &[NEXT, WIN, NEXT, WIN, NEXT], "no meaning here");
     refuses("1 4 2 freestyle ox.. white", &[PASS, MOVE, 2, END], "c1 is not covered");
     refuses("1 3 2 freestyle x.o white", &[FOUR], "the reply b1 wins");

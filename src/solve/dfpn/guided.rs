@@ -40,7 +40,8 @@ impl Search<'_, '_> {
         self.prove(self.simulation(), Budget::UNLIMITED)
     }
 
-    /// The attacker's move that will be tried first, unless the oracle needs long to suggest one.
+    /// The oracle's first suggestion, unless that takes long. It is stored as trusted, so that the
+    /// run that merges the shards does not put their work aside.
     pub fn likely_move(&mut self) -> Result<Option<Cell>, Interrupted> {
         let mut hint = self.merge_hint(OracleHint::NONE);
         while hint.cell.is_none()
@@ -48,7 +49,7 @@ impl Search<'_, '_> {
         {
             hint = self.ask_oracle(budget)?;
         }
-        Ok(hint.cell)
+        Ok(self.merge_hint(OracleHint { budget: Budget::TRUSTED, ..hint }).cell)
     }
 
     /// Whether the attacker's win is proven: immediate, or now in the transposition table.
