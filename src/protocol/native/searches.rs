@@ -11,7 +11,7 @@ use super::session::NativeSession;
 use crate::engine::Engine;
 use crate::game::{self, Color};
 use crate::protocol::connection::Connection;
-use crate::search::{Limits, Observer, Purpose};
+use crate::search::{Limits, Observer};
 use crate::storage::{FileError, SolveRequest};
 
 /// The moves between two `info` lines of `perft`.
@@ -21,28 +21,33 @@ const PERFT_CHECK_STEP: u64 = 4_000;
 const SOLVE_REPORT_STEP: u64 = 5_000_000;
 
 impl NativeSession {
-    pub(super) fn search(
+    pub(super) fn go(
         &mut self,
         args: &SearchArgs,
-        purpose: Purpose,
         connection: &mut Connection,
     ) -> Result<Reply, Error> {
         let game = self.engine.game()?;
         let (limits, is_opening) = (self.limits(args, game.actor())?, game.stage().is_some());
-        let prints_info = self.style.info || purpose == Purpose::Analysis;
-        let (engine, mut observer) = self.observed(connection, &limits, prints_info);
-        let action = match purpose {
-            Purpose::Play => engine.decide(&limits, &mut observer)?,
-            Purpose::Analysis | Purpose::Oracle | Purpose::Vct => {
-                engine.analyze(&limits, &mut observer)?.pv[0].into()
-            }
-        };
+        let (engine, mut observer) = self.observed(connection, &limits, self.style.info);
+        let action = engine.decide(&limits, &mut observer)?;
         observer.await_end();
-        let (coords, plays) = (self.style.coords, purpose == Purpose::Play);
+        let coords = self.style.coords;
         let reply = Reply::default()
-            .with_some("action", (plays && is_opening).then(|| Value::Text(action.command(coords))))
+            .with_some("action", is_opening.then(|| Value::Text(action.command(coords))))
             .with_some("bestmove", action.stone().map(|cell| replies::best_move(cell, coords)));
-        Ok(if plays { reply.and(self.act(&[action])?) } else { reply })
+        Ok(reply.and(self.act(&[action])?))
+    }
+
+    pub(super) fn analyze(
+        &mut self,
+        args: &SearchArgs,
+        connection: &mut Connection,
+    ) -> Result<Reply, Error> {
+        let limits = self.limits(args, self.engine.game()?.actor())?;
+        let (engine, mut observer) = self.observed(connection, &limits, true);
+        let best = engine.analyze(&limits, &mut observer)?.pv[0];
+        observer.await_end();
+        Ok(Reply::default().with("bestmove", replies::best_move(best, self.style.coords)))
     }
 
     pub(super) fn solve(

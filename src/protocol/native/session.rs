@@ -15,7 +15,6 @@ use crate::protocol::host::Host;
 use crate::protocol::inbox::Inbox;
 use crate::protocol::options::{Format, Style};
 use crate::record::{GameTree, Names};
-use crate::search::Purpose;
 
 use crate::text::lines::Line;
 
@@ -126,8 +125,8 @@ impl NativeSession {
             }
             Command::Record => self.record(),
             Command::Comment(text) => self.comment(text.as_deref()),
-            Command::Go(args) => self.search(&args, Purpose::Play, connection),
-            Command::Analyze(args) => self.search(&args, Purpose::Analysis, connection),
+            Command::Go(args) => self.go(&args, connection),
+            Command::Analyze(args) => self.analyze(&args, connection),
             Command::Solve(request, args) => self.solve(&request, &args, connection),
             Command::Review(args) => self.review(&args, connection),
             Command::Perft(depth) => self.perft(depth, connection),
