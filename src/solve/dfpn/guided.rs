@@ -95,12 +95,10 @@ impl Search<'_, '_> {
         let keys = &self.context.keys;
         let moves =
             self.simulation_moves(simulation).into_iter().filter(|&cell| cells.contains(cell));
-        let found = self.within(SIMULATION_NODES, |search| {
+        let found = self.attempt(SIMULATION_NODES, |search| {
             search.first_win(moves, |cell| simulation.after_attack(keys, cell), Budget::NONE)
         });
-        // Passes on an interruption that came from an outer limit.
-        self.worker.count_node()?;
-        Ok(found.unwrap_or(None))
+        Ok(found?.flatten())
     }
 
     /// Asks the oracle with growing budgets, up to `max_budget`, and tries to prove each move that it
@@ -121,16 +119,13 @@ impl Search<'_, '_> {
                 let later = max_budget.min(budget.for_later_moves());
                 let may_ask_again = self.scope == SolveScope::All && budget < max_budget;
                 let nodes = if may_ask_again { budget.proof_nodes() } else { u64::MAX };
-                let wins = self.within(nodes, |it| it.after(cell, |it| it.prove(onward, later)));
-                // Passes on an interruption that came from an outer limit.
-                self.worker.count_node()?;
-                match wins {
-                    Ok(true) => {
+                match self.attempt(nodes, |it| it.after(cell, |it| it.prove(onward, later)))? {
+                    Some(true) => {
                         self.add_simulation_move(simulation, cell, self.worker.nodes() - started);
                         return Ok(Some(cell));
                     }
-                    Ok(false) => self.mark_failed(hint),
-                    Err(Interrupted) => {}
+                    Some(false) => self.mark_failed(hint),
+                    None => {}
                 }
             }
             let Some(budget) = budget.next().filter(|&next| next <= max_budget) else { break };

@@ -30,14 +30,12 @@ impl Search<'_, '_> {
                 return Ok(Reason::Move(cell));
             } else if self.scope != SolveScope::Fours && self.has_vcf() {
                 return Ok(Reason::Fours);
-            } else if let Ok((_, reason)) = self.within(nodes, Self::solve) {
+            } else if let Some((_, reason)) = self.attempt(nodes, Self::solve)? {
                 return Ok(reason);
             } else if self.can_be_guided() {
                 // What it proves goes into the transposition table.
-                let _ = self.within(GUIDED_FACTOR * nodes, Self::prove_from_here);
+                self.attempt(GUIDED_FACTOR * nodes, Self::prove_from_here)?;
             }
-            // Passes on an interruption that came from an outer limit.
-            self.worker.count_node()?;
         }
         Err(Interrupted)
     }

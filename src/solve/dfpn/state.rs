@@ -12,7 +12,7 @@ use crate::solve::hypergraph::{Convention, Subproblem};
 use crate::solve::key::{Key, KeyStream};
 use crate::solve::thread_data::ThreadData;
 use crate::solve::transposition::Entry;
-use crate::solve::worker::Worker;
+use crate::solve::worker::{Interrupted, Worker};
 use crate::threat::{Board, ShapeTables, Threat};
 
 /// By scope. Index 1 is that of a narrower VCT, whose disproofs an old checkpoint may hold.
@@ -105,6 +105,16 @@ impl<'a, 'w> Search<'a, 'w> {
         let result = work(self);
         self.worker.release(outer);
         result
+    }
+
+    /// As [`within`](Self::within), with `None` if `nodes` ran out. An outer limit still interrupts.
+    pub(super) fn attempt<T, E>(
+        &mut self,
+        nodes: u64,
+        work: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<Option<T>, Interrupted> {
+        let result = self.within(nodes, work);
+        self.worker.count_node().map(|()| result.ok())
     }
 
     pub(super) fn after<T>(&mut self, cell: Cell, work: impl FnOnce(&mut Self) -> T) -> T {

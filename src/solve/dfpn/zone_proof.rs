@@ -26,9 +26,7 @@ impl Search<'_, '_> {
     /// The zone of the win that has just been proven here.
     pub(super) fn zone(&mut self) -> Result<RelevanceZone, Interrupted> {
         let mut writer = ProofWriter::dry_run(self.winning());
-        let zone = self.within(ZONE_NODES, |search| search.write_with_zones(&mut writer));
-        // Passes on an interruption that came from an outer limit.
-        self.worker.count_node()?;
+        let zone = self.attempt(ZONE_NODES, |search| search.write_with_zones(&mut writer))?;
         Ok(zone.unwrap_or(RelevanceZone::WHOLE_BOARD))
     }
 
