@@ -145,6 +145,24 @@ pub fn remove<const W: usize>(edges: &mut Vec<Edge<W>>, vertices: BitSet<W>) {
     edges.truncate(kept);
 }
 
+/// The union of `edges`.
+pub fn vertices<const W: usize>(edges: &[Edge<W>]) -> BitSet<W> {
+    edges.iter().fold(BitSet::NONE, |vertices, edge| vertices | edge.vertices)
+}
+
+/// The vertices in more than one run of overlapping edges, which is where lines cross.
+pub fn crossings<const W: usize>(edges: &[Edge<W>]) -> BitSet<W> {
+    let [mut crossings, mut earlier, mut run, mut last] = [BitSet::NONE; 4];
+    for edge in edges {
+        let goes_on = (edge.vertices & last).has_several();
+        earlier |= if goes_on { BitSet::NONE } else { run };
+        run = edge.vertices | if goes_on { run } else { BitSet::NONE };
+        crossings |= earlier & edge.vertices;
+        last = edge.vertices;
+    }
+    crossings
+}
+
 /// The vertices on which one side would win, make a four, or make two fours.
 struct Shortest<const W: usize> {
     fives: BitSet<W>,

@@ -9,9 +9,11 @@
 mod bit_set;
 mod graph;
 mod line_index;
+mod matching;
 mod move_order;
 mod pairing;
 mod proof;
+mod proof_size;
 mod search;
 mod solver;
 mod twins;

@@ -1,168 +1,222 @@
 //! Finds a pairing strategy: disjoint pairs of vertices such that each of the attacker's edges
 //! holds one. The defender then blocks them all by answering within the pair.
 //!
-//! Overlapping edges can share a pair, and then form a *group*. Given the groups, each needs two
-//! vertices from the intersection of its edges, which is a bipartite matching. So the search
-//! branches only on the grouping, and maintains the matching by augmenting paths.
+//! Consecutive edges that overlap can share a pair, and then form a *group*. Given the groups, the
+//! pairs are a [`Matching`]. The groups come from Lagrangian relaxation: each round partitions the
+//! edges into the cheapest groups, and if the matching fails, raises the prices of the vertices in
+//! its Hall violator.
 
 use super::bit_set::BitSet;
-use super::graph::{Edge, Vertex};
+use super::graph::{self, Edge, Vertex};
+use super::matching::Matching;
 use crate::solve::worker::{Interrupted, Worker};
 
-/// A pairing that takes longer to find is not worth the wait.
-const STEPS_PER_EDGE: u32 = 4;
-/// This many steps take about as long as a node, and count as one.
-const STEPS_PER_NODE: u32 = 4;
+/// The search ends when its rounds times its least deficiency reach this.
+const PATIENCE: u32 = 40;
+/// The rounds for an estimate of the deficiency.
+const ESTIMATE_ROUNDS: u32 = 3;
+/// What a round adds to the price of a vertex in the violator. Every vertex starts at half of it, and
+/// one where lines cross at all of it.
+const PRICE_STEP: u32 = 256;
+/// Breaks ties in favour of the groups that are already matched.
+const SWITCHING_COST: u32 = 8;
+/// A round over this many groups takes about as long as a node, and counts as one.
+const GROUPS_PER_NODE: usize = 128;
 
-#[derive(Clone, Copy)]
-struct Group<const W: usize> {
-    /// The intersection of its edges.
-    common: BitSet<W>,
-    pair: BitSet<W>,
+/// A possible group: the edges `start..end`.
+struct Span {
+    start: u16,
+    end: u16,
+    /// A lower bound on the price of its pair.
+    cost: u32,
+    is_chosen: bool,
 }
 
-/// A Hall violator: groups that together need more vertices than they have.
-type Conflict<const W: usize> = BitSet<W>;
-
 pub struct Pairing<const W: usize> {
-    groups: Vec<Group<W>>,
-    /// By matched vertex, its group.
-    owners: Vec<u16>,
-    free: BitSet<W>,
-    /// The edges that overlap the leader before them, each with that leader's group.
-    followers: Vec<(BitSet<W>, usize)>,
-    /// The number of groups that every pairing has.
-    leaders: usize,
-    steps: u32,
-    max_steps: u32,
+    /// In the order of their starts, and numbered as the matching's groups.
+    spans: Vec<Span>,
+    matching: Matching<W>,
+    /// The sum of the prices, which no pairing can cost more than.
+    budget: u32,
+    chosen: Vec<usize>,
+    chosen_before: Vec<usize>,
+    /// For each prefix of the edges, the cost of its cheapest partition in the high half, and that
+    /// partition's last span in the low.
+    partitions: Vec<u64>,
 }
 
 impl<const W: usize> Pairing<W> {
     pub fn new() -> Self {
         Self {
-            groups: Vec::new(),
-            owners: vec![0; BitSet::<W>::CAPACITY],
-            free: BitSet::ALL,
-            followers: Vec::new(),
-            leaders: 0,
-            steps: 0,
-            max_steps: 0,
+            spans: Vec::new(),
+            matching: Matching::new(),
+            budget: 0,
+            chosen: Vec::new(),
+            chosen_before: Vec::new(),
+            partitions: Vec::new(),
         }
     }
 
-    /// Whether it finds a pairing, within a number of steps that is linear in the number of edges.
+    /// Whether it finds a pairing; it may miss one. Every edge must have two vertices or more.
     pub fn find(&mut self, edges: &[Edge<W>], worker: &mut Worker) -> Result<bool, Interrupted> {
-        self.steps = 1;
-        let found = self.match_leaders(edges) && {
-            self.max_steps = STEPS_PER_EDGE * (self.followers.len() as u32 + 2);
-            self.place(0).is_ok()
-        };
-        worker.count_nodes(self.steps.div_ceil(STEPS_PER_NODE).into())?;
-        Ok(found)
+        if 2 * fewest_pairs(edges) > graph::vertices(edges).len() {
+            return Ok(false);
+        }
+        self.start(edges);
+        let (mut rounds, mut least) = (0, PATIENCE);
+        while least > 0 && rounds * least < PATIENCE && self.partition(worker)? <= self.budget {
+            (rounds, least) = (rounds + 1, least.min(self.match_and_reprice()));
+        }
+        Ok(least == 0)
     }
 
     /// The pairs last found.
     pub fn pairs(&self) -> impl Iterator<Item = [Vertex; 2]> {
-        self.groups.iter().map(|group| group.pair.ends())
+        self.chosen.iter().map(|&span| self.matching.groups()[span].pair.ends())
     }
 
-    /// Matches the *leaders*: edges of which no two can share a pair. Most hopeless cases fail
-    /// here.
-    fn match_leaders(&mut self, edges: &[Edge<W>]) -> bool {
-        self.groups.clear();
-        self.followers.clear();
-        self.free = BitSet::ALL;
-        let (mut leader, mut live) = (BitSet::NONE, BitSet::NONE);
-        for edge in edges {
-            live |= edge.vertices;
-            if (edge.vertices & leader).has_several() {
-                self.followers.push((edge.vertices, self.groups.len() - 1));
-            } else {
-                leader = edge.vertices;
-                self.groups.push(Group { common: leader, pair: BitSet::NONE });
-            }
-        }
-        self.leaders = self.groups.len();
-        2 * self.leaders <= live.len() && (0..self.leaders).all(|group| self.fill(group).is_ok())
-    }
-
-    /// Puts the followers from `index` on into groups.
-    fn place(&mut self, index: usize) -> Result<(), Conflict<W>> {
-        let Some(&(edge, leader)) = self.followers.get(index) else { return Ok(()) };
-        let newest = self.groups.len() - 1;
-        let mut conflict = BitSet::NONE;
-        // An edge can join only its neighbours: the leaders on both sides, or a group just begun.
-        for group in [newest, leader, leader + 1] {
-            let is_candidate = group < self.leaders || group == newest;
-            if !is_candidate
-                || conflict.has(group)
-                || !(self.groups[group].common & edge).has_several()
-            {
-                continue;
-            }
-            let before = self.groups[group].common;
-            let Err(found) = self.attempt(group, before & edge, index) else { return Ok(()) };
-            self.groups[group].common = before;
-            self.fill(group).expect("it had a pair before");
-            // Backjumping: the other choices for this edge would meet the same conflict.
-            if !found.has(group) {
-                return Err(found);
-            }
-            conflict |= found;
-        }
-        self.groups.push(Group { common: edge, pair: BitSet::NONE });
-        let Err(found) = self.attempt(newest + 1, edge, index) else { return Ok(()) };
-        self.free |= self.groups.pop().map_or(BitSet::NONE, |group| group.pair);
-        Err(if found.has(newest + 1) { conflict | found | BitSet::of(leader) } else { found })
-    }
-
-    /// Narrows `group` to `common` for the follower at `index`, and goes on with the next.
-    fn attempt(
+    /// An upper bound on how many more vertices a pairing would need.
+    pub fn deficiency(
         &mut self,
-        group: usize,
-        common: BitSet<W>,
-        index: usize,
-    ) -> Result<(), Conflict<W>> {
-        self.steps += 1;
-        if self.steps > self.max_steps {
-            return Err(BitSet::NONE);
-        }
-        let pair = self.groups[group].pair;
-        self.free |= pair - common;
-        self.groups[group] = Group { common, pair: pair & common };
-        self.fill(group)?;
-        self.place(index + 1)
+        edges: &[Edge<W>],
+        worker: &mut Worker,
+    ) -> Result<u32, Interrupted> {
+        self.start(edges);
+        (0..ESTIMATE_ROUNDS).try_fold(u32::MAX, |least, _| {
+            self.partition(worker).map(|_| least.min(self.match_and_reprice()))
+        })
     }
 
-    fn fill(&mut self, group: usize) -> Result<(), Conflict<W>> {
-        while !self.groups[group].pair.has_several() {
-            let mut tried = BitSet::NONE;
-            if !self.augment(group, &mut tried) {
-                return Err(tried);
+    fn start(&mut self, edges: &[Edge<W>]) {
+        let (vertices, crossings) = (graph::vertices(edges), graph::crossings(edges));
+        self.budget = PRICE_STEP / 2 * (vertices.len() + crossings.len()) as u32;
+        self.spans.clear();
+        self.matching.clear();
+        self.chosen.clear();
+        self.partitions.resize(edges.len() + 1, 0);
+        for start in 0..edges.len() as u16 {
+            let mut common = BitSet::ALL;
+            for (end, edge) in (start + 1..).zip(&edges[start.into()..]) {
+                common &= edge.vertices;
+                if !common.has_several() {
+                    break;
+                }
+                let cost = PRICE_STEP / 2 * (2 + demand(common, crossings));
+                self.spans.push(Span { start, end, cost, is_chosen: false });
+                self.matching.push(common);
             }
         }
-        Ok(())
     }
 
-    /// Finds an augmenting path: takes a free vertex, or one from a group that can get another.
-    fn augment(&mut self, group: usize, tried: &mut Conflict<W>) -> bool {
-        *tried |= BitSet::of(group);
-        let Group { common, pair } = self.groups[group];
-        let taken = (common & self.free).next().or_else(|| {
-            (common - pair).find(|&vertex| {
-                let owner = self.owners[vertex].into();
-                let yields = !tried.has(owner) && self.augment(owner, tried);
-                if yields {
-                    self.groups[owner].pair -= BitSet::of(vertex);
-                }
-                yields
-            })
-        });
-        taken.is_some_and(|vertex| {
-            self.free -= BitSet::of(vertex);
-            self.groups[group].pair |= BitSet::of(vertex);
-            self.owners[vertex] = group as u16;
-            true
+    /// Chooses the cheapest spans that partition the edges, by dynamic programming, and returns
+    /// their cost.
+    fn partition(&mut self, worker: &mut Worker) -> Result<u32, Interrupted> {
+        worker.count_nodes(self.spans.len().div_ceil(GROUPS_PER_NODE) as u64)?;
+        self.partitions[1..].fill(u64::MAX);
+        for (index, span) in (0..).zip(&mut self.spans) {
+            let cost = span.cost + if span.is_chosen { 0 } else { SWITCHING_COST };
+            let total = (self.partitions[usize::from(span.start)] >> 32) + u64::from(cost);
+            let best = &mut self.partitions[usize::from(span.end)];
+            *best = (total << 32 | index).min(*best);
+            span.is_chosen = false;
+        }
+
+        std::mem::swap(&mut self.chosen, &mut self.chosen_before);
+        self.chosen.clear();
+        let (mut end, mut cost) = (self.partitions.len() - 1, 0);
+        while end > 0 {
+            let index = self.partitions[end] as u32 as usize;
+            let span = &mut self.spans[index];
+            (span.is_chosen, end, cost) = (true, span.start.into(), cost + span.cost);
+            self.chosen.push(index);
+        }
+        for &span in self.chosen_before.iter().filter(|&&it| !self.spans[it].is_chosen) {
+            self.matching.unmatch(span);
+        }
+        Ok(cost)
+    }
+
+    /// Returns the deficiency of the chosen spans. Old prices decay, so that the latest violators
+    /// count most.
+    fn match_and_reprice(&mut self) -> u32 {
+        let (deficiency, violator) = self.matching.maximise(&self.chosen);
+        if deficiency > 0 {
+            for (span, group) in self.spans.iter_mut().zip(self.matching.groups()) {
+                span.cost = span.cost * 3 / 4 + PRICE_STEP * demand(group.common, violator);
+            }
+            self.budget = (self.budget * 3).div_ceil(4) + PRICE_STEP * violator.len() as u32;
+        }
+        deficiency
+    }
+}
+
+/// The number of pairs that `edges` would need if pairs on different lines could overlap.
+pub fn fewest_pairs<const W: usize>(edges: &[Edge<W>]) -> usize {
+    let (mut pairs, mut leader) = (0, BitSet::NONE);
+    for edge in edges {
+        let is_new = !(edge.vertices & leader).has_several();
+        pairs += usize::from(is_new);
+        leader = if is_new { edge.vertices } else { leader };
+    }
+    pairs
+}
+
+/// How many vertices of a pair from `common` must be among `scarce`.
+fn demand<const W: usize>(common: BitSet<W>, scarce: BitSet<W>) -> u32 {
+    let others = common - scarce;
+    u32::from(others.is_empty()) + u32::from(!others.has_several())
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::game::{Color, Position, Rule, Rules};
+    use crate::solve::hypergraph::graph::Hypergraph;
+    use crate::solve::hypergraph::line_index::LineIndex;
+    use crate::solve::transposition::TranspositionTable;
+    use crate::solve::worker::Shared;
+
+    /// By brute force.
+    fn has_pairing(edges: &[Edge<1>], used: BitSet<1>) -> bool {
+        let Some(edge) = edges.iter().min_by_key(|it| (it.vertices - used).len()) else {
+            return true;
+        };
+        let free = edge.vertices - used;
+        let mut pairs =
+            free.flat_map(|a| free.filter(move |&b| a < b).map(move |b| BitSet::from_iter([a, b])));
+        pairs.any(|pair| {
+            let open = edges.iter().filter(|edge| !pair.is_subset(edge.vertices));
+            has_pairing(&Vec::from_iter(open.copied()), used | pair)
         })
+    }
+
+    #[test]
+    fn pairings_are_valid_and_few_are_missed() {
+        let root = Position::new(Rules::new(6, 5, 4, Rule::Freestyle).unwrap());
+        let (shared, mut poll) = (Shared::new(TranspositionTable::new(0).unwrap(), 1), || true);
+        let mut worker = Worker::new(&shared, u64::MAX, &mut poll);
+        let (index, mut pairing) = (LineIndex::<1>::new(&root), Pairing::new());
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let (mut graph, mut found, mut missed) = (Hypergraph::default(), 0, 0);
+        for _ in 0..400 {
+            index.build(&root, Color::Black, false, &mut graph);
+            graph::remove(&mut graph.attack, (0..8).map(|_| random.random_range(0..30)).collect());
+            if pairing.find(&graph.attack, &mut worker).unwrap() {
+                let pairs = Vec::from_iter(pairing.pairs().map(BitSet::<1>::from_iter));
+                let paired = BitSet::<1>::from_iter(pairs.iter().copied().flatten());
+                assert_eq!(paired.len(), 2 * pairs.len());
+                let is_blocked =
+                    |edge: &Edge<1>| pairs.iter().any(|it| it.is_subset(edge.vertices));
+                assert!(graph.attack.iter().all(is_blocked));
+                found += 1;
+            } else {
+                assert!(pairing.deficiency(&graph.attack, &mut worker).unwrap() > 0);
+                missed += usize::from(has_pairing(&graph.attack, BitSet::NONE));
+            }
+        }
+        assert!((50..350).contains(&found) && missed * 50 <= found, "{found} and {missed}");
     }
 }

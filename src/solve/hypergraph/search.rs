@@ -6,10 +6,11 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::bit_set::BitSet;
-use super::graph::{self, Edge, Hypergraph, POTENTIAL_UNIT, Tactic, Vertex};
+use super::graph::{self, Edge, Hypergraph, Tactic, Vertex};
 use super::line_index::LineIndex;
 use super::move_order::MoveOrder;
 use super::pairing::Pairing;
+use super::proof_size::log_proof_size;
 use super::twins::drop_twins;
 use crate::solve::key::Key;
 use crate::solve::move_queue::MoveQueue;
@@ -240,7 +241,7 @@ impl<const W: usize> Search<W> {
     }
 
     /// A one-ply look-ahead: returns one of the defender's first few moves that holds statically,
-    /// or else sorts them by danger. This makes a Maker-Breaker proof some thirty times smaller.
+    /// or else sorts them, the smallest likely proof first.
     fn preview(
         &mut self,
         graph: &Hypergraph<W>,
@@ -253,15 +254,20 @@ impl<const W: usize> Search<W> {
             worker.count_node()?;
             next.make(graph, vertex);
             let is_quiet = is_maker_breaker || matches!(next.tactic(), Tactic::Chooses(_));
-            let danger = match is_quiet.then(|| self.probe(next, worker)).transpose()? {
+            let size = match is_quiet.then(|| self.probe(next, worker)).transpose()? {
                 Some(Probe::Settled { wins: false }) => return Ok(Some(vertex)),
-                Some(Probe::Settled { wins: true }) => i64::MAX,
-                _ if is_maker_breaker => danger(next),
-                _ => 0,
+                Some(Probe::Settled { wins: true }) => f32::INFINITY,
+                _ => 0.0,
             };
-            ranked.push((danger, vertex));
+            ranked.push((size, vertex));
         }
-        ranked.sort_by_key(|&(danger, _)| danger);
+        // Only now, since most previews have ended above.
+        for (size, vertex) in ranked.iter_mut().filter(|it| is_maker_breaker && it.0.is_finite()) {
+            next.make(graph, *vertex);
+            drop_twins(&mut next.attack, drop);
+            *size = log_proof_size(next, &mut self.pairing, worker)?;
+        }
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         moves.iter_mut().zip(ranked).for_each(|(slot, (_, vertex))| *slot = vertex);
         Ok(None)
     }
@@ -278,13 +284,4 @@ impl<const W: usize> Search<W> {
             search.wins(&mut part.graph, worker)
         })
     }
-}
-
-/// A heuristic for how hard `graph` is to block: many short edges make it harder, and many vertices
-/// to pair easier.
-fn danger<const W: usize>(graph: &Hypergraph<W>) -> i64 {
-    let vertices =
-        graph.attack.iter().fold(BitSet::NONE, |vertices, edge| vertices | edge.vertices);
-    let potential = graph.potential() / (POTENTIAL_UNIT >> 10);
-    potential as i64 + 60 * graph.attack.len() as i64 - 45 * vertices.len() as i64
 }

@@ -7,7 +7,8 @@ use super::graph::{self, Edge, Vertex};
 /// Removes all the attacker's `edges` that twins block, and calls `paired` with each pair.
 pub fn drop_twins<const W: usize>(edges: &mut Vec<Edge<W>>, mut paired: impl FnMut([Vertex; 2])) {
     loop {
-        let (crossings, mut twins) = (crossings(edges), BitSet::NONE);
+        // A vertex where lines cross can have no twin.
+        let (crossings, mut twins) = (graph::crossings(edges), BitSet::NONE);
         for run in edges.chunk_by(|a, b| (a.vertices & b.vertices).has_several()) {
             for edge in run {
                 if let Some(pair) = twins_among(edge.vertices - crossings - twins, run) {
@@ -21,19 +22,6 @@ pub fn drop_twins<const W: usize>(edges: &mut Vec<Edge<W>>, mut paired: impl FnM
         }
         graph::remove(edges, twins);
     }
-}
-
-/// The vertices in more than one run of overlapping edges, which can have no twin.
-fn crossings<const W: usize>(edges: &[Edge<W>]) -> BitSet<W> {
-    let [mut crossings, mut earlier, mut run, mut last] = [BitSet::NONE; 4];
-    for edge in edges {
-        let goes_on = (edge.vertices & last).has_several();
-        earlier |= if goes_on { BitSet::NONE } else { run };
-        run = edge.vertices | if goes_on { run } else { BitSet::NONE };
-        crossings |= earlier & edge.vertices;
-        last = edge.vertices;
-    }
-    crossings
 }
 
 /// Two consecutive `vertices` that lie on the same `edges`.
