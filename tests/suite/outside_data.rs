@@ -152,7 +152,7 @@ fn every_puzzle_is_solved_with_a_line_that_replays() {
 #[ignore = "needs INAROW_DATA"]
 fn published_values_are_proven_and_verified() {
     // The benchmark has the slower ones.
-    let slow = ["8 4 4", "9 4 4", "8 7 5", "8 8 5", "15 15 5", "15 15 8", "15 15 9"];
+    let slow = ["8 4 4", "9 4 4", "8 8 5", "15 15 5", "15 15 8", "15 15 9"];
     let folder = Folder::new();
     for [rows, cols, k, value, _] in table("known-values.tsv") {
         let game = format!("{rows} {cols} {k}");

@@ -58,6 +58,16 @@ fn values_agree_with_minimax() {
     for_positions(25, 12, check_every_move);
 }
 
+/// A weaker pairing search or move order needs many times these nodes.
+#[test]
+fn draws_on_larger_boards_have_small_proofs() {
+    let folder = Folder::new();
+    for game in ["9 9 6", "11 11 7"] {
+        assert_eq!(folder.run(&["solve", game, "--nodes", "3000000", "--proof", "p"], "").0, 0);
+        assert!(folder.run(&["verify", "p"], "").1.ends_with("value draw\n"), "{game}");
+    }
+}
+
 #[test]
 fn a_depth_finds_just_the_wins_within_it() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
