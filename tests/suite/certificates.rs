@@ -149,7 +149,7 @@ fn a_large_certificate_is_written_and_checked_in_parts() {
     {
         bench.engine.ask(&format!("set threads {threads}"));
         bench.engine.ask(&format!("set hash {hash}"));
-        let (value, file) = bench.prove(&game, "nodes 12000000").unwrap();
+        let (value, file) = bench.prove(&game, "nodes 40000000").unwrap();
         assert!(bench.verify(&file).unwrap().ends_with(&format!("{value}\n")));
         let mut parts = unseal(&file);
         assert!(parts.len() > 1, "{value} in one part");
