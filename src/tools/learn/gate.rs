@@ -76,7 +76,7 @@ impl Gate<'_> {
             engine.set_game(game.clone());
             let best = engine.search(&limits, &mut ())?;
             game.play(best.pv[0])?;
-            if let Some(outcome) = game.outcome().or(adjudicator.after(mover, best.score)) {
+            if let Some(outcome) = adjudicator.after(&game, best.score) {
                 return Ok(outcome);
             }
         }

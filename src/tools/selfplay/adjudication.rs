@@ -1,27 +1,69 @@
 //! Ending a game early, once the searches agree on its result.
 
-use crate::game::{Color, Outcome};
+use crate::game::{Game, Outcome};
 use crate::search::Score;
 
 /// A game is won once the win is this near.
 const WIN_PLIES: u32 = 5;
-/// A game is drawn after this many scores in a row within this margin of level.
-const DRAW_PLIES: usize = 30;
-const DRAW_MARGIN: i32 = 30;
+
+/// A game is drawn after `plies` scores in a row within `margin` of level.
+struct DrawRule {
+    plies: usize,
+    margin: i32,
+}
+
+const ANY_TIME: DrawRule = DrawRule { plies: 30, margin: 30 };
+/// Once half the cells are taken. It saves a tenth of self-play's time, and cuts short one decisive
+/// game in a thousand.
+const CROWDED: DrawRule = DrawRule { plies: 6, margin: 200 };
 
 #[derive(Default)]
 pub struct Adjudicator {
     level_plies: usize,
+    crowded_plies: usize,
 }
 
 impl Adjudicator {
-    /// The result, if there is one once `mover` has moved with this score.
-    pub fn after(&mut self, mover: Color, score: Score) -> Option<Outcome> {
-        let is_level = matches!(score, Score::Cp(cp) if cp.abs() <= DRAW_MARGIN);
-        self.level_plies = if is_level { self.level_plies + 1 } else { 0 };
-        match score {
-            Score::Win(..=WIN_PLIES) => Some(Outcome::Win(mover)),
-            _ => (self.level_plies >= DRAW_PLIES).then_some(Outcome::Draw),
-        }
+    /// The result of `game`, if it has one, given the score of its last move.
+    pub fn after(&mut self, game: &Game, score: Score) -> Option<Outcome> {
+        let is_within = |rule: DrawRule| matches!(score, Score::Cp(cp) if cp.abs() <= rule.margin);
+        let is_crowded = 2 * game.moves().len() >= game.rules().rows() * game.rules().cols();
+        self.level_plies = if is_within(ANY_TIME) { self.level_plies + 1 } else { 0 };
+        self.crowded_plies =
+            if is_crowded && is_within(CROWDED) { self.crowded_plies + 1 } else { 0 };
+        let is_drawn = self.level_plies >= ANY_TIME.plies || self.crowded_plies >= CROWDED.plies;
+        game.outcome().or(match score {
+            Score::Win(..=WIN_PLIES) => Some(Outcome::Win(!game.position().turn())),
+            _ => is_drawn.then_some(Outcome::Draw),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Color, Rule, Rules};
+
+    /// The first verdict and its ply, as a board of 100 cells fills with this score on each move.
+    fn verdict(score: impl Fn(usize) -> Score) -> (usize, Outcome) {
+        let rules = Rules::new(10, 10, 10, Rule::Freestyle).unwrap();
+        let (mut game, mut adjudicator) = (Game::new(rules), Adjudicator::default());
+        let judge = |(cell, ply)| {
+            game.play(cell).unwrap();
+            Some((ply, adjudicator.after(&game, score(ply))?))
+        };
+        rules.cells().zip(1..).find_map(judge).unwrap()
+    }
+
+    #[test]
+    fn a_crowded_game_is_drawn_on_less_evidence() {
+        assert_eq!(verdict(|_| Score::Cp(-30)), (30, Outcome::Draw));
+        assert_eq!(verdict(|_| Score::Cp(150)), (55, Outcome::Draw));
+        assert_eq!(verdict(|ply| Score::Cp(if ply == 53 { 201 } else { 150 })).0, 59);
+    }
+
+    #[test]
+    fn a_near_win_goes_to_the_side_that_moved() {
+        assert_eq!(verdict(|ply| Score::Win(9 - ply as u32)), (4, Outcome::Win(Color::White)));
     }
 }

@@ -95,15 +95,14 @@ fn play(engine: &mut Engine, origin: Origin) -> Result<PlayedGame> {
         if let Some(outcome) = game.outcome() {
             break outcome;
         }
-        let turn = game.position().turn();
         let info = engine.search(&limits, &mut ())?;
         let (best, score) = (info.pv[0], info.score);
         let explores = matches!(score, Score::Cp(_)) && rng.below(EXPLORATION_ODDS) == 0;
         let played = if explores { engine.choose(&limits, &mut ())? } else { best };
         records.push(MoveRecord { best, played, score });
         engine.play(&[played])?;
-        if let Some(outcome) = adjudicator.after(turn, score) {
-            break engine.game()?.outcome().unwrap_or(outcome);
+        if let Some(outcome) = adjudicator.after(engine.game()?, score) {
+            break outcome;
         }
     };
     Ok(PlayedGame { origin, opening: opening.moves().to_vec(), records, outcome })
