@@ -16,6 +16,8 @@ const ANY_TIME: DrawRule = DrawRule { plies: 30, margin: 30 };
 /// Once half the cells are taken. It saves a tenth of self-play's time, and cuts short one decisive
 /// game in a thousand.
 const CROWDED: DrawRule = DrawRule { plies: 6, margin: 200 };
+/// With fewer stones no board counts as crowded: on a small one, many games are decided late.
+const MIN_CROWD: usize = 100;
 
 #[derive(Default)]
 pub struct Adjudicator {
@@ -27,7 +29,8 @@ impl Adjudicator {
     /// The result of `game`, if it has one, given the score of its last move.
     pub fn after(&mut self, game: &Game, score: Score) -> Option<Outcome> {
         let is_within = |rule: DrawRule| matches!(score, Score::Cp(cp) if cp.abs() <= rule.margin);
-        let is_crowded = 2 * game.moves().len() >= game.rules().rows() * game.rules().cols();
+        let cells = game.rules().rows() * game.rules().cols();
+        let is_crowded = game.moves().len() >= MIN_CROWD.max(cells / 2);
         self.level_plies = if is_within(ANY_TIME) { self.level_plies + 1 } else { 0 };
         self.crowded_plies =
             if is_crowded && is_within(CROWDED) { self.crowded_plies + 1 } else { 0 };
@@ -44,9 +47,9 @@ mod tests {
     use super::*;
     use crate::game::{Color, Rule, Rules};
 
-    /// The first verdict and its ply, as a board of 100 cells fills with this score on each move.
-    fn verdict(score: impl Fn(usize) -> Score) -> (usize, Outcome) {
-        let rules = Rules::new(10, 10, 10, Rule::Freestyle).unwrap();
+    /// The first verdict and its ply, as a square board fills with this score on each move.
+    fn verdict(side: usize, score: impl Fn(usize) -> Score) -> (usize, Outcome) {
+        let rules = Rules::new(side, side, side, Rule::Freestyle).unwrap();
         let (mut game, mut adjudicator) = (Game::new(rules), Adjudicator::default());
         let judge = |(cell, ply)| {
             game.play(cell).unwrap();
@@ -57,13 +60,14 @@ mod tests {
 
     #[test]
     fn a_crowded_game_is_drawn_on_less_evidence() {
-        assert_eq!(verdict(|_| Score::Cp(-30)), (30, Outcome::Draw));
-        assert_eq!(verdict(|_| Score::Cp(150)), (55, Outcome::Draw));
-        assert_eq!(verdict(|ply| Score::Cp(if ply == 53 { 201 } else { 150 })).0, 59);
+        assert_eq!(verdict(16, |_| Score::Cp(-30)), (30, Outcome::Draw));
+        assert_eq!(verdict(16, |_| Score::Cp(150)), (133, Outcome::Draw));
+        assert_eq!(verdict(12, |_| Score::Cp(150)), (105, Outcome::Draw));
+        assert_eq!(verdict(12, |ply| Score::Cp(if ply == 103 { 201 } else { 150 })).0, 109);
     }
 
     #[test]
     fn a_near_win_goes_to_the_side_that_moved() {
-        assert_eq!(verdict(|ply| Score::Win(9 - ply as u32)), (4, Outcome::Win(Color::White)));
+        assert_eq!(verdict(12, |ply| Score::Win(9 - ply as u32)), (4, Outcome::Win(Color::White)));
     }
 }
