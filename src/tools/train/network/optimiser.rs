@@ -19,7 +19,7 @@ const SHARED_EMBEDDING: Hyperparameters =
 const OWN_EMBEDDING: Hyperparameters = Hyperparameters { epsilon: 1.0, ..SHARED_EMBEDDING };
 const OWN_HEAD: Hyperparameters = Hyperparameters { learning_rate: 0.003, ..SHARED_EMBEDDING };
 const SHARED_HEAD: Hyperparameters = Hyperparameters { learning_rate: 0.01, ..SHARED_EMBEDDING };
-/// The weight of each batch in the running mean of the heads' inputs.
+/// The weight of each batch in the running mean of the heads' inputs, at the default learning rate.
 const MEAN_RATE: f32 = 0.3;
 /// One for each shape of black's, and of white's.
 const SHAPE_TERMS: usize = 2 * Shape::ALL.len();
@@ -121,7 +121,9 @@ impl Optimiser {
     /// Takes a step for a batch whose heads' inputs had these means. `lr_scale` multiplies each
     /// group's peak learning rate.
     pub fn step(&mut self, input_means: &[f32], lr_scale: f32) {
-        self.centre(input_means);
+        // A change of the mean shifts the biases, so it anneals with the learning rate. Otherwise the
+        // noise of the last few batches would stay in the network.
+        self.centre(input_means, MEAN_RATE * lr_scale.min(1.0));
         let shape = self.weights.shape;
         for (factors, gradients) in
             self.factors.iter().zip(self.own_embeddings.gradients.chunks(shape.channels))
@@ -187,8 +189,9 @@ impl Optimiser {
         ]
     }
 
-    /// Updates the running mean, and turns the hidden weights' gradients into those for centred inputs.
-    fn centre(&mut self, batch_means: &[f32]) {
+    /// Moves the running mean towards the batch's at `rate`, and turns the hidden weights' gradients
+    /// into those for centred inputs.
+    fn centre(&mut self, batch_means: &[f32], rate: f32) {
         let shape = self.weights.shape;
         if self.own_heads.steps() == 0 {
             // The biases make up for the first mean, so that the heads compute what they did.
@@ -196,7 +199,7 @@ impl Optimiser {
             shift_biases(shape, &mut self.own_heads.values, batch_means, 1.0);
         }
         for (mean, batch) in self.input_means.iter_mut().zip(batch_means) {
-            *mean += MEAN_RATE * (batch - *mean);
+            *mean += rate * (batch - *mean);
         }
         for head in 0..HEAD_COUNT {
             let head = shape.head_mut(&mut self.own_heads.gradients, head);
