@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use crate::program::{Folder, replies, spawn};
 
-/// Most of these games must be decided, or by chance none is held out for validation.
 const SMALL: [&str; 6] = [
-    "--game=13 13 5",
+    "--game=9 9 5",
     "--game=11 11 5 renju",
     "--games=240",
     "--nodes=60",

@@ -74,8 +74,12 @@ impl Dataset {
         games.dedup_by_key(|game| game.identity);
         games.sort_by_key(|game| (game.checksum, game.len));
         // By the game alone, so that no run validates on games that an earlier one trained on.
-        let (validation, training) =
+        let (mut validation, mut training): (Vec<_>, Vec<_>) =
             games.into_iter().partition(|game| game.checksum.is_multiple_of(VALIDATION_ODDS));
+        // Among a few games, the checksums may pick none.
+        if validation.is_empty() && training.len() > 1 {
+            validation.extend(training.pop());
+        }
         Ok(Self { files, training, validation })
     }
 

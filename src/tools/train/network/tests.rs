@@ -13,9 +13,11 @@ use crate::eval::network::{HEAD_COUNT, NetworkFile};
 use crate::eval::{Evaluator, POLICY_DOUBLING, VALUE_SCALE, WeightSource};
 use crate::game::Position;
 use crate::threat::{Board, ShapeTables};
-use crate::tools::selfplay::PlayedGame;
+use crate::tools::selfplay::{self, PlayedGame};
 use crate::tools::train::games::read_games;
 use crate::tools::train::targets;
+
+const GAMES: &str = "tests/formats/learn-1/games/0001-1of1.games";
 
 /// One without a draw head, and one with.
 fn networks() -> [NetworkFile; 2] {
@@ -124,10 +126,34 @@ fn the_engine_evaluates_as_the_trainer_does() {
 }
 
 #[test]
+fn batches_at_a_learning_rate_of_0_change_no_weight() {
+    let [_, NetworkFile { parameters, .. }] = networks();
+    let mut optimiser = Optimiser::new(&parameters);
+    for mean in [0.25, 0.75] {
+        optimiser.step(&vec![mean; parameters.shape.inputs()], 0.0);
+    }
+    assert!(optimiser.quantised() == parameters);
+}
+
+#[test]
+fn even_of_two_games_one_is_held_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, bytes) = (folder.path().join("games"), std::fs::read(GAMES).unwrap());
+    let mut records = Vec::new();
+    selfplay::scan_file(&bytes[..], &file, |_, range| records.push(range)).unwrap();
+    assert!(records.len() > 10);
+    for pair in records.windows(2) {
+        std::fs::write(&file, &bytes[pair[0].start as usize..pair[1].end as usize]).unwrap();
+        let dataset = Dataset::open(std::slice::from_ref(&file), true).unwrap();
+        assert!(!dataset.validation.is_empty() && dataset.game_count() == 2);
+    }
+}
+
+#[test]
 fn a_restored_trainer_goes_on_as_if_it_had_not_stopped() {
     let folder = tempfile::tempdir().unwrap();
     let (file, state) = (folder.path().join("games"), folder.path().join("state"));
-    std::fs::copy("tests/formats/learn-1/games/0001-1of1.games", &file).unwrap();
+    std::fs::copy(GAMES, &file).unwrap();
     let dataset = Dataset::open(&[file], true).unwrap();
     let schedule = Schedule { epochs: 2, peak_learning_rate: 1.0 };
     let epoch = |trainer: &mut Trainer| {
