@@ -90,7 +90,7 @@ pub fn best_move(
 
 fn solving_pays(request: Request) -> bool {
     let Request { game, moves, limits, model, .. } = request;
-    let is_small = game.rules().rows() * game.rules().cols() <= SMALL_BOARD
+    let is_small = game.rules().cell_count() <= SMALL_BOARD
         && game.position().empty_cells().count() <= FEW_EMPTY_CELLS;
     let is_plain = limits.depth.is_none() && limits.multipv.is_none() && !limits.infinite;
     is_small

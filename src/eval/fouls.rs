@@ -9,7 +9,7 @@ pub fn late_fouls(board: &Board) -> i32 {
     const EACH: i32 = 100;
     let (fouls, rules) =
         (board.threats(Color::Black).count(Threat::Foul), board.position().rules());
-    if fouls == 0 || 3 * board.empty_count() > 2 * rules.rows() * rules.cols() {
+    if fouls == 0 || 3 * board.empty_count() > 2 * rules.cell_count() {
         return 0;
     }
     fouls as i32 * [-EACH, EACH][board.turn()]

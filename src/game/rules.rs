@@ -160,6 +160,10 @@ impl Rules {
         self.cols as usize
     }
 
+    pub(crate) const fn cell_count(self) -> usize {
+        self.rows() * self.cols()
+    }
+
     /// How many stones in a row win.
     pub const fn k(self) -> usize {
         self.k as usize

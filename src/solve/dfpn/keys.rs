@@ -17,8 +17,7 @@ pub struct Keys {
 impl Keys {
     pub fn new(root: &Position) -> Self {
         let (rules, symmetries) = (root.rules(), Symmetry::of(root).collect::<Vec<_>>());
-        let plain: Vec<Key> =
-            KeyStream::Stones.keys().take(2 * rules.rows() * rules.cols()).collect();
+        let plain: Vec<Key> = KeyStream::Stones.keys().take(2 * rules.cell_count()).collect();
         let key = |cell: Cell, color| {
             plain[2 * (cell.row() * rules.cols() + cell.col()) + color as usize]
         };

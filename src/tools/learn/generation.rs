@@ -126,7 +126,7 @@ impl Learner {
 
     fn make_room(&self) -> Result<()> {
         let Settings { rotation, games, disk_megabytes, shape, .. } = &self.state.settings;
-        let max_cells = rotation.iter().map(|rules| rules.rows() * rules.cols()).max().unwrap_or(0);
+        let max_cells = rotation.iter().map(|rules| rules.cell_count()).max().unwrap_or(0);
         let reserve = games * (RECORD_BYTES[0] + RECORD_BYTES[1] * max_cells as u64)
             + BYTES_PER_PARAMETER * shape.parameter_count() as u64;
         self.folder.make_room(

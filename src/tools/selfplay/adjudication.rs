@@ -13,8 +13,7 @@ struct DrawRule {
 }
 
 const ANY_TIME: DrawRule = DrawRule { plies: 30, margin: 30 };
-/// Once half the cells are taken. It saves a tenth of self-play's time, and cuts short one decisive
-/// game in a thousand.
+/// Once half the cells are taken: few games are decided after that, and a draw is not trained on.
 const CROWDED: DrawRule = DrawRule { plies: 6, margin: 200 };
 /// With fewer stones no board counts as crowded: on a small one, many games are decided late.
 const MIN_CROWD: usize = 100;
@@ -29,8 +28,7 @@ impl Adjudicator {
     /// The result of `game`, if it has one, given the score of its last move.
     pub fn after(&mut self, game: &Game, score: Score) -> Option<Outcome> {
         let is_within = |rule: DrawRule| matches!(score, Score::Cp(cp) if cp.abs() <= rule.margin);
-        let cells = game.rules().rows() * game.rules().cols();
-        let is_crowded = game.moves().len() >= MIN_CROWD.max(cells / 2);
+        let is_crowded = game.moves().len() >= MIN_CROWD.max(game.rules().cell_count() / 2);
         self.level_plies = if is_within(ANY_TIME) { self.level_plies + 1 } else { 0 };
         self.crowded_plies =
             if is_crowded && is_within(CROWDED) { self.crowded_plies + 1 } else { 0 };
