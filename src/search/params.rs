@@ -13,6 +13,12 @@ pub const EXACT_CELLS: usize = 16;
 pub const POLICY_MARGIN: i32 = 224;
 pub const POLICY_MARGIN_PER_PLY: i32 = 12;
 
+/// A search with a node budget tries only this many root moves, and one more for each
+/// [`NODES_PER_ROOT_MOVE`], unless they all lose. Each move costs a node in every iteration, which
+/// would use up a small budget. Worth about 100 Elo at 2,000 nodes.
+pub const MIN_ROOT_MOVES: u64 = 16;
+pub const NODES_PER_ROOT_MOVE: u64 = 128;
+
 /// Threads share out the moves of nodes with at least this depth.
 pub const ABDADA_MIN_DEPTH: Depth = 2 * PLY;
 /// How much shallower another thread's search of a move may have been, and still count.

@@ -6,7 +6,7 @@ use super::abdada::SharedMove;
 use super::move_picker::PickedMove;
 use super::node::late_move_reduction;
 use super::params::{self, Depth, EXACT_CELLS, PLY};
-use super::request::Purpose;
+use super::request::{Purpose, Request};
 use super::score::{self, INFINITY, MAX_EVAL, Value};
 use super::vcf::VcfLimits;
 use super::vct::Vct;
@@ -76,11 +76,14 @@ pub struct Root {
     line_count: usize,
     /// Whether late moves are reduced.
     reduces: bool,
+    /// Late-move pruning: how many moves are searched for each line, once one of them does not lose.
+    move_limit: u64,
 }
 
 impl Root {
-    /// Orders `cells`, and scores those that the threats on the board decide.
-    pub fn new(worker: &mut Worker, cells: &[Cell], line_count: usize, purpose: Purpose) -> Self {
+    /// Orders the request's moves, and scores those that the threats on the board decide.
+    pub fn new(worker: &mut Worker, request: Request) -> Self {
+        let Request { moves: cells, limits, purpose, .. } = request;
         let leaf = worker.leaf_data(None);
         let (static_eval, recent) = (worker.static_eval(leaf), worker.recent_moves());
         let board = &worker.board;
@@ -112,8 +115,13 @@ impl Root {
             }
         });
         let reduces = purpose != Purpose::Oracle && board.empty_count() > EXACT_CELLS + 1;
-        let mut root =
-            Self { moves: moves.collect(), line_count: line_count.min(cells.len()), reduces };
+        let nodes = limits.nodes.filter(|_| reduces).unwrap_or(u64::MAX);
+        let mut root = Self {
+            moves: moves.collect(),
+            line_count: limits.multipv.unwrap_or(1).clamp(1, cells.len()),
+            reduces,
+            move_limit: params::MIN_ROOT_MOVES + nodes / params::NODES_PER_ROOT_MOVE,
+        };
         root.sort_moves();
         root
     }
@@ -258,7 +266,8 @@ impl Root {
         let (mut best, mut deferred) = (-INFINITY, Vec::new());
         for index in rank..self.moves.len() {
             let RootMove { value, is_remote, .. } = self.moves[index];
-            if ends_it(best) || score::is_loss(value) || is_remote && !score::is_loss(best) {
+            let is_pruned = is_remote || (index - rank) as u64 >= self.move_limit;
+            if ends_it(best) || score::is_loss(value) || is_pruned && !score::is_loss(best) {
                 break;
             }
             let cell = self.moves[index].cell();

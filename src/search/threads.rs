@@ -88,7 +88,7 @@ impl<'a> SharedSearch<'a> {
         started: Instant,
         start_helpers: impl FnOnce(&Root) -> Option<BusyHandle<'c>>,
     ) -> Info {
-        let Request { moves, limits, purpose, .. } = self.request;
+        let Request { limits, purpose, .. } = self.request;
         let _stop_helpers = StopOnDrop(&self.finished);
         let observer = RefCell::new(observer);
         let time_manager = TimeManager::new(limits, self.board.empty_count());
@@ -101,7 +101,7 @@ impl<'a> SharedSearch<'a> {
             node_limit,
         };
         let mut worker = self.worker(&mut main_thread);
-        let mut root = Root::new(&mut worker, moves, limits.multipv.unwrap_or(1).max(1), purpose);
+        let mut root = Root::new(&mut worker, self.request);
 
         let info = |line: &RootMove, rank, own_nodes| Info {
             depth: line.depth,

@@ -142,17 +142,22 @@ fn certificates_of_each_version_verify_and_any_damage_to_one_shows() {
 fn a_large_certificate_is_written_and_checked_in_parts() {
     let mut bench = Bench::new();
     let drawn = Game::new(Rules::new(9, 6, 5, Rule::Freestyle).unwrap());
-    let mut won = Game::new(Rules::gomoku(Rule::Freestyle));
-    ["h8", "a1"].into_iter().for_each(|cell| won.play(cell.parse().unwrap()).unwrap());
-    for (game, [threads, hash], wrong, reason) in
-        [(drawn, [3, 8], POTENTIAL, "too high"), (won, [1, 12], SEEN, "not been proven")]
+    // Which of these proofs is large depends on the search that suggests its moves.
+    let won = ["a1", "a3", "a5", "a8", "b2", "b5"].map(|reply| {
+        let mut game = Game::new(Rules::gomoku(Rule::Freestyle));
+        ["h8", reply].into_iter().for_each(|cell| game.play(cell.parse().unwrap()).unwrap());
+        game
+    });
+    for (games, [threads, hash], wrong, reason) in
+        [(&[drawn][..], [3, 8], POTENTIAL, "too high"), (&won, [1, 12], SEEN, "not been proven")]
     {
         bench.engine.ask(&format!("set threads {threads}"));
         bench.engine.ask(&format!("set hash {hash}"));
-        let (value, file) = bench.prove(&game, "nodes 40000000").unwrap();
+        let mut proofs = games.iter().filter_map(|game| bench.prove(game, "nodes 40000000"));
+        let (value, file) =
+            proofs.find(|(_, file)| unseal(file).len() > 1).expect("a proof has several parts");
         assert!(bench.verify(&file).unwrap().ends_with(&format!("{value}\n")));
         let mut parts = unseal(&file);
-        assert!(parts.len() > 1, "{value} in one part");
         *parts.last_mut().unwrap() = vec![wrong];
         let why = bench.verify(&seal(&parts)).unwrap_err();
         assert!(why.contains("after ") && why.contains(reason), "{why}");

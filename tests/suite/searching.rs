@@ -175,6 +175,17 @@ fn any_node_limit_is_kept_and_gives_the_move_of_the_last_line() {
 }
 
 #[test]
+fn a_small_node_budget_goes_to_few_root_moves() {
+    let first_iteration = |mut limits: Limits| {
+        limits.depth = Some(1);
+        opened(Rules::gomoku(Rule::Freestyle), 3, 3).analyze(&limits, &mut ()).unwrap().nodes
+    };
+    let [small, large] = [500, 50_000].map(|count| first_iteration(nodes(count)));
+    assert!(2 * small < large, "{small} {large}");
+    assert_eq!(large, first_iteration(Limits::default()));
+}
+
+#[test]
 fn multipv_gives_different_moves_best_first() {
     let mut limits = Limits::default();
     (limits.depth, limits.multipv) = (Some(5), Some(4));
