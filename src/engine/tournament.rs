@@ -1,5 +1,7 @@
 //! Tournament conditions: a limit on memory, and pondering.
 
+use std::time::Duration;
+
 use super::level::Level;
 use super::state::{Engine, MEGABYTE};
 use crate::search::{Limits, Observer};
@@ -9,15 +11,20 @@ const OVERHEAD: usize = 16;
 
 /// A table that nobody has sized grows no larger than this, in megabytes.
 const MAX_AUTOMATIC_HASH: usize = 4096;
+/// Nor beyond a megabyte for each such span of a move's time. The system zeroes a page on its first
+/// use, and with a large table that can stall a search for longer than a short clock allows.
+const TIME_PER_MEGABYTE: Duration = Duration::from_millis(16);
 
 /// What the engine has been asked to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resources {
     pub threads: usize,
-    /// In megabytes; if not given, the table takes most of `memory`.
+    /// In megabytes; if not given, the table takes most of `memory`, as far as `move_time` warrants.
     pub hash: Option<usize>,
     /// The most bytes for the whole process.
     pub memory: Option<usize>,
+    /// The most time that a move has had.
+    pub move_time: Duration,
 }
 
 impl Engine {
@@ -26,6 +33,7 @@ impl Engine {
             threads: self.threads,
             hash: self.is_hash_chosen.then_some(self.hash),
             memory: None,
+            move_time: Duration::ZERO,
         }
     }
 
@@ -34,10 +42,12 @@ impl Engine {
         let room =
             wanted.memory.map_or(usize::MAX, |bytes| (bytes / MEGABYTE).saturating_sub(OVERHEAD));
         let threads = wanted.threads.min(room / 2).clamp(1, *Self::THREADS.end());
+        let useful = (wanted.move_time.div_duration_f64(TIME_PER_MEGABYTE) as usize)
+            .clamp(Self::DEFAULT_HASH, MAX_AUTOMATIC_HASH);
         // A quarter stays free, since some managers count address space and not only what is used.
         let automatic = wanted
             .memory
-            .map_or(Self::DEFAULT_HASH, |bytes| (bytes / MEGABYTE * 3 / 4).min(MAX_AUTOMATIC_HASH));
+            .map_or(Self::DEFAULT_HASH, |bytes| (bytes / MEGABYTE * 3 / 4).min(useful));
         let hash = wanted
             .hash
             .unwrap_or(automatic)
@@ -71,6 +81,7 @@ mod tests {
                 threads,
                 hash,
                 memory: megabytes.map(|it| it * MEGABYTE),
+                move_time: Duration::MAX,
             });
             (engine.threads(), engine.hash())
         };

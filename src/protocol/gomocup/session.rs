@@ -209,6 +209,7 @@ impl GomocupSession {
     fn think(&mut self, request: Request, connection: &mut Connection) -> Result<()> {
         let started = Instant::now();
         self.settings.check(&mut self.engine)?;
+        self.settings.fit_table_to_time(&mut self.engine);
         let before = self.engine.game()?.clone();
         let prepared = request.prepare(&mut self.engine, self.axes);
         let answer = prepared.and_then(|()| Ok(self.search(&request, connection)?));

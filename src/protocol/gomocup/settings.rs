@@ -90,6 +90,14 @@ impl Settings {
         }
     }
 
+    /// Grows the transposition table if moves now have more time than ever before.
+    pub fn fit_table_to_time(&mut self, engine: &mut Engine) {
+        if self.time_control.move_time() > self.resources.move_time {
+            self.resources.move_time = self.time_control.move_time();
+            engine.set_resources(self.resources);
+        }
+    }
+
     fn set_number(&mut self, key: &str, number: i128, engine: &mut Engine) {
         let before = self.resources;
         match key {
@@ -127,5 +135,27 @@ impl Settings {
         engine.set_variant(self.wanted)?;
         self.accepted = self.wanted;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_takes_no_more_of_max_memory_than_the_time_warrants() {
+        let mut engine = Engine::new();
+        let mut settings = Settings::new(&engine, Flavour::Gomocup);
+        let mut hash_after = |keys: &[(&str, &str)]| {
+            keys.iter().for_each(|(key, value)| settings.set(key, value, &mut engine));
+            settings.fit_table_to_time(&mut engine);
+            engine.hash()
+        };
+        let blitz =
+            [("max_memory", "367001600"), ("timeout_turn", "30000"), ("timeout_match", "5000")];
+        assert_eq!(hash_after(&blitz), 32);
+        assert_eq!(hash_after(&[("timeout_match", "32000")]), 100);
+        assert_eq!(hash_after(&[("timeout_match", "180000")]), 262);
+        assert_eq!(hash_after(&[("timeout_turn", "0")]), 262);
     }
 }

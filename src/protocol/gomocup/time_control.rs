@@ -53,6 +53,12 @@ impl TimeControl {
         self.spent = (self.spent + time).saturating_sub(self.increment);
     }
 
+    /// About how long a move may take.
+    pub fn move_time(&self) -> Duration {
+        let share = self.whole_match.or(self.left.flatten()).map(|time| time / time::MOVES_A_GAME);
+        [self.turn, share].into_iter().flatten().min().unwrap_or(Duration::MAX)
+    }
+
     pub fn limits(&self) -> Limits {
         let left = self.left.unwrap_or(self.whole_match);
         Limits {
