@@ -153,7 +153,7 @@ fn a_large_certificate_is_written_and_checked_in_parts() {
     {
         bench.engine.ask(&format!("set threads {threads}"));
         bench.engine.ask(&format!("set hash {hash}"));
-        let mut proofs = games.iter().filter_map(|game| bench.prove(game, "nodes 40000000"));
+        let mut proofs = games.iter().map(|game| bench.prove(game, "nodes 40000000").unwrap());
         let (value, file) =
             proofs.find(|(_, file)| unseal(file).len() > 1).expect("a proof has several parts");
         assert!(bench.verify(&file).unwrap().ends_with(&format!("{value}\n")));
