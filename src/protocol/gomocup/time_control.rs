@@ -55,7 +55,8 @@ impl TimeControl {
 
     /// About how long a move may take.
     pub fn move_time(&self) -> Duration {
-        let share = self.whole_match.or(self.left.flatten()).map(|time| time / time::MOVES_A_GAME);
+        let clock = self.whole_match.or(self.left.flatten());
+        let share = clock.map(|time| time / time::MOVES_A_GAME + self.increment);
         [self.turn, share].into_iter().flatten().min().unwrap_or(Duration::MAX)
     }
 
@@ -98,6 +99,14 @@ mod tests {
         for turn in [1, 50, 1000, 30_000] {
             assert!((milliseconds(turn) / 2..milliseconds(turn)).contains(&movetime(turn)));
         }
+    }
+
+    #[test]
+    fn a_move_may_take_its_share_of_the_clock_and_the_increment() {
+        let mut time_control = time_control(&[("timeout_match", 2000), ("time_increment", 5000)]);
+        assert_eq!(time_control.move_time(), milliseconds(5100));
+        time_control.set("timeout_turn", 3000);
+        assert_eq!(time_control.move_time(), milliseconds(3000));
     }
 
     #[test]
