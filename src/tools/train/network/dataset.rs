@@ -73,10 +73,10 @@ impl Dataset {
         games.sort_by_key(|game| game.identity);
         games.dedup_by_key(|game| game.identity);
         games.sort_by_key(|game| (game.checksum, game.len));
-        // By the game alone, so that no run validates on games that an earlier one trained on.
+        // A game's checksum holds it out in every run, so that none trains on it.
         let (mut validation, mut training): (Vec<_>, Vec<_>) =
             games.into_iter().partition(|game| game.checksum.is_multiple_of(VALIDATION_ODDS));
-        // Among a few games, the checksums may pick none.
+        // Among a few games the checksums may pick none, and then any one has to serve.
         if validation.is_empty() && training.len() > 1 {
             validation.extend(training.pop());
         }
