@@ -19,6 +19,9 @@ pub struct ShapeFlags {
     /// Whether the network predicts draws, and so learns from drawn games [default: as the built-in network]
     #[arg(long, value_name = "true|false", hide_possible_values = true)]
     draw_head: Option<bool>,
+    /// Whether the network also learns corrections to the tables' weights [default: as the built-in network]
+    #[arg(long, value_name = "true|false", hide_possible_values = true)]
+    table_corrections: Option<bool>,
 }
 
 impl ShapeFlags {
@@ -29,6 +32,7 @@ impl ShapeFlags {
             hidden: self.hidden.unwrap_or(default.hidden),
             convolution: self.convolution.unwrap_or(default.convolution),
             draw_head: self.draw_head.unwrap_or(default.draw_head),
+            table_corrections: self.table_corrections.unwrap_or(default.table_corrections),
         };
         ensure!(
             shape.is_supported(),

@@ -72,10 +72,8 @@ fn start(from: Option<&Path>, flags: &ShapeFlags) -> Result<Start> {
     };
     let parameters = network::read_network(path).context("--from")?.parameters;
     let shape = parameters.shape;
-    ensure!(
-        flags.apply(shape)? == shape,
-        "--from: {} has {shape}, and keeps that shape",
-        path.display()
-    );
-    Ok(Start::From(parameters))
+    parameters
+        .extended_to(flags.apply(shape)?)
+        .map(Start::From)
+        .with_context(|| format!("--from: {} has {shape}, and keeps that shape", path.display()))
 }

@@ -22,11 +22,11 @@ impl<'a> Evaluator<'a> {
     /// For a board on which no move has been made yet.
     pub fn new(weights: &'a Weights, board: &Board) -> Self {
         debug_assert_eq!(board.ply(), 0);
-        let Weights { tables, network } = weights;
+        let network = weights.network.as_ref();
+        let tables = network.map_or(&weights.tables, |(_, corrected)| corrected);
         let sum = board.empty_cells().iter().map(|cell| tables.cell(board.codes(cell))).sum();
-        let network = network
-            .as_ref()
-            .map(|network| Accumulator::new(network, board.position(), Level::new()));
+        let network =
+            network.map(|(network, _)| Accumulator::new(network, board.position(), Level::new()));
         Self { tables, sums: vec![sum], network }
     }
 
@@ -105,7 +105,8 @@ impl<'a> Evaluator<'a> {
 mod tests {
     use super::*;
     use crate::eval::WeightSource;
-    use crate::game::{Game, Rule, Rules, notation};
+    use crate::eval::network::{NetworkFile, NetworkShape, head_for};
+    use crate::game::{Color, Game, Rule, Rules, notation};
     use crate::threat::ShapeTables;
 
     const MOVES: &str = "h8i9h9h10i8g8j7k6j8g11a1i7";
@@ -134,6 +135,39 @@ mod tests {
                 board.undo();
                 evaluator.on_undo(&board);
             }
+        }
+    }
+
+    #[test]
+    fn a_network_corrects_its_own_tables_for_its_heads() {
+        let file = NetworkFile::decode(include_bytes!("../../tests/formats/network-1.bin"));
+        let plain = file.unwrap().parameters;
+        let shape = NetworkShape { table_corrections: true, ..plain.shape };
+        let mut corrected = plain.extended_to(shape).unwrap();
+        assert!(corrected.extended_to(plain.shape).is_none());
+        let heads = &mut corrected.numbers[shape.embeddings_len()..];
+        let corrections = shape.head_mut(heads, head_for(Rule::Renju, Color::White)).corrections;
+        // Half a logit where there are no threats, and a doubling for each of a move's features.
+        corrections[features::threats(0, 0)] = 400;
+        corrections[features::VALUE_FEATURES..].fill(64);
+
+        for (rule, moves, gains) in [
+            (Rule::Renju, "h8", [100, 5 * 32]),
+            (Rule::Renju, "h8i9", [0, 0]),
+            (Rule::Freestyle, "h8", [0, 0]),
+        ] {
+            let game = notation::parse_game(Rules::gomoku(rule), moves).unwrap();
+            let shape_tables = ShapeTables::new(game.rules());
+            let board = Board::new(&shape_tables, game.position());
+            let policy = |tables: &Tables| tables.policy(&board, [None; 2])(Cell::from_index(0));
+            let [before, after] = [&plain, &corrected].map(|parameters| {
+                let weights = WeightSource::network(parameters).weights(game.rules());
+                let mut evaluator = Evaluator::new(&weights, &board);
+                [evaluator.table_value(&board), policy(evaluator.tables()), policy(&weights.tables)]
+            });
+            // The value is rounded towards 0.
+            assert!((after[0] - before[0] - gains[0]).abs() <= 1, "{rule} {moves}");
+            assert_eq!([after[1] - before[1], after[2] - before[2]], [gains[1], 0]);
         }
     }
 

@@ -16,8 +16,10 @@ static BUILT_IN_NETWORK: LazyLock<Arc<Network>> =
 
 /// The weights for one rule and k.
 pub struct Weights {
+    /// Without a network's corrections, which are only right beside that network.
     pub tables: Tables,
-    pub network: Option<Arc<Network>>,
+    /// The network, and the tables with its corrections.
+    pub network: Option<(Arc<Network>, Tables)>,
 }
 
 /// Where weights come from.
@@ -50,10 +52,12 @@ impl WeightSource {
         let network = match self {
             Self::Tables(tables) => return Weights { tables: tables.clone(), network: None },
             _ if rules.k() != NETWORK_K => None,
-            Self::BuiltIn => Some(BUILT_IN_NETWORK.clone()),
-            Self::Network(network) => Some(network.clone()),
+            Self::BuiltIn => Some(&*BUILT_IN_NETWORK),
+            Self::Network(network) => Some(network),
         };
-        Weights { tables: Tables::for_rules(rules), network }
+        let tables = Tables::for_rules(rules);
+        let network = network.map(|it| (it.clone(), it.correct(&tables, rules.rule())));
+        Weights { tables, network }
     }
 }
 

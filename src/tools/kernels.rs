@@ -21,7 +21,9 @@ pub fn run(source: &WeightSource, out: &mut impl Write) -> Result<()> {
         let shape_tables = ShapeTables::new(game.rules());
         let near = Board::new(&shape_tables, game.position()).nearby_cells::<2, 3>();
         let network = source.weights(game.rules()).network;
-        cases.extend(network.map(|network| (network, game, near.iter().collect::<Vec<Cell>>())));
+        cases.extend(
+            network.map(|(network, _)| (network, game, near.iter().collect::<Vec<Cell>>())),
+        );
     }
     ensure!(!cases.is_empty(), "these are tables, which have no kernels");
     let moves: usize = cases.iter().map(|(_, _, cells)| cells.len()).sum();

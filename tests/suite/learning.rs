@@ -79,14 +79,14 @@ fn the_oldest_files_give_way_to_the_cap_on_disk_use() {
     start(&folder, "loop", "1");
     folder.write(
         "loop/games/0000-old.games",
-        fs::read("tests/formats/selfplay-1.games").unwrap().repeat(2000),
+        fs::read("tests/formats/selfplay-1.games").unwrap().repeat(5000),
     );
     let (status, message) = learn(&folder, "loop", &["--disk=1", "--generations=1"]);
     assert!(status == 2 && message.contains("--disk"), "{message}");
     assert!(folder.path().join("loop/games/0000-old.games").exists());
-    assert_eq!(learn(&folder, "loop", &["--disk=12", "--generations=1"]).0, 0);
+    assert_eq!(learn(&folder, "loop", &["--disk=21", "--generations=1"]).0, 0);
     let files = walkdir::WalkDir::new(folder.path()).into_iter();
-    assert!(files.map(|entry| entry.unwrap().metadata().unwrap().len()).sum::<u64>() < 12 << 20);
+    assert!(files.map(|entry| entry.unwrap().metadata().unwrap().len()).sum::<u64>() < 21 << 20);
     assert!(!folder.path().join("loop/games/0000-old.games").exists());
 }
 

@@ -116,6 +116,26 @@ fn drawn_games_teach_only_a_network_with_a_draw_head() {
 }
 
 #[test]
+fn a_trained_network_may_gain_table_corrections_but_keeps_the_rest_of_its_shape() {
+    let folder = with_games();
+    fs::copy("tests/formats/network-1.bin", folder.path().join("start")).unwrap();
+    let train = |from, flag| {
+        folder.run(&["train", "--network", "games", "--epochs=1", "--out=net", from, flag], "")
+    };
+    let [(_, plain), (_, corrected)] = ["--table-corrections=false", "--table-corrections=true"]
+        .map(|flag| train("--from=start", flag));
+    // They start with the same losses, and end with different ones.
+    assert_eq!(plain.lines().next(), corrected.lines().next());
+    assert_ne!(plain.lines().last(), corrected.lines().last());
+
+    fs::rename(folder.path().join("net"), folder.path().join("corrected")).unwrap();
+    for flag in ["--table-corrections=false", "--hidden=64"] {
+        let (status, message) = train("--from=corrected", flag);
+        assert!(status == 2 && message.contains("and table corrections, and keeps"), "{message}");
+    }
+}
+
+#[test]
 fn training_names_what_it_cannot_use() {
     let folder = Folder::new();
     folder.run(&["selfplay", "few", "--games=1", "--nodes=50"], "");

@@ -2,6 +2,9 @@
 
 use super::parameters::{Parameters, scale};
 use super::shape::{CONVOLVED, HEAD_COUNT, Head, NetworkShape, head_for};
+use crate::eval::tables::features::VALUE_FEATURES;
+use crate::eval::tables::{Tables, VALUE_QUANTIZATION};
+use crate::eval::{POLICY_DOUBLING, VALUE_SCALE};
 use crate::game::{Color, Rule};
 use crate::threat::LinePattern;
 
@@ -23,6 +26,8 @@ pub struct Network {
     pub(super) convolved_embeddings: Vec<Block>,
     /// For each head, one for black to move and one for white.
     heads: Vec<[PackedHead; 2]>,
+    /// For each head, its table corrections in the tables' own units.
+    corrections: [Vec<i16>; HEAD_COUNT],
 }
 
 pub struct PackedHead {
@@ -54,7 +59,18 @@ impl Network {
         }
         let pack =
             |head| Color::BOTH.map(|mover| PackedHead::new(shape, parameters.head(head), mover));
-        Self { shape, embeddings, convolved_embeddings, heads: (0..HEAD_COUNT).map(pack).collect() }
+        Self {
+            shape,
+            embeddings,
+            convolved_embeddings,
+            heads: (0..HEAD_COUNT).map(pack).collect(),
+            corrections: std::array::from_fn(|head| rescaled(parameters.head(head).corrections)),
+        }
+    }
+
+    /// The built-in `tables` for `rule`, with this network's corrections.
+    pub fn correct(&self, tables: &Tables, rule: Rule) -> Tables {
+        tables.plus(Color::BOTH.map(|mover| &self.corrections[head_for(rule, mover)][..]))
     }
 
     pub(super) fn head(&self, rule: Rule, mover: Color) -> &PackedHead {
@@ -82,6 +98,14 @@ impl PackedHead {
             draw: head.draw.to_vec(),
         }
     }
+}
+
+fn rescaled(corrections: &[i16]) -> Vec<i16> {
+    const VALUE_FACTOR: i16 = (VALUE_SCALE * VALUE_QUANTIZATION / scale::VALUE_CORRECTION) as i16;
+    const POLICY_DIVISOR: i16 = (scale::POLICY_CORRECTION / POLICY_DOUBLING) as i16;
+    let (values, policies) = corrections.split_at(VALUE_FEATURES.min(corrections.len()));
+    let values = values.iter().map(|number| number * VALUE_FACTOR);
+    values.chain(policies.iter().map(|number| number / POLICY_DIVISOR)).collect()
 }
 
 /// `input` and `output` map the packed layer's indices to those of `weights` and `biases`.

@@ -16,6 +16,10 @@ pub mod scale {
     pub const WEIGHT: i32 = 256;
     /// A head's input is the sum of a channel, divided by this.
     pub const CELLS_PER_INPUT: i32 = 4;
+    /// A correction of a value weight of the pattern tables, in logits.
+    pub const VALUE_CORRECTION: i32 = 800;
+    /// A correction of a policy weight, in doublings of the odds.
+    pub const POLICY_CORRECTION: i32 = 64;
     /// The bound on the magnitude of every parameter, input and hidden unit.
     pub const LIMIT: i16 = 4095;
 }
@@ -35,6 +39,17 @@ impl Parameters {
 
     pub fn head(&self, index: usize) -> Head<&[i16]> {
         self.shape.head(&self.numbers[self.shape.embeddings_len()..], index)
+    }
+
+    /// The same network in `shape`, if that adds no more than table corrections. They start at 0.
+    pub fn extended_to(&self, shape: NetworkShape) -> Option<Self> {
+        let table_corrections = self.shape.table_corrections || shape.table_corrections;
+        (shape == NetworkShape { table_corrections, ..self.shape }).then(|| {
+            let (embeddings, heads) = self.numbers.split_at(shape.embeddings_len());
+            let zeros = vec![0; shape.head_len() - self.shape.head_len()];
+            let heads = heads.chunks(self.shape.head_len()).flat_map(|head| [head, &zeros]);
+            Self { shape, numbers: embeddings.iter().chain(heads.flatten()).copied().collect() }
+        })
     }
 
     pub fn checksum(&self) -> u32 {

@@ -5,6 +5,7 @@ use std::fmt;
 use nom::number::complete::{le_u16, u8 as byte};
 use nom::{IResult, Parser};
 
+use crate::eval::tables::features::FEATURE_COUNT;
 use crate::game::{Color, Rule};
 use crate::threat::LinePattern;
 
@@ -22,6 +23,9 @@ pub struct NetworkShape {
     pub convolution: bool,
     /// Whether the heads also give the probability of a draw.
     pub draw_head: bool,
+    /// Whether each head has a correction for each weight of the pattern tables.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub table_corrections: bool,
 }
 
 /// The parameters from the pooled channels to a value and a policy. Matrices have a row for each input.
@@ -34,6 +38,8 @@ pub struct Head<S> {
     pub policy_biases: S,
     /// Empty without a draw head.
     pub draw: S,
+    /// One for each feature of the pattern tables, or none.
+    pub corrections: S,
 }
 
 impl NetworkShape {
@@ -43,8 +49,13 @@ impl NetworkShape {
     pub const MAX_WIDTH: usize = 2 * Self::CHANNELS[2];
     pub const MAX_HIDDEN: usize = Self::HIDDEN[1];
     /// The shape of every file of version 1.
-    pub const VERSION_1: Self =
-        Self { channels: 32, hidden: 32, convolution: false, draw_head: false };
+    pub const VERSION_1: Self = Self {
+        channels: 32,
+        hidden: 32,
+        convolution: false,
+        draw_head: false,
+        table_corrections: false,
+    };
 
     pub fn is_supported(self) -> bool {
         Self::CHANNELS.contains(&self.channels) && Self::HIDDEN.contains(&self.hidden)
@@ -93,31 +104,49 @@ impl NetworkShape {
     pub fn to_bytes(self) -> [u8; 5] {
         let ([a, b], [c, d]) =
             ((self.channels as u16).to_le_bytes(), (self.hidden as u16).to_le_bytes());
-        [a, b, c, d, u8::from(self.draw_head) | u8::from(self.convolution) << 1]
+        let [draw_head, convolution, corrections] =
+            [self.draw_head, self.convolution, self.table_corrections].map(u8::from);
+        [a, b, c, d, draw_head | convolution << 1 | corrections << 2]
     }
 
     /// Parses the bytes of a supported shape.
     pub fn parse(input: &[u8]) -> IResult<&[u8], Self> {
         let shape = |(channels, hidden, flags): (u16, u16, u8)| {
-            let (draw_head, convolution) = (flags & 1 != 0, flags & 2 != 0);
-            let shape =
-                Self { channels: channels.into(), hidden: hidden.into(), convolution, draw_head };
-            (shape.is_supported() && flags < 4).then_some(shape)
+            let [draw_head, convolution, table_corrections] = [1, 2, 4].map(|bit| flags & bit != 0);
+            let (channels, hidden) = (channels.into(), hidden.into());
+            let shape = Self { channels, hidden, convolution, draw_head, table_corrections };
+            (shape.is_supported() && flags < 8).then_some(shape)
         };
         (le_u16, le_u16, byte).map_opt(shape).parse(input)
     }
 
     /// The lengths of the fields of [`Head`], in order.
-    fn head_parts(self) -> [usize; 6] {
+    fn head_parts(self) -> [usize; 7] {
         let (hidden, width) = (self.hidden, self.width());
         let draw = if self.draw_head { hidden } else { 0 };
-        [self.inputs() * hidden, hidden, hidden, hidden * width, width, draw]
+        let corrections = if self.table_corrections { FEATURE_COUNT } else { 0 };
+        [self.inputs() * hidden, hidden, hidden, hidden * width, width, draw, corrections]
     }
 
     fn split_head<S>(self, mut take: impl FnMut(usize) -> Option<S>) -> Head<S> {
-        let [hidden_weights, hidden_biases, value, policy_weights, policy_biases, draw] =
-            self.head_parts().map(|len| take(len).expect("the slice holds the head"));
-        Head { hidden_weights, hidden_biases, value, policy_weights, policy_biases, draw }
+        let [
+            hidden_weights,
+            hidden_biases,
+            value,
+            policy_weights,
+            policy_biases,
+            draw,
+            corrections,
+        ] = self.head_parts().map(|len| take(len).expect("the slice holds the head"));
+        Head {
+            hidden_weights,
+            hidden_biases,
+            value,
+            policy_weights,
+            policy_biases,
+            draw,
+            corrections,
+        }
     }
 }
 
@@ -125,9 +154,11 @@ impl fmt::Display for NetworkShape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [convolution, draw] =
             [self.convolution, self.draw_head].map(|has| if has { "a" } else { "no" });
+        let corrections = if self.table_corrections { "" } else { "no " };
         write!(
             f,
-            "{} channels, {convolution} convolution, {} hidden units and {draw} draw head",
+            "{} channels, {convolution} convolution, {} hidden units, {draw} draw head and \
+             {corrections}table corrections",
             self.channels, self.hidden
         )
     }

@@ -81,6 +81,7 @@ fn every_shape() -> impl Iterator<Item = NetworkShape> {
         hidden,
         convolution,
         draw_head: hidden > 32,
+        table_corrections: convolution,
     })
 }
 
@@ -191,7 +192,7 @@ fn a_weight_that_could_overflow_or_an_unknown_shape_is_refused() {
         file.parameters.numbers[9] = weight;
         assert_eq!(NetworkFile::decode(&file.encode()), Err(WeightsError::OutOfRange));
     }
-    for shape in [[33, 0, 32, 0, 0], [32, 0, 0, 1, 0], [32, 0, 32, 0, 4]] {
+    for shape in [[33, 0, 32, 0, 0], [32, 0, 0, 1, 0], [32, 0, 32, 0, 8]] {
         let file = container::wrap(MAGIC, 2, shape.into_iter().chain([0; 8]));
         assert_eq!(NetworkFile::decode(&file), Err(WeightsError::Shape));
     }

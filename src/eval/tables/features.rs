@@ -15,7 +15,9 @@ pub const OFFSETS: usize = 32;
 
 const VALUE: usize = 0;
 const THREATS: usize = VALUE + 2 * ShapeCode::TABLE_LEN;
-const MOVE_CODE: usize = THREATS + THREAT_SETS * THREAT_SETS;
+/// The value has this many features. They come first, and the policy's follow.
+pub const VALUE_FEATURES: usize = THREATS + THREAT_SETS * THREAT_SETS;
+const MOVE_CODE: usize = VALUE_FEATURES;
 const STRENGTH_PAIR: usize = MOVE_CODE + 2 * 2 * ShapeCode::TABLE_LEN;
 const LAST_MOVE_OFFSET: usize = STRENGTH_PAIR + 2 * STRENGTHS * STRENGTHS;
 pub const FEATURE_COUNT: usize = LAST_MOVE_OFFSET + 2 * 2 * STRENGTHS * OFFSETS;

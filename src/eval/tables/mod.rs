@@ -55,7 +55,21 @@ impl Tables {
         let table = |start: usize| {
             Box::new(std::array::from_fn(|feature| i16::from_le_bytes(numbers[start + feature])))
         };
-        let tables: [Box<Table>; 2] = [table(0), table(numbers.len() - FEATURE_COUNT)];
+        Ok(Self::new([table(0), table(numbers.len() - FEATURE_COUNT)]))
+    }
+
+    /// These tables, with `corrections` for each side to move added to their weights.
+    pub fn plus(&self, corrections: [&[i16]; 2]) -> Self {
+        let mut tables = self.tables.clone();
+        for (table, corrections) in tables.iter_mut().zip(corrections) {
+            for (weight, &correction) in table.iter_mut().zip(corrections) {
+                *weight = weight.saturating_add(correction);
+            }
+        }
+        Self::new(tables)
+    }
+
+    fn new(tables: [Box<Table>; 2]) -> Self {
         let cells = Color::BOTH.map(|owner| {
             Box::new(std::array::from_fn(|code| {
                 let role = |mover| if mover == owner { Role::Mover } else { Role::Opponent };
@@ -64,7 +78,7 @@ impl Tables {
                 black + (white << 32)
             }))
         });
-        Ok(Self { tables, cells })
+        Self { tables, cells }
     }
 
     /// The policy logit of a move, given the last two moves, the latest first.

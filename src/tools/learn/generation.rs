@@ -174,9 +174,9 @@ impl Learner {
             self.folder.game_files()?.into_iter().filter(in_window).unzip();
         let dataset = Dataset::open(&paths, settings.shape.draw_head)?;
         let best = self.best()?.parameters;
-        let (start, peak_learning_rate) = match best.shape == settings.shape {
-            true => (Start::From(best), CONTINUED_LEARNING_RATE),
-            false => (Start::Random(settings.shape), 1.0),
+        let (start, peak_learning_rate) = match best.extended_to(settings.shape) {
+            Some(best) => (Start::From(best), CONTINUED_LEARNING_RATE),
+            None => (Start::Random(settings.shape), 1.0),
         };
         let mut trainer = self.trainer(&start)?;
         let mut run = crc32fast::Hasher::new_with_initial(number);

@@ -1,11 +1,13 @@
 //! The network in floating point: the forward pass, the loss, and the backward pass.
 
+use std::f32::consts::LN_2;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::convolution::Convolution;
 use super::losses::Losses;
-use super::samples::Sample;
+use super::samples::{Feature, Sample};
 use super::vector::{Floats, LANES, Lanes, Vectors};
 use crate::eval::network::{CONVOLVED, HEAD_COUNT, NetworkShape, TABLE_QUARTERS, scale};
 use crate::game::{CELL_COUNT, Color};
@@ -17,6 +19,9 @@ pub const POLICY_WEIGHT: f32 = 0.07;
 pub const DRAW_WEIGHT: f32 = 0.2;
 const TABLE_SHARE: f32 = TABLE_QUARTERS as f32 / 4.0;
 const UNIT_LIMIT: f32 = scale::LIMIT as f32 / scale::UNIT as f32;
+/// The logits that a table correction of 1 adds.
+const VALUE_CORRECTION: f32 = scale::WEIGHT as f32 / scale::VALUE_CORRECTION as f32;
+const POLICY_CORRECTION: f32 = LN_2 * scale::WEIGHT as f32 / scale::POLICY_CORRECTION as f32;
 const POOLING: f32 = 1.0 / scale::CELLS_PER_INPUT as f32;
 
 /// The weights of a network, or the gradient of the loss for each.
@@ -126,18 +131,21 @@ impl Activations {
         }
         sums.iter_mut().for_each(|sum| *sum = (*sum * POOLING).min(UNIT_LIMIT));
         swap_sides(sample.mover, sums);
-        self.inputs[width] = sample.table_value.clamp(-UNIT_LIMIT, UNIT_LIMIT);
+        let table_value =
+            sample.table_value + VALUE_CORRECTION * gather(head.corrections, sample.value_features);
+        self.inputs[width] = table_value.clamp(-UNIT_LIMIT, UNIT_LIMIT);
 
         math.dense(head.hidden_weights, head.hidden_biases, &self.inputs, &mut self.hidden);
         self.hidden.iter_mut().for_each(|unit| *unit = unit.clamp(0.0, UNIT_LIMIT));
-        self.value = TABLE_SHARE * sample.table_value + math.dot(&self.hidden, head.value);
+        self.value = TABLE_SHARE * table_value + math.dot(&self.hidden, head.value);
         self.draw = math.dot(&self.hidden, head.draw);
 
         math.dense(head.policy_weights, head.policy_biases, &self.hidden, &mut self.policy_weights);
         swap_sides(sample.mover, &mut self.policy_weights);
         self.policies.clear();
         for (table, cell) in sample.table_policies.iter().zip(self.cells.chunks_exact(width)) {
-            self.policies.push(TABLE_SHARE * table + math.dot(&self.policy_weights, cell));
+            let logit = table.logit + POLICY_CORRECTION * gather(head.corrections, &table.features);
+            self.policies.push(TABLE_SHARE * logit + math.dot(&self.policy_weights, cell));
         }
     }
 
@@ -181,6 +189,14 @@ impl Activations {
         pooled.iter_mut().zip(&self.inputs).for_each(|(pooled, gradient)| *pooled *= gradient);
         swap_sides(sample.mover, pooled);
 
+        // The table corrections.
+        let table_value = VALUE_CORRECTION * (TABLE_SHARE * self.value + self.inputs[width]);
+        scatter_add(head_gradient.corrections, sample.value_features, table_value);
+        for (table, policy) in sample.table_policies.iter().zip(&self.policies) {
+            let logit = POLICY_CORRECTION * TABLE_SHARE * policy;
+            scatter_add(head_gradient.corrections, &table.features, logit);
+        }
+
         // The cells, and their embeddings.
         for (index, cell) in self.cells.chunks_exact_mut(width).take(sample.cells.len()).enumerate()
         {
@@ -207,6 +223,20 @@ impl Activations {
                 math.add_scaled(&mut embeddings[pattern.index() * width..][..width], cell, 1.0);
             }
         }
+    }
+}
+
+/// The sum of the `features`' corrections; 0 for a head that has none.
+#[inline(always)]
+fn gather(corrections: &[f32], features: &[Feature]) -> f32 {
+    features.iter().filter_map(|&feature| corrections.get(usize::from(feature))).sum()
+}
+
+/// The backward pass of [`gather`].
+#[inline(always)]
+fn scatter_add(gradients: &mut [f32], features: &[Feature], gradient: f32) {
+    if !gradients.is_empty() {
+        features.iter().for_each(|&feature| gradients[usize::from(feature)] += gradient);
     }
 }
 

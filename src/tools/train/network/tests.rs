@@ -9,7 +9,8 @@ use super::losses::Losses;
 use super::optimiser::Optimiser;
 use super::samples::Samples;
 use super::*;
-use crate::eval::network::{HEAD_COUNT, NetworkFile};
+use crate::eval::network::{HEAD_COUNT, NetworkFile, NetworkShape};
+use crate::eval::tables::features::VALUE_FEATURES;
 use crate::eval::{Evaluator, POLICY_DOUBLING, VALUE_SCALE, WeightSource};
 use crate::game::Position;
 use crate::threat::{Board, ShapeTables};
@@ -19,10 +20,18 @@ use crate::tools::train::targets;
 
 const GAMES: &str = "tests/formats/learn-1/games/0001-1of1.games";
 
-/// One without a draw head, and one with.
-fn networks() -> [NetworkFile; 2] {
-    ["network-1.bin", "network-2.bin"]
-        .map(|name| read_network(&Path::new("tests/formats").join(name)).unwrap())
+/// A plain one, one with a draw head, and the plain one with the built-in table corrections.
+fn networks() -> [NetworkFile; 3] {
+    let sample = |name| read_network(&Path::new("tests/formats").join(name)).unwrap();
+    let (plain, built_in) = (sample("network-1.bin"), NetworkFile::built_in().parameters);
+    let shape = NetworkShape { table_corrections: true, ..plain.parameters.shape };
+    let mut parameters = plain.parameters.extended_to(shape).unwrap();
+    for index in 0..HEAD_COUNT {
+        let head = shape.head_mut(&mut parameters.numbers[shape.embeddings_len()..], index);
+        head.corrections.copy_from_slice(built_in.head(index).corrections);
+    }
+    let corrected = NetworkFile { progress: plain.progress, parameters };
+    [plain, sample("network-2.bin"), corrected]
 }
 
 fn games() -> Vec<PlayedGame> {
@@ -56,7 +65,11 @@ fn part(tensors: &mut Tensors, number: usize) -> Vec<&mut f32> {
         let head = shape.head_mut(head, 0);
         let (hidden, policy) =
             ([head.hidden_weights, head.hidden_biases], [head.policy_weights, head.policy_biases]);
-        hidden.into_iter().chain(policy).chain([head.value, head.draw]).nth(number - 1)
+        let (values, policies) =
+            head.corrections.split_at_mut_checked(VALUE_FEATURES).unwrap_or_default();
+        let fields =
+            hidden.into_iter().chain(policy).chain([head.value, head.draw, values, policies]);
+        fields.filter(|field| !field.is_empty()).nth(number - 1)
     });
     fields.flatten().collect()
 }
@@ -72,7 +85,8 @@ fn gradients_match_finite_differences() {
         weights.embeddings.iter_mut().for_each(|weight| *weight -= 0.0003);
         let mut gradient = Tensors::zeros(weights.shape);
         loss(&weights, &samples, &mut gradient);
-        for number in 0..6 + usize::from(weights.shape.draw_head) {
+        let NetworkShape { draw_head, table_corrections, .. } = weights.shape;
+        for number in 0..6 + usize::from(draw_head) + 2 * usize::from(table_corrections) {
             // A step along the gradient tests all of a part's derivatives at once.
             let direction = Vec::from_iter(part(&mut gradient, number).into_iter().map(|it| *it));
             let norm = direction.iter().map(|it| it * it).sum::<f32>().sqrt();
@@ -127,7 +141,7 @@ fn the_engine_evaluates_as_the_trainer_does() {
 
 #[test]
 fn batches_at_a_learning_rate_of_0_change_no_weight() {
-    let [_, NetworkFile { parameters, .. }] = networks();
+    let [_, NetworkFile { parameters, .. }, _] = networks();
     let mut optimiser = Optimiser::new(&parameters);
     for mean in [0.25, 0.75] {
         optimiser.step(&vec![mean; parameters.shape.inputs()], 0.0);
@@ -160,7 +174,7 @@ fn a_restored_trainer_goes_on_as_if_it_had_not_stopped() {
         trainer.epoch(&dataset, &dataset.training, schedule, &ProgressBar::hidden()).unwrap();
         trainer.network()
     };
-    let [_, start] = networks();
+    let [_, start, _] = networks();
     let mut trainer = Trainer::new(&Start::From(start.parameters), &state, 2);
     let first = epoch(&mut trainer);
     let mut restored = Trainer::restore(&state, 2).unwrap().unwrap();
