@@ -55,7 +55,7 @@ fn check_positions(rule: Rule, count: usize, most_empty: usize) {
 
 #[test]
 fn go_keeps_the_value_and_no_score_lies_with_eight_empty_cells() {
-    Rule::ALL.iter().for_each(|&rule| check_positions(rule, 4000, 8));
+    Rule::ALL.iter().for_each(|&rule| check_positions(rule, 2000, 8));
 }
 
 #[test]

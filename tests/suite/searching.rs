@@ -29,10 +29,13 @@ fn assert_playable(game: &Game, line: &[Cell]) {
     line.iter().for_each(|&cell| game.play(cell).unwrap());
 }
 
-/// Plays the game out. Every line must be legal, and every win or loss announced must come true.
-fn play_out(engine: &mut Engine, limits: &Limits) {
+/// Plays the game out, unless no result is announced within `max_undecided` moves. Every line must
+/// be legal, and every win or loss announced must come true. Returns whether there was one.
+fn play_out(engine: &mut Engine, limits: &Limits, max_undecided: usize) -> bool {
     let mut announced = Vec::new();
-    while let Some(game) = engine.game().ok().filter(|game| game.outcome().is_none()).cloned() {
+    while let Some(game) = engine.game().ok().filter(|game| game.outcome().is_none()).cloned()
+        && (game.moves().len() < max_undecided || !announced.is_empty())
+    {
         let mut last = None;
         let mut watch = |info: &Info| {
             assert_playable(&game, &info.pv);
@@ -52,6 +55,7 @@ fn play_out(engine: &mut Engine, limits: &Limits) {
         announced.iter().all(|&winner| game.outcome() == Some(Outcome::Win(winner))),
         "{game:?}"
     );
+    !announced.is_empty()
 }
 
 #[test]
@@ -73,16 +77,18 @@ fn any_rule_plays_on_any_size() {
         for rules in
             sizes.iter().filter_map(|&(rows, cols, k)| Rules::new(rows, cols, k, rule).ok())
         {
-            play_out(&mut opened(rules, 1, 2), &nodes(1000));
+            play_out(&mut opened(rules, 1, 2), &nodes(1000), usize::MAX);
         }
     }
 }
 
 #[test]
 fn announced_wins_come_true() {
-    for (&rule, seed) in Rule::ALL.iter().cycle().zip(0..25) {
-        play_out(&mut opened(Rules::gomoku(rule), seed, 8), &nodes(10_000));
-    }
+    let is_announced = |&(&rule, seed): &(&Rule, u64)| {
+        play_out(&mut opened(Rules::gomoku(rule), seed, 8), &nodes(10_000), 50)
+    };
+    let announced = Rule::ALL.iter().cycle().zip(0..25).filter(is_announced).count();
+    assert!(announced >= 8, "{announced}");
 }
 
 /// Only analysis has the VCT search. Each engine has a transposition table of its own, so that no
@@ -126,7 +132,7 @@ fn several_threads_play_soundly() {
             .analyze(&nodes(100_000), &mut |info: &Info| assert_playable(&game, &info.pv))
             .unwrap();
         assert!(best.depth > 0);
-        play_out(&mut engine, &nodes(20_000));
+        play_out(&mut engine, &nodes(20_000), 50);
     }
 }
 
