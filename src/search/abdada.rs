@@ -154,7 +154,7 @@ mod tests {
     }
 
     #[test]
-    fn a_job_is_busy_for_the_others_while_it_is_searched() {
+    fn a_move_is_busy_for_the_others_while_it_is_searched() {
         let busy = BusyTable::new();
         let is_busy = |number| {
             shared_move(&busy, number, 9).unwrap().other_entry().is_some_and(|it| it.is_busy)

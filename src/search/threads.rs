@@ -30,7 +30,6 @@ const ROOT_VCF_NODES: u64 = 100_000;
 pub struct SharedSearch<'a> {
     request: Request<'a>,
     board: Board<'a>,
-
     tt: &'a TranspositionTable,
     history: &'a History,
     /// The root moves of the deepest iteration that any thread has finished.
@@ -43,7 +42,6 @@ impl<'a> SharedSearch<'a> {
     pub fn new(
         request: Request<'a>,
         board: Board<'a>,
-
         tt: &'a TranspositionTable,
         history: &'a History,
     ) -> Self {
@@ -67,10 +65,10 @@ impl<'a> SharedSearch<'a> {
     ) -> Info {
         let Some(helpers) = helpers else { return self.run_main(observer, started, |_| None) };
         let busy = &BusyTable::new();
-        helpers.in_place_scope(|limits| {
+        helpers.in_place_scope(|scope| {
             self.run_main(observer, started, |root| {
                 let root = root.clone();
-                limits.spawn_broadcast(move |_, thread| {
+                scope.spawn_broadcast(move |_, thread| {
                     self.run_helper(
                         BusyHandle { busy, number: thread.index() as u16 + 1 },
                         root.clone(),

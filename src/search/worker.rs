@@ -172,7 +172,7 @@ impl<'a> Worker<'a> {
     pub fn extend_pv(&mut self, cell: Cell) {
         let ply = self.board.ply();
         let [this, next] = &mut self.stack[ply..ply + 2] else {
-            unreachable!("the range has two frames");
+            unreachable!("the range has two entries");
         };
         this.pv.clear();
         this.pv.push(cell);
