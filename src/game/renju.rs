@@ -6,6 +6,9 @@ use super::Color::Black;
 use super::cell::{Cell, DIRECTIONS, Direction};
 use super::position::{Position, Run};
 
+/// Every foul takes this many stones within reach of the move, and most cells have fewer.
+const MIN_FOUL_STONES: u32 = 4;
+
 /// Why renju forbids a move to black. A move that makes exactly five is never a foul.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -44,6 +47,9 @@ impl Position {
 
 /// The foul that a black stone on the empty `cell` would commit, whoever is to move.
 fn foul(position: &Position, cell: Cell) -> Option<Foul> {
+    if stones_in_reach(position, cell) < MIN_FOUL_STONES {
+        return None;
+    }
     let lengths = DIRECTIONS.map(|step| position.run(cell, Black, step).length());
     if lengths.contains(&5) {
         return None;
@@ -66,6 +72,20 @@ fn foul(position: &Position, cell: Cell) -> Option<Foul> {
     let double_three = lines.iter().filter(looks_like_three).count() >= 2
         && lines.iter().filter(is_three).nth(1).is_some();
     double_three.then_some(Foul::DoubleThree)
+}
+
+/// The black stones on the lines through the empty `cell` that could share a five with it.
+fn stones_in_reach(position: &Position, cell: Cell) -> u32 {
+    let (rows, column) = (position.stones(Black).rows(), 1u32 << cell.col());
+    let count =
+        |row: usize, columns: u32| rows.get(row).map_or(0, |bits| (bits & columns).count_ones());
+    let at_distance = |distance: usize| {
+        let sides = column << distance | column >> distance;
+        count(cell.row().wrapping_sub(distance), sides | column)
+            + count(cell.row(), sides)
+            + count(cell.row() + distance, sides | column)
+    };
+    (1..5).map(at_distance).sum()
 }
 
 /// One of the four lines through a black stone.

@@ -20,8 +20,9 @@ const ASPIRATION_DEPTH: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub struct RootMove {
-    /// The principal variation, which starts with the move.
-    pub pv: Vec<Cell>,
+    pub cell: Cell,
+    /// The rest of the principal variation. Most moves have none, and so allocate nothing.
+    continuation: Vec<Cell>,
     /// A decisive value is a proof, and the move is not searched again.
     pub value: Value,
     pub depth: u32,
@@ -34,13 +35,22 @@ pub struct RootMove {
 }
 
 impl RootMove {
-    pub fn cell(&self) -> Cell {
-        self.pv[0]
+    pub fn pv(&self) -> Vec<Cell> {
+        [&[self.cell], &self.continuation[..]].concat()
     }
 
-    /// Records that it is the best move, or wins.
-    fn set_line(&mut self, pv: Vec<Cell>, value: Value, depth: u32) {
-        *self = Self { pv, value, depth, nodes: self.nodes, is_remote: false, neg_log_policy: 0 };
+    /// Records that it is the best move, or wins. `pv` starts with the move.
+    fn set_line(&mut self, pv: &[Cell], value: Value, depth: u32) {
+        let continuation = pv[1..].to_vec();
+        *self = Self { continuation, value, depth, is_remote: false, neg_log_policy: 0, ..*self };
+    }
+
+    /// Sorts wins before undecided moves, remote ones last among those, and then losses.
+    fn sort_key(&self) -> (Reverse<Value>, bool) {
+        match score::is_decisive(self.value) {
+            true => (Reverse(self.value), false),
+            false => (Reverse(0), self.is_remote),
+        }
     }
 
     /// Searches the move as the `count`th at the root.
@@ -52,7 +62,7 @@ impl RootMove {
         reduces: bool,
     ) -> SearchResult {
         let depth = window.depth - PLY;
-        worker.make(self.cell())?;
+        worker.make(self.cell)?;
         let value = if count == 1 {
             -worker.search::<true>(window.negated(depth, false))?
         } else {
@@ -100,30 +110,28 @@ impl Root {
         let is_near =
             |cell: Cell| near.contains(cell) || near.is_empty() && cell.distance(centre) <= 1;
         let policies = worker.evaluator.policies(board, recent, cells);
-        let mut ordered: Vec<(Cell, i32)> = cells.iter().copied().zip(policies).collect();
-        ordered.sort_by_cached_key(|&(cell, policy)| (Reverse(policy), cell.distance(centre)));
-        let best_policy = ordered[0].1;
-        let moves = ordered.into_iter().map(|(cell, policy)| {
+        let best_policy = *policies.iter().max().expect("the root has a move");
+        let mut moves = Vec::from_iter(cells.iter().zip(policies).map(|(&cell, policy)| {
             let value = value(cell);
             RootMove {
-                pv: vec![cell],
+                cell,
+                continuation: Vec::new(),
                 value,
                 depth: score::is_decisive(value).into(),
                 nodes: 0,
                 is_remote: !is_near(cell),
                 neg_log_policy: best_policy - policy,
             }
-        });
+        }));
+        moves.sort_by_cached_key(|it| (it.sort_key(), it.neg_log_policy, it.cell.distance(centre)));
         let reduces = purpose != Purpose::Oracle && board.empty_count() > EXACT_CELLS + 1;
         let nodes = limits.nodes.filter(|_| reduces).unwrap_or(u64::MAX);
-        let mut root = Self {
-            moves: moves.collect(),
+        Self {
+            moves,
             line_count: limits.multipv.unwrap_or(1).clamp(1, cells.len()),
             reduces,
             move_limit: params::MIN_ROOT_MOVES + nodes / params::NODES_PER_ROOT_MOVE,
-        };
-        root.sort_moves();
-        root
+        }
     }
 
     /// The best moves, best first.
@@ -163,7 +171,7 @@ impl Root {
         if score::is_loss(longest) {
             let ties = self.moves.iter().take_while(|it| it.value == longest).count();
             self.moves[..ties].sort_by_cached_key(|it| {
-                board.make(it.cell());
+                board.make(it.cell);
                 let wins = [Threat::Five, Threat::OpenFour, Threat::FourThree, Threat::DoubleThree];
                 let ways = wins.map(|threat| board.threats(board.turn()).count(threat));
                 board.undo();
@@ -175,9 +183,9 @@ impl Root {
     /// Runs VCF searches from the root's fours, within about `nodes`.
     pub fn search_vcf(&mut self, worker: &mut Worker, nodes: u64) -> Result<(), Stopped> {
         let fours =
-            self.moves.iter().filter(|it| worker.board.makes_four(it.cell(), worker.board.turn()));
+            self.moves.iter().filter(|it| worker.board.makes_four(it.cell, worker.board.turn()));
         let fours: Vec<Cell> =
-            fours.filter(|it| !score::is_decisive(it.value)).map(RootMove::cell).collect();
+            fours.filter(|it| !score::is_decisive(it.value)).map(|it| it.cell).collect();
         // Short connected chains first: they are found at once, and end the game soonest.
         let connected = [2, 5, 12].map(|fours| VcfLimits::connected(worker, fours, nodes / 4));
         for mut limits in connected.into_iter().chain([VcfLimits::complete(worker, nodes)]) {
@@ -187,7 +195,7 @@ impl Root {
                     continue;
                 }
                 if let Some(value) = worker.vcf_try_four::<true>(&mut limits, cell)? {
-                    self.moves[index].set_line(worker.stack_entry().pv.clone(), value, 1);
+                    self.moves[index].set_line(&worker.stack_entry().pv, value, 1);
                     self.sort_moves();
                 }
             }
@@ -198,7 +206,7 @@ impl Root {
     /// Gives the VCT search its share of the nodes, for the moves that are undecided.
     pub fn search_vct(&mut self, worker: &mut Worker, vct: &mut Vct) -> Result<(), Stopped> {
         vct.resume(worker, |worker, vct, budget| {
-            for cell in Vec::from_iter(self.moves.iter().map(RootMove::cell)) {
+            for cell in Vec::from_iter(self.moves.iter().map(|it| it.cell)) {
                 let index = self.index_of(cell);
                 let RootMove { value, neg_log_policy, .. } = self.moves[index];
                 if !self.is_decisive()
@@ -206,7 +214,7 @@ impl Root {
                     && let Some(value) =
                         worker.vct_try_threat(vct, PickedMove { cell, neg_log_policy }, budget)?
                 {
-                    self.moves[index].set_line(vec![cell], value, worker.root_depth as u32);
+                    self.moves[index].set_line(&[cell], value, worker.root_depth as u32);
                     self.sort_moves();
                 }
             }
@@ -219,11 +227,11 @@ impl Root {
         worker.root_depth = depth as usize;
         let mut done = Vec::new();
         let is_due = |line: &RootMove, done: &[Cell]| {
-            !score::is_decisive(line.value) && !done.contains(&line.cell())
+            !score::is_decisive(line.value) && !done.contains(&line.cell)
         };
         while let Some(rank) = self.lines().iter().position(|line| is_due(line, &done)) {
             let searched = self.search_line(worker, rank, depth);
-            done.push(self.moves[rank].cell());
+            done.push(self.moves[rank].cell);
             self.sort_moves();
             searched?;
         }
@@ -270,7 +278,7 @@ impl Root {
             if ends_it(best) || score::is_loss(value) || is_pruned && !score::is_loss(best) {
                 break;
             }
-            let cell = self.moves[index].cell();
+            let cell = self.moves[index].cell;
             if index > rank && worker.is_busy_elsewhere(cell, window.depth) {
                 deferred.push(cell);
             } else {
@@ -294,7 +302,7 @@ impl Root {
         window: &mut Window,
     ) -> SearchResult {
         let line = &mut self.moves[index];
-        let (cell, depth) = (line.cell(), (window.depth / PLY) as u32);
+        let (cell, depth) = (line.cell, (window.depth / PLY) as u32);
         let (shared_move, nodes_before) = (worker.shared_move(cell, window.depth), worker.nodes);
         let value = SharedMove::share(shared_move, *window, || {
             line.search(worker, *window, index - rank + 1, self.reduces)
@@ -302,24 +310,21 @@ impl Root {
         line.nodes += worker.nodes - nodes_before;
         if value > window.alpha {
             worker.extend_pv(cell);
-            line.set_line(worker.stack_entry().pv.clone(), value, depth);
+            line.set_line(&worker.stack_entry().pv, value, depth);
             self.moves[rank..=index].rotate_right(1);
             window.alpha = value;
         } else if score::is_loss(value) {
-            *line = RootMove { pv: vec![cell], value, depth, ..*line };
+            *line = RootMove { continuation: Vec::new(), value, depth, ..*line };
         }
         Ok(value)
     }
 
     fn index_of(&self, cell: Cell) -> usize {
-        self.moves.iter().position(|it| it.cell() == cell).expect("it is one of the root's moves")
+        self.moves.iter().position(|it| it.cell == cell).expect("it is one of the root's moves")
     }
 
     /// Restores the order of wins, undecided moves and losses. The sort is stable.
     fn sort_moves(&mut self) {
-        self.moves.sort_by_key(|it| match score::is_decisive(it.value) {
-            true => (Reverse(it.value), false),
-            false => (Reverse(0), it.is_remote),
-        });
+        self.moves.sort_by_key(RootMove::sort_key);
     }
 }

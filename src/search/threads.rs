@@ -107,7 +107,7 @@ impl<'a> SharedSearch<'a> {
             nodes: own_nodes + self.helper_nodes.load(Relaxed),
             time: started.elapsed(),
             rank,
-            pv: line.pv.clone(),
+            pv: line.pv(),
         };
         let report = |root: &Root, own_nodes| {
             let lines = root.lines().iter().zip(1..);
@@ -131,7 +131,7 @@ impl<'a> SharedSearch<'a> {
             let mut vct = (purpose != Purpose::Play).then(|| Vct::new(self.board.turn()));
             let (mut depth, mut stable_depths) = (0, 0);
             while depth < self.last_depth() {
-                let previous = root.lines()[0].cell();
+                let previous = root.lines()[0].cell;
                 depth = self.deepen(&mut worker, &mut root, depth + 1)?;
                 if let Some(vct) = &mut vct {
                     root.search_vct(&mut worker, vct)?;
@@ -139,7 +139,7 @@ impl<'a> SharedSearch<'a> {
                 root.prefer_stubborn_defence(&mut worker);
                 report(&root, worker.nodes);
                 stable_depths =
-                    if root.lines()[0].cell() == previous { stable_depths + 1 } else { 0 };
+                    if root.lines()[0].cell == previous { stable_depths + 1 } else { 0 };
                 let node_share = (root.lines()[0].nodes * 100 / worker.nodes.max(1)) as u32;
                 if root.is_decisive()
                     || stops_if_forced && root.is_forced()
