@@ -16,7 +16,7 @@ pub struct ShapeFlags {
     /// Whether 16 of the channels pass through a 3x3 convolution [default: as the built-in network]
     #[arg(long, value_name = "true|false", hide_possible_values = true)]
     convolution: Option<bool>,
-    /// Whether the network predicts draws, and so learns from drawn games [default: as the built-in network]
+    /// Whether the network predicts draws, and so learns values from drawn games [default: as the built-in network]
     #[arg(long, value_name = "true|false", hide_possible_values = true)]
     draw_head: Option<bool>,
     /// Whether the network also learns corrections to the tables' weights [default: as the built-in network]

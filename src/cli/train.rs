@@ -37,13 +37,16 @@ pub struct Train {
     /// The network's peak learning rate, relative to the default
     #[arg(long, value_name = "X", default_value_t = 1.0, requires = "network")]
     learning_rate: f32,
+    /// Train the network's policy on drawn games too
+    #[arg(long, requires = "network")]
+    with_draws: bool,
     #[command(flatten)]
     shape: ShapeFlags,
 }
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        let Self { games, out, epochs, from, .. } = self;
+        let Self { games, out, epochs, from, with_draws, .. } = self;
         let inputs: Vec<_> = games.iter().chain(&from).map(PathBuf::as_path).collect();
         if self.network {
             let state = network::Run::state_path(&out);
@@ -58,7 +61,8 @@ impl Train {
             let schedule =
                 Schedule { epochs: epochs.into(), peak_learning_rate: self.learning_rate };
             let (start, threads) = (start(from.as_deref(), &self.shape)?, self.concurrency.into());
-            return network::Run { games, out, start, schedule, threads }.train(&mut stdout());
+            return network::Run { games, out, start, schedule, with_draws, threads }
+                .train(&mut stdout());
         }
         check_outputs(&inputs, &[(&out, FileKind::Tables)])?;
         let weights = tables::run(&games, epochs.into(), &mut stdout())?;

@@ -97,12 +97,14 @@ fn a_network_learns_and_a_killed_run_goes_on_to_the_same_file() {
 }
 
 #[test]
-fn drawn_games_teach_only_a_network_with_a_draw_head() {
+fn drawn_games_teach_only_with_a_draw_head_or_on_request() {
     let folder = with_games();
     let (_, totals) =
         folder.run(&["selfplay", "draws", "--games=8", "--nodes=200", "--game=6 6 5"], "");
     assert!(totals.contains("drawn 8"), "{totals}");
-    for (flag, learns) in [("--draw-head=false", false), ("--draw-head=true", true)] {
+    for (flag, learns) in
+        [("--draw-head=false", false), ("--draw-head=true", true), ("--with-draws", true)]
+    {
         let trained = |files: &[&str]| {
             let (status, report) = folder.run(
                 &[&["train", "--network", flag, "--epochs=1", "--out=net"], files].concat(),

@@ -13,7 +13,7 @@ struct DrawRule {
 }
 
 const ANY_TIME: DrawRule = DrawRule { plies: 30, margin: 30 };
-/// Once half the cells are taken: few games are decided after that, and a draw is not trained on.
+/// Once half the cells are taken: few games are decided after that, and a draw has no value target.
 const CROWDED: DrawRule = DrawRule { plies: 6, margin: 200 };
 /// With fewer stones no board counts as crowded: on a small one, many games are decided late.
 const MIN_CROWD: usize = 100;

@@ -19,6 +19,8 @@ pub struct Run {
     pub out: PathBuf,
     pub start: Start,
     pub schedule: Schedule,
+    /// Whether drawn games give policy targets even without a draw head.
+    pub with_draws: bool,
     pub threads: usize,
 }
 
@@ -34,7 +36,8 @@ impl Run {
     pub fn train(&self, report: &mut impl Write) -> Result<()> {
         let (state_path, epochs) = (Self::state_path(&self.out), self.schedule.epochs);
         let mut trainer = Trainer::new(&self.start, &state_path, self.threads);
-        let dataset = Dataset::open(&self.games, trainer.shape().draw_head)?;
+        let with_draws = self.with_draws || trainer.shape().draw_head;
+        let dataset = Dataset::open(&self.games, with_draws)?;
         let run = self.checksum(&dataset, &trainer.network());
         trainer.begin(run);
         let finished =
@@ -54,7 +57,7 @@ impl Run {
         ensure!(
             before.value.get().and(before.policy.get()).is_some() && !dataset.training.is_empty(),
             "too few games to train on: {games}{}",
-            if trainer.shape().draw_head { "" } else { ", not counting draws" }
+            if with_draws { "" } else { ", not counting draws" }
         );
         writeln!(report, "games {games} epoch {} validation {before}", trainer.progress.epochs)?;
 
