@@ -22,7 +22,7 @@ function compile(profile) {
   run("cargo", ["build", "--locked", "--target", TARGET, "--profile", profile], env);
   const { target_directory: target } = JSON.parse(run("cargo", ["metadata", "--no-deps", "--format-version=1"]));
   const module = join(target, TARGET, profile === "dev" ? "debug" : profile, "inarow_web.wasm");
-  run("cargo", ["run", "--locked", "--profile", "bindgen", "--package", "inarow-bindgen", module, "generated"]);
+  run("cargo", ["run", "--locked", "--package", "inarow-bindgen", module, "generated"]);
 }
 
 function bundle() {
