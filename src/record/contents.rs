@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::encoding::TextEncoding;
+use super::facts;
 use super::format::RecordFormat;
 use super::note::Note;
 use super::result::GameResult;
@@ -140,6 +141,35 @@ impl Record {
     /// The labels on the cells of the current position.
     pub fn labels(&self) -> Vec<(Cell, String)> {
         self.current_tree().labels().filter(|&(cell, _)| self.game.rules().contains(cell)).collect()
+    }
+
+    /// Labels a cell of the current position. Empty `text` takes its label away.
+    pub(crate) fn set_label(&mut self, cell: Cell, text: &str) {
+        self.tree.follow(&self.game, false);
+        self.tree.set_label(cell, text);
+    }
+
+    /// Makes the line to the current position the main one.
+    pub(crate) fn promote(&mut self) {
+        self.tree.follow(&self.game, false);
+        self.tree.promote();
+    }
+
+    /// Takes back the last action, and deletes it and all that follows it.
+    pub(crate) fn delete(&mut self) {
+        let mut game = self.game.clone();
+        self.tree.follow(&game, false);
+        self.tree.delete();
+        // The next new move would take a deleted node's place.
+        self.stated_end =
+            self.stated_end.map(|end| if self.tree.is_kept(end) { end } else { self.tree.start });
+        game.take_back();
+        self.follow(&game, false);
+    }
+
+    /// A fact of the whole game, by the name of its SGF property.
+    pub(crate) fn fact(&self, name: &str) -> Option<String> {
+        facts::get(&self.tree, name)
     }
 
     pub(super) fn known_rule(&self) -> Option<Rule> {

@@ -44,4 +44,18 @@ impl GameTree {
             sgf::cells(points).map(move |cell| (cell, sgf::unescaped(text)))
         })
     }
+
+    /// Labels a cell of the current position. Empty `text` takes its label away.
+    pub fn set_label(&mut self, cell: Cell, text: &str) {
+        let (mut properties, mut name) = (String::new(), "LB");
+        sgf::properties(self.node(self.current()).properties())
+            .filter(|property| property.name() != "LB")
+            .for_each(|property| property.write(&mut properties));
+        let others = self.labels().filter(|&(other, _)| other != cell);
+        for (cell, text) in others.chain((!text.is_empty()).then(|| (cell, text.to_owned()))) {
+            let (point, text) = (sgf::cell_value(cell), sgf::escaped(&text));
+            properties.extend([std::mem::take(&mut name), "[", &point, ":", &text, "]"]);
+        }
+        self.set_properties(&properties);
+    }
 }

@@ -15,6 +15,7 @@ mod link;
 mod match_results;
 mod move_string;
 mod note;
+mod outline;
 mod parsed;
 mod pgn;
 mod psq;

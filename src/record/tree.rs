@@ -232,15 +232,22 @@ impl GameTree {
 
     /// The known legal actions in the current position of `game`, the main one first.
     pub fn variations(&self, game: &Game) -> Vec<Action> {
-        let mut actions = Vec::new();
-        for action in
-            self.branches(self.current(), false).filter_map(|id| self.legal_action(id, game))
-        {
-            if !actions.contains(&action) {
-                actions.push(action);
+        self.choices(self.current(), game).into_iter().map(|(_, action)| action).collect()
+    }
+
+    /// The legal actions from the node `from`, which is the position of `game`, each with its node.
+    pub fn choices(&self, from: NodeId, game: &Game) -> Vec<(NodeId, Action)> {
+        let mut choices = Vec::<(NodeId, Action)>::new();
+        for id in self.branches(from, false) {
+            let Some(action) = self.legal_action(id, game) else { continue };
+            // A file may have one move twice. `follow` then takes the one last visited.
+            match choices.iter_mut().find(|(_, known)| *known == action) {
+                Some(twin) if id == self.node(from).last_visited => twin.0 = id,
+                Some(_) => {}
+                None => choices.push((id, action)),
             }
         }
-        actions
+        choices
     }
 
     /// Up to `count` legal actions onward from the current position of `game`, along the branch last visited.
@@ -258,13 +265,46 @@ impl GameTree {
 
     /// The comment on the current position; empty if there is none.
     pub fn comment(&self) -> &str {
-        self.node(self.commented_node()).comment()
+        self.comment_at(self.current())
+    }
+
+    pub fn comment_at(&self, id: NodeId) -> &str {
+        self.node(self.commented_node(id)).comment()
     }
 
     pub fn set_comment(&mut self, text: &str) {
-        let id = self.commented_node();
+        let id = self.commented_node(self.current());
         self.node_mut(id).set_comment(text);
         self.keep(self.current());
+    }
+
+    /// Replaces the properties of the current position.
+    pub fn set_properties(&mut self, text: &str) {
+        self.node_mut(self.current()).notes.get_or_insert_default().properties = text.into();
+        self.keep(self.current());
+    }
+
+    /// Makes the line to the current position the first branch at each of its forks.
+    pub fn promote(&mut self) {
+        self.keep(self.current());
+        for id in Vec::from_iter(iter::successors(Some(self.current()), |&id| self.parent(id))) {
+            if let Some(parent) = self.parent(id) {
+                let others = self.children(parent).filter(|&other| other != id);
+                self.set_children(parent, Vec::from_iter(iter::once(id).chain(others)));
+            }
+        }
+    }
+
+    /// Deletes the last action and all that follows it. The position before it becomes the current one.
+    pub fn delete(&mut self) {
+        let Some(id) = self.path.pop() else { return };
+        self.node_mut(self.current()).last_visited = ROOT;
+        self.remove(id);
+    }
+
+    /// Whether the node was loaded or edited, and has not been deleted.
+    pub fn is_kept(&self, id: NodeId) -> bool {
+        !self.node(id).is_transient
     }
 
     /// The nodes that are not transient, the root first.
@@ -313,10 +353,8 @@ impl GameTree {
         self.remarks(id).last().unwrap_or(id)
     }
 
-    fn commented_node(&self) -> NodeId {
-        self.remarks(self.current())
-            .find(|&id| !self.node(id).comment().is_empty())
-            .unwrap_or(self.current())
+    fn commented_node(&self, id: NodeId) -> NodeId {
+        self.remarks(id).find(|&remark| !self.node(remark).comment().is_empty()).unwrap_or(id)
     }
 
     /// Deletes or keeps the transient part of the line last visited from `from`.
@@ -330,16 +368,28 @@ impl GameTree {
             return self.keep(line[line.len() - 1]);
         }
         self.node_mut(line[first - 1]).last_visited = ROOT;
-        // A transient node is the last child of its parent, since adding another would have deleted
-        // or kept it.
-        let parent = self.node(line[first]).parent;
-        let previous = self.children(parent).take_while(|&id| id != line[first]).last();
-        self.node_mut(parent).last_child = previous.unwrap_or(ROOT);
-        match previous {
-            Some(previous) => self.node_mut(previous).next_sibling = ROOT,
-            None => self.node_mut(parent).first_child = ROOT,
+        self.remove(line[first]);
+    }
+
+    /// Takes the node out of the tree, and frees it and all below it.
+    fn remove(&mut self, id: NodeId) {
+        let parent = self.node(id).parent;
+        self.set_children(parent, self.children(parent).filter(|&other| other != id).collect());
+        let mut pending = vec![id];
+        while let Some(id) = pending.pop() {
+            pending.extend(self.children(id));
+            self.node_mut(id).is_transient = true;
+            self.refused.take_if(|refused| *refused == id);
+            self.free.push(id);
         }
-        self.free.extend(&line[first..]);
+    }
+
+    fn set_children(&mut self, parent: NodeId, children: Vec<NodeId>) {
+        self.node_mut(parent).last_child = children.last().copied().unwrap_or(ROOT);
+        self.node_mut(parent).first_child = children.into_iter().rfold(ROOT, |next, id| {
+            self.node_mut(id).next_sibling = next;
+            id
+        });
     }
 
     fn keep(&mut self, mut id: NodeId) {

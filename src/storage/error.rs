@@ -16,7 +16,7 @@ impl FileError {
         Self { path: path.to_owned(), cause: cause.to_string() }
     }
 
-    pub(super) fn into_cause(self) -> String {
+    pub(crate) fn into_cause(self) -> String {
         self.cause
     }
 }

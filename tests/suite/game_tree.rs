@@ -67,6 +67,53 @@ fn another_format_says_what_it_leaves_out() {
 }
 
 #[test]
+fn promoting_deleting_and_labelling_change_nothing_else() {
+    let folder = annotated();
+    let edits =
+        "undo 2\nmoves d4 g7\npromote\nundo 2\nmove f6\ndelete\nlabel a1 \"]:\"\nlabel d4 \"\"";
+    let lines = run(&folder, &format!("load a.sgf\n{edits}\nsave b.sgf\nload b.sgf\ntree\nrecord"));
+    let nodes = ["0 comment", "1 comment move e5", "2 comment move d4", "3 move g7", "3 move c3"];
+    assert_eq!(lines[..5], nodes.map(|node| format!("node {node}")));
+    assert_eq!(lines[lines.len() - 2..], ["next move g7", "label a1 ]:"]);
+    let saved = folder.read("b.sgf");
+    assert!(saved.contains("BM[1]") && saved.contains("XX[1][2]") && !saved.contains("TR["));
+    assert_eq!(
+        run(&folder, "load a.sgf\ndelete\ndelete\ndelete\nmove a1\nsave c.txt\ntree")[1..],
+        ["node 0 comment", "node 1 move a1"]
+    );
+}
+
+#[test]
+fn a_large_tree_is_listed_around_its_current_line() {
+    let letters = || 'a'..='o';
+    let replies = |row| String::from_iter(letters().map(|col| format!("(;W[{col}{row}];B[ho])")));
+    let replies = String::from_iter(('b'..='n').map(replies));
+    let tree = String::from_iter(letters().map(|col| format!("(;B[{col}a]{replies})")));
+    let folder = Folder::new();
+    folder.write("a.sgf", format!("(;{tree})"));
+    let lines = run(&folder, "load a.sgf moves 0\nmoves o1 o14\ntree");
+    assert!((1000..1300).contains(&lines.len()));
+    assert_eq!(lines.iter().filter(|line| line.starts_with("node 1 ")).count(), 15);
+    assert!(lines.contains(&"node 1 more move n1".into()));
+    assert_eq!(lines[lines.len() - 2..], ["node 2 move o14", "node 3 move h15"]);
+}
+
+#[test]
+fn a_files_games_are_listed_and_searched() {
+    let folder = Folder::new();
+    let others = "(;B[aa])".repeat(100);
+    folder.write("a.sgf", format!("(;SZ[99])(;PB[Ann \"A\"]EV[Cup]RE[W+R];B[hh]){others}"));
+    let lines = run(&folder, "games a.sgf");
+    assert_eq!([&lines[0], &lines[100], &lines[101]], ["games 102", "entry 100 moves 1", "more"]);
+    assert!(lines[1].starts_with("entry 1 unreadable \"line 1: "));
+    assert_eq!(run(&folder, "games a.sgf number 102"), ["games 102", "entry 102 moves 1"]);
+    assert_eq!(
+        run(&folder, "games a.sgf \"cUP\"")[1..],
+        [r#"entry 2 moves 1 result white wins black "Ann ""A""" event "Cup""#]
+    );
+}
+
+#[test]
 fn the_games_of_a_match_load_and_are_reviewed() {
     let path = std::path::absolute("tests/formats/match-1.jsonl").unwrap();
     let (status, output) =

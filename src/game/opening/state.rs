@@ -51,6 +51,8 @@ impl Stage<'_> {
                 OpeningError::DeclaredCount(self.max_declared)
             }
             Action::Offer(cells) if self.offer_count != Some(cells.len()) => {
+                // Twins are named first, so that a front end can check the offers as they are picked.
+                check_distinct(&cells[..cells.len().min(self.offer_count.unwrap_or(0))], position)?;
                 OpeningError::OfferCount(self.offer_count.unwrap_or(0))
             }
             Action::Offer(cells) => return check_distinct(cells, position),

@@ -78,6 +78,14 @@ pub const TOPICS: &[Topic] = &[
         &["each TEXT is a line, within which two quotes stand for one"],
     ),
     topic(
+        "label CELL \"TEXT\"",
+        "label a cell of this position; \"\" takes the label away",
+        &[CELL],
+    ),
+    topic("tree", "list the game tree, depth first", &[]),
+    topic("promote", "make the line to this position the main one", &[]),
+    topic("delete", "take back the last move, and delete it and all that follows it", &[]),
+    topic(
         "record",
         "give the names, the labels, and the actions before and after this position",
         &[],
@@ -101,6 +109,14 @@ pub const TOPICS: &[Topic] = &[
             FILE,
             "number N picks one of several games, and moves N stops after that many moves",
             "encoding NAME reads text that declares no encoding, such as gbk or windows-1251",
+        ],
+    ),
+    topic(
+        "games FILE [RULE] [number N] [encoding NAME] [\"TEXT\"]",
+        "list a file's games, 100 at a time",
+        &[
+            FILE,
+            "number N starts at that game, and TEXT picks those with it in a name, the event or the date",
         ],
     ),
     topic(

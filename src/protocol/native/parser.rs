@@ -80,6 +80,13 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
             .map(|args| args.map(|(request, args)| Command::Solve(request, args))),
         "load" => whole((words::path, selection), rest)
             .map(|(path, selection)| Ok(Command::Load(path.into(), selection?))),
+        "games" => whole((words::path, selection, opt(words::quoted_text)), rest).map(
+            |(path, selection, text)| {
+                Ok(Command::Games(path.into(), selection?, text.unwrap_or_default()))
+            },
+        ),
+        "label" => whole((coords::cell, words::quoted_text), rest)
+            .map(|(cell, text)| Ok(Command::Label(cell, text))),
         "save" => whole(words::path, rest).map(|path| Ok(Command::Save(path.into()))),
         "undo" => whole(opt(integer), rest).map(|count| move_count(count).map(Command::Undo)),
         "redo" => whole(opt(integer), rest).map(|count| move_count(count).map(Command::Redo)),
@@ -96,6 +103,9 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
         "help" => whole(opt(word), rest)
             .map(|name| name.as_deref().map(Topic::find).transpose().map(Command::Help)),
         "variations" => bare(Command::Variations),
+        "tree" => bare(Command::Tree),
+        "promote" => bare(Command::Promote),
+        "delete" => bare(Command::Delete),
         "record" => bare(Command::Record),
         "eval" => bare(Command::Eval),
         "threats" => bare(Command::Threats),

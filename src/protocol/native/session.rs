@@ -113,6 +113,18 @@ impl NativeSession {
             }
             Command::Record => self.describe_record(),
             Command::Comment(text) => self.comment(text.as_deref()),
+            Command::Label(cell, text) => self.label(cell, &text),
+            Command::Tree => self.describe_tree(),
+            Command::Promote => {
+                self.record_mut()?.promote();
+                Ok(reply)
+            }
+            Command::Delete => {
+                self.engine.undo(1)?;
+                self.record_mut()?.delete();
+                Ok(reply)
+            }
+            Command::Games(path, selection, text) => self.list_games(&path, selection, &text),
             Command::Go(args) => self.go(&args, connection),
             Command::Analyze(args) => self.analyze(&args, connection),
             Command::Solve(request, args) => self.solve(&request, &args, connection),
@@ -149,6 +161,10 @@ impl NativeSession {
 
     pub(super) fn record(&self) -> Result<&Record, engine::Error> {
         self.record.as_ref().ok_or(engine::Error::NoGame)
+    }
+
+    pub(super) fn record_mut(&mut self) -> Result<&mut Record, engine::Error> {
+        self.record.as_mut().ok_or(engine::Error::NoGame)
     }
 
     fn set_up(&mut self, stones: &Stones, turn: Option<Color>) -> Result<Reply, Error> {

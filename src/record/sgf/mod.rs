@@ -8,6 +8,6 @@ mod write;
 
 pub use self::read::{MAX_NODES, read};
 pub use self::split::{for_detector, is_sgf, split};
-pub use self::syntax::{escaped, labels, unescaped, values_of};
+pub use self::syntax::{escaped, labels, properties, unescaped, values_of};
 pub use self::values::{cell_value, cells};
 pub use self::write::{extra_values, write};
