@@ -18,12 +18,14 @@
 //! | prove a value, and check the proof | [`Engine::solve`], [`verify()`] |
 //! | read and write SGF, RenLib and other records | [`Collection`], [`Record`] |
 //! | find a game's mistakes | [`Engine::review`] |
+//! | keep analysis and games by position | [`Book`], [`Engine::set_book`] |
 //! | speak the protocols over any reader and writer | [`serve`] |
 //! | speak them without threads or files, as in a browser | [`Conversation`] |
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `cli`, the default | the programs, with their terminal and tools; a library does not need it |
+//! | `book`, part of `cli` | SQLite, without which no [`Book`] can be opened |
 //! | `serde` | `Serialize` and `Deserialize` for positions, games, limits and results |
 
 #![warn(missing_debug_implementations)]
@@ -51,6 +53,8 @@ mod search;
 
 mod solve;
 
+mod book;
+
 mod engine;
 
 mod review;
@@ -67,8 +71,14 @@ mod tools;
 #[cfg(feature = "cli")]
 mod cli;
 
+pub use book::{
+    Added, Book, BookError, BookErrorKind, BookGame, BookTotals, BookValue, Claimed, Knowledge,
+    KnownMove, Tally,
+};
 pub use certificate::{CertificateError, Claim};
-pub use engine::{Engine, Error, Evaluation, Grade, Level, Seed, Threat, ThreatKind, UnknownLevel};
+pub use engine::{
+    Defence, Engine, Error, Evaluation, Grade, Level, Seed, Threat, ThreatKind, UnknownLevel,
+};
 pub use eval::container::WeightsError;
 pub use game::{
     Action, ActionKind, Cell, Color, DiagramError, Foul, Game, Move, MoveError, NotationError,
@@ -89,6 +99,7 @@ pub use solve::{
     CheckpointError, CheckpointStore, GameValue, Solution, SolveError, SolveScope, SolveTask,
     Unsolved,
 };
+pub use storage::{AddOptions, Exported};
 pub use verify::{Flaw, Rejection, verify, verify_until};
 
 /// `inarow bench`, for the bindings; not part of the API.

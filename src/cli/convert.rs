@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::format::FormatFlag;
-use super::selection::SelectionFlags;
+use super::selection::{SelectionFlags, coords};
 use crate::game::Rules;
 use crate::game::notation::coords::Coords;
 use crate::storage;
@@ -50,8 +50,4 @@ impl Convert {
         write_reply(done.reply(), style, &mut stdout())?;
         Ok(if done.skipped == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
-}
-
-fn coords(name: &str) -> Result<Coords, &'static str> {
-    Coords::from_name(&name.to_lowercase()).ok_or("expected zero, one, names or chess")
 }

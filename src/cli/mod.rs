@@ -1,6 +1,7 @@
 //! The command line.
 
 mod batch;
+mod book;
 mod check;
 mod convert;
 mod export;
@@ -62,6 +63,9 @@ enum Tool {
     Review(review::Review),
     /// Write the games of a record in another format
     Convert(convert::Convert),
+    /// Keep analysis, games and comments by position
+    #[command(subcommand)]
+    Book(Box<book::BookTool>),
     /// Prove who wins a game with perfect play
     Solve(solve::Solve),
     /// Check a certificate with the plain rules alone
@@ -149,6 +153,7 @@ fn run(cli: Cli, launch: Launch) -> Result<ExitCode> {
         Some(Tool::Gui(gui)) => gui.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Review(review)) => review.run(),
         Some(Tool::Convert(convert)) => convert.run(),
+        Some(Tool::Book(book)) => book.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Solve(solve)) => solve.run(),
         Some(Tool::Verify(verify)) => verify.run(),
         Some(Tool::Check(check)) => check.run(launch.program),

@@ -49,6 +49,12 @@ pub struct Options {
     /// Whether to keep the lines left by undo and another move: on or off [default: off]
     #[arg(long, num_args = 0..=1, default_missing_value = "on")]
     branches: Option<String>,
+    /// The book to play from and to keep analysis in; it is created if need be [default: off]
+    #[arg(long, value_name = "FILE")]
+    book: Option<String>,
+    /// Whether analysis is stored in the book: on or off [default: on]
+    #[arg(long, num_args = 0..=1, default_missing_value = "on")]
+    remember: Option<String>,
     #[command(flatten)]
     format: FormatFlag,
     #[command(flatten)]
@@ -58,7 +64,7 @@ pub struct Options {
 impl Options {
     /// The files that these flags read.
     pub fn inputs(&self) -> Vec<&Path> {
-        Vec::from_iter(self.weights.path())
+        self.weights.path().into_iter().chain(self.book.as_deref().map(Path::new)).collect()
     }
 
     /// An engine set up as the flags say.
@@ -77,6 +83,8 @@ impl Options {
             ("variety", &self.variety),
             ("ponder", &self.ponder),
             ("branches", &self.branches),
+            ("remember", &self.remember),
+            ("book", &self.book),
         ];
         for (name, value) in flags {
             if let Some(value) = value {

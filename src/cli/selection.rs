@@ -1,11 +1,14 @@
 //! The flags that say what to take from a record.
 
+use anyhow::Context;
 use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 
 use crate::game::notation::coords::Coords;
-use crate::game::{CELL_COUNT, Rule, Rules};
+use crate::game::notation::{self, MoveStringError};
+use crate::game::{CELL_COUNT, Game, Rule, Rules};
 use crate::record::{Selection, TextEncoding};
+use crate::text::words;
 
 #[derive(Args)]
 pub struct SelectionFlags {
@@ -35,4 +38,16 @@ impl SelectionFlags {
             ..Selection::default()
         }
     }
+}
+
+/// The value of a `--coords` that only says how cells are named.
+pub fn coords(name: &str) -> Result<Coords, &'static str> {
+    Coords::from_name(&name.to_lowercase()).ok_or("expected zero, one, names or chess")
+}
+
+/// The game after `--moves`.
+pub fn game_after(rules: Rules, moves: &str, coords: Coords) -> anyhow::Result<Game> {
+    let moves = words::run_together(moves).ok_or(MoveStringError::Syntax);
+    let place = |point| coords.on(rules).place(point);
+    moves.and_then(|moves| notation::parse_game_with(rules, &moves, place)).context("--moves")
 }

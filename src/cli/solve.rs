@@ -4,21 +4,20 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::options::{self, Options};
+use super::selection::game_after;
 use super::time;
 use crate::game::Game;
-use crate::game::notation::{self, MoveStringError};
 use crate::platform::{Shard, StopToken};
 use crate::protocol::native::replies;
 use crate::search::Limits;
 use crate::solve::{SolveScope, Unsolved};
 use crate::storage::SolveRequest;
-use crate::text::words;
 use crate::tools::output::{stdout, warn, write_reply};
 
 #[derive(Args)]
@@ -81,11 +80,7 @@ impl Solve {
             Err(_) => self.rules.join(" ").parse()?,
         };
         let style = style.on(rules);
-        let moves = words::run_together(&self.moves).ok_or(MoveStringError::Syntax);
-        let game = moves.and_then(|moves| {
-            notation::parse_game_with(rules, &moves, |point| style.coords.place(point))
-        });
-        engine.set_game(game.context("--moves")?);
+        engine.set_game(game_after(rules, &self.moves, style.coords)?);
         let scope = match (self.fours, self.threats) {
             (true, _) => SolveScope::Fours,
             (_, true) => SolveScope::Threats,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::error::Error;
+use super::findings::Findings;
 use super::last_lines::LastLines;
 use super::state::{Engine, candidates};
 use crate::game::{Action, Move};
@@ -13,8 +14,47 @@ impl Engine {
     /// Searches at full strength, whatever the level, and returns the best line. Plays nothing.
     /// The last report of a proven win has a principal variation that ends with the winning stone.
     pub fn analyze(&mut self, limits: &Limits, observer: &mut dyn Observer) -> Result<Info, Error> {
+        let (best, lines) = self.analyze_lines(limits, observer)?;
+        self.remember_lines(&lines, limits, observer).map(|()| best)
+    }
+
+    /// As [`search`](Self::search), and stores what it finds.
+    pub(crate) fn search_and_remember(
+        &mut self,
+        limits: &Limits,
+        observer: &mut dyn Observer,
+    ) -> Result<Info, Error> {
+        let mut last = LastLines::new(observer, |_| true);
+        let best = self.search(limits, &mut last)?;
+        let lines = last.lines;
+        self.remember_lines(&lines, limits, observer).map(|()| best)
+    }
+
+    /// Stores the last `lines` of the search that has just ended.
+    fn remember_lines(
+        &self,
+        lines: &[Info],
+        limits: &Limits,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        Ok(self.remember(|root| {
+            let moves = candidates(self.game.as_ref(), limits).map_or(0, |(_, moves)| moves.len());
+            let nodes = limits.node_budget(root.rules()).unwrap_or(u64::MAX);
+            let time = limits.time_budget(root.empty_cells().count()).unwrap_or(Duration::MAX);
+            let is_complete = lines.iter().all(|line| line.nodes < nodes && line.time < time)
+                && !limits.watch(observer).should_stop();
+            Findings::of_search(root, lines, moves == root.playable_cells().count(), is_complete)
+        })?)
+    }
+
+    /// As [`analyze`](Self::analyze), but stores nothing, and also returns the last line of each move reported.
+    pub(crate) fn analyze_lines(
+        &mut self,
+        limits: &Limits,
+        observer: &mut dyn Observer,
+    ) -> Result<(Info, Vec<Info>), Error> {
         if self.game()?.must_pass() {
-            return self.analyze_pass(limits, observer);
+            return Ok((self.analyze_pass(limits, observer)?, Vec::new()));
         }
         let observer = &mut limits.watch(observer);
         // A single line's win ends the search, so its report can wait for the whole line.
@@ -32,7 +72,7 @@ impl Engine {
         if lines != last.lines || holds_wins && matches!(best.score, Score::Win(_)) {
             lines.iter().for_each(|line| observer.report(line));
         }
-        Ok(Info { pv: lines[0].pv.clone(), ..best })
+        Ok((Info { pv: lines[0].pv.clone(), ..best }, lines))
     }
 
     /// The one line of a side that must pass: the opponent's best, a ply later.
@@ -44,7 +84,7 @@ impl Engine {
         let limits = Limits { multipv: None, first_moves: FirstMoves::All, ..limits.clone() };
         self.act(&[Action::Move(Move::Pass)])?;
         let mut observer = BeforePass(observer);
-        let reply = match self.analyze(&limits, &mut observer) {
+        let reply = match self.analyze_lines(&limits, &mut observer) {
             // The opponent has just passed too.
             Err(Error::GameOver(_)) => {
                 let (score, time, pv) = (Score::Cp(0), Duration::ZERO, Vec::new());
@@ -52,7 +92,7 @@ impl Engine {
                 observer.report(&draw);
                 Ok(draw)
             }
-            reply => reply,
+            reply => reply.map(|(best, _)| best),
         };
         self.undo(1)?;
         Ok(before_pass(&reply?))

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::book::BookError;
 use crate::game::{MoveError, Outcome};
 use crate::platform::memory::OutOfMemory;
 
@@ -50,6 +51,9 @@ pub enum Error {
         /// How much was asked for.
         megabytes: usize,
     },
+    /// The book cannot be read or written.
+    #[error(transparent)]
+    Book(#[from] BookError),
 }
 
 impl From<OutOfMemory> for Error {

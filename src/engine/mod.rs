@@ -2,8 +2,12 @@
 
 mod analysis;
 mod balance;
+mod book_moves;
+mod deadline;
+mod defence;
 mod error;
 mod evaluation;
+mod findings;
 mod graded;
 mod last_lines;
 mod level;
@@ -22,8 +26,10 @@ mod variant;
 mod variety;
 mod weights;
 
+pub use self::defence::Defence;
 pub use self::error::Error;
 pub use self::evaluation::Evaluation;
+pub(crate) use self::findings::Findings;
 pub use self::level::{Grade, Level, UnknownLevel};
 pub(crate) use self::rng::Rng;
 pub use self::rng::Seed;

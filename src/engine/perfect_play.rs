@@ -1,7 +1,7 @@
 //! Full strength: the search, and on small boards the solver after it.
 
-use super::opponent_model;
 use super::variety::Variety;
+use super::{findings, opponent_model};
 use crate::game::{Cell, Outcome, Rule};
 use crate::platform::Instant;
 use crate::platform::memory::OutOfMemory;
@@ -76,13 +76,10 @@ pub fn best_move(
     let nodes = info.nodes + solver.nodes();
     drop(solver);
 
-    // A win takes an odd number of plies, and a loss an even one. In renju black may pass.
-    let plies = empty_cells as u32 * if root.rules().rule() == Rule::Renju { 2 } else { 1 };
     let score = match value {
         _ if cell == info.pv[0] && (value.is_none() || is_drawn) => return Ok(cell),
-        None | Some(Outcome::Draw) => Score::Cp(0),
-        Some(Outcome::Win(winner)) if winner == root.turn() => Score::Win((plies - 1) | 1),
-        Some(Outcome::Win(_)) => Score::Loss(plies & !1),
+        None => Score::Cp(0),
+        Some(outcome) => findings::proven(root, outcome).score(),
     };
     let pv = if cell == info.pv[0] { info.pv.clone() } else { vec![cell] };
     observer.report(&Info { score, nodes, time: started.elapsed(), pv, ..info });

@@ -1,5 +1,6 @@
 //! Solving the engine's position.
 
+use super::findings::Findings;
 use super::state::{Engine, MEGABYTE};
 use crate::platform::threads;
 use crate::search::Limits;
@@ -39,6 +40,7 @@ impl Engine {
             uses_oracle: true,
         };
         let model = self.models.get(root.rules());
+        let scope = task.scope;
         let solve = move || {
             let mut progress = task.progress;
             let mut progress = |nodes| {
@@ -57,6 +59,12 @@ impl Engine {
                 }
             }
         };
-        threads::with_deep_stack(solve).map_err(SolveError::Thread)?
+        let solution = threads::with_deep_stack(solve).map_err(SolveError::Thread)??;
+        let stored = self.remember(|root| Findings::of_solution(root, &solution, scope));
+        stored.map_err(|cause| SolveError::Book {
+            value: solution.value.ok(),
+            cause: cause.to_string(),
+        })?;
+        Ok(solution)
     }
 }

@@ -3,11 +3,15 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use super::book_moves::{self, Effort};
 use super::error::Error;
+use super::findings::Findings;
+use super::last_lines::LastLines;
 use super::level::Level;
 use super::rng::{Rng, Seed};
 use super::variety::Variety;
 use super::{graded, perfect_play, simple};
+use crate::book::{Book, BookError, Knowledge};
 use crate::eval::{ModelCache, WeightSource};
 use crate::game::{Action, Cell, Game, Move, Position, Rule, Rules};
 use crate::search::{Limits, Observer, Purpose, Request, Searcher};
@@ -44,6 +48,10 @@ pub struct Engine {
     pub(super) is_hash_chosen: bool,
     /// Whether black passes when it has only fouls left, or must play one and lose.
     pub(super) allows_pass: bool,
+    book: Option<Book>,
+    remembers: bool,
+    /// Whether the search for a move is remembered too, for front ends that analyse by asking for one.
+    pub(crate) remembers_play: bool,
 }
 
 impl Engine {
@@ -65,6 +73,9 @@ impl Engine {
             hash: Self::DEFAULT_HASH,
             is_hash_chosen: false,
             allows_pass: true,
+            book: None,
+            remembers: true,
+            remembers_play: false,
         }
     }
 
@@ -143,29 +154,54 @@ impl Engine {
     /// Chooses a move at the current level, without playing it.
     pub fn choose(&mut self, limits: &Limits, observer: &mut dyn Observer) -> Result<Cell, Error> {
         let observer = &mut limits.watch(observer);
-        let (game, mut moves) = candidates(self.game.as_ref(), limits)?;
-        let centre = game.rules().centre();
-        if self.level == Level::Max && opens_renju(game) && moves.contains(&centre) {
-            moves = vec![centre];
-        }
+        let (game, moves) = candidates(self.game.as_ref(), limits)?;
         let (model, allows_pass) = (self.models.get(game.rules()), self.allows_pass);
         let request =
             Request { game, moves: &moves, limits, purpose: Purpose::Play, model, allows_pass };
         Ok(match self.level {
-            Level::Max => {
-                let variety = Variety { margin: self.variety, rng: &mut self.rng };
-                perfect_play::best_move(
-                    request,
-                    &mut self.searcher,
-                    self.threads,
-                    variety,
-                    observer,
-                )?
-            }
+            Level::Max => self.best_move(moves, limits, observer)?,
             Level::Random => self.rng.pick(&moves),
             Level::Neighbour => self.rng.pick(&simple::neighbours(game, &moves)),
             Level::Graded(grade) => graded::choose(grade, request, &self.rng, observer)?,
         })
+    }
+
+    /// The one of `moves` that the book gives, or else a search at full strength.
+    fn best_move(
+        &mut self,
+        mut moves: Vec<Cell>,
+        limits: &Limits,
+        observer: &mut dyn Observer,
+    ) -> Result<Cell, Error> {
+        let game = self.game.as_ref().ok_or(Error::NoGame)?;
+        let (root, centre) = (game.position(), game.rules().centre());
+        if opens_renju(game) && moves.contains(&centre) {
+            moves = vec![centre];
+        }
+        let covers_all = moves.len() == root.playable_cells().count();
+        // The book may know only a longer win than one that is on the board.
+        if self.book.is_some() && !moves.iter().any(|&cell| root.wins_at(cell, root.turn())) {
+            let (known, effort) = (self.knowledge()?, Effort::of(limits, root, self.threads));
+            let stored =
+                book_moves::stored_move(&known, &moves, &effort, self.variety, &mut self.rng);
+            if let Some(line) = stored {
+                observer.report(&line);
+                return Ok(line.pv[0]);
+            }
+            book_moves::avoid_losses(&known, &mut moves);
+        }
+        let (model, allows_pass) = (self.models.get(game.rules()), self.allows_pass);
+        let request =
+            Request { game, moves: &moves, limits, purpose: Purpose::Play, model, allows_pass };
+        let variety = Variety { margin: self.variety, rng: &mut self.rng };
+        let mut last = LastLines::new(observer, |_| true);
+        let cell =
+            perfect_play::best_move(request, &mut self.searcher, self.threads, variety, &mut last)?;
+        if self.remembers_play {
+            let covers_all = covers_all && self.variety == 0;
+            self.remember(|root| Findings::of_search(root, &last.lines, covers_all, false))?;
+        }
+        Ok(cell)
     }
 
     /// As [`choose`](Self::choose), or the pass if black has only fouls left.
@@ -219,6 +255,55 @@ impl Engine {
         Ok(())
     }
 
+    /// The book that [`Level::Max`] plays from, and that analysis is stored in; none by default.
+    pub fn book(&self) -> Option<&Book> {
+        self.book.as_ref()
+    }
+
+    /// Sets the [`book`](Self::book).
+    pub fn set_book(&mut self, book: Option<Book>) {
+        self.book = book;
+    }
+
+    /// Whether [`analyze`](Self::analyze), [`solve`](Self::solve) and [`review`](Self::review) store what they
+    /// find in the book, as they do by default.
+    pub fn remembers(&self) -> bool {
+        self.remembers
+    }
+
+    /// Sets whether it [`remembers`](Self::remembers).
+    pub fn set_remember(&mut self, remembers: bool) {
+        self.remembers = remembers;
+    }
+
+    /// What the book knows of the current position; nothing, if there is no book.
+    pub(crate) fn knowledge(&self) -> Result<Knowledge, Error> {
+        let position = self.game()?.position();
+        Ok(self.book.as_ref().map_or(Ok(Knowledge::default()), |book| book.lookup(position))?)
+    }
+
+    /// The book, if it is to be added to.
+    pub(crate) fn book_to_write(&self) -> Option<&Book> {
+        self.book.as_ref().filter(|_| self.remembers)
+    }
+
+    /// Stores what has been found in the current position.
+    pub(crate) fn remember(
+        &self,
+        found: impl FnOnce(&Position) -> Findings,
+    ) -> Result<(), BookError> {
+        let Some((book, game)) = self.book_to_write().zip(self.game.as_ref()) else {
+            return Ok(());
+        };
+        let found = found(game.position());
+        let is_empty = found.position.is_none() && found.moves.is_empty();
+        // The book's results are those of a renju in which black may pass.
+        if is_empty || !self.allows_pass && !found.is_far_from_pass(game.position()) {
+            return Ok(());
+        }
+        book.remember(game, found.position, &found.moves)
+    }
+
     /// How many threads search; 1 by default.
     pub fn threads(&self) -> usize {
         self.threads
@@ -264,6 +349,7 @@ impl fmt::Debug for Engine {
             .field("variety", &self.variety)
             .field("threads", &self.threads)
             .field("hash", &self.hash)
+            .field("book", &self.book)
             .finish_non_exhaustive()
     }
 }

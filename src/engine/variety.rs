@@ -6,7 +6,7 @@ use crate::platform::memory::OutOfMemory;
 use crate::search::{Info, Limits, Observer, Request, Score, Searcher};
 
 /// How many of the best moves are scored. Each more makes the search shallower.
-const LINES: usize = 8;
+pub const LINES: usize = 8;
 
 pub struct Variety<'a> {
     /// In centipawns; at 0 the search's best move is taken.

@@ -55,7 +55,7 @@ pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Reading a pipe or a device might never end, and replacing one would do harm.
-pub(super) fn ordinary_file(path: &Path) -> io::Result<fs::Metadata> {
+pub fn ordinary_file(path: &Path) -> io::Result<fs::Metadata> {
     match fs::metadata(path)? {
         metadata if metadata.is_file() => Ok(metadata),
         metadata if metadata.is_dir() => Err(io::Error::other("this is a folder, not a file")),

@@ -44,6 +44,7 @@ pub struct Conversation {
     /// Until a command has picked one, the session is native.
     dialect: Option<Dialect>,
     first_game: Option<Game>,
+    storage: Storage,
 }
 
 impl fmt::Debug for Conversation {
@@ -65,8 +66,13 @@ impl Conversation {
         let (first_game, files) =
             (engine.game().ok().cloned(), (storage == Storage::Host).then_some(host));
         let session = Box::new(NativeSession::new(engine, Style::default(), files, &mut inbox));
-        let mut conversation =
-            Self { session, connection: Connection { inbox, outbox }, dialect: None, first_game };
+        let mut conversation = Self {
+            session,
+            connection: Connection { inbox, outbox },
+            dialect: None,
+            first_game,
+            storage,
+        };
         conversation.pick(dialect);
         conversation
     }
@@ -108,6 +114,7 @@ impl Conversation {
                 dialect,
                 engine,
                 &SessionOptions::default(),
+                self.storage,
                 &mut self.connection.inbox,
             );
         }

@@ -1,6 +1,9 @@
 //! The options, for `set`, `options` and the command line.
 
+use std::path::PathBuf;
+
 use super::drawing::Stones;
+use crate::book::{Book, BookError};
 use crate::engine::{self, Engine, Level, Seed};
 use crate::game::Rules;
 use crate::game::notation::coords::Coords;
@@ -16,6 +19,8 @@ pub enum OptionError {
     BadValue { name: String, expected: &'static str, value: String },
     #[error(transparent)]
     Engine(#[from] engine::Error),
+    #[error(transparent)]
+    Book(#[from] BookError),
 }
 
 /// How replies are written.
@@ -53,7 +58,7 @@ impl Style {
 }
 
 /// An option with a value for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Setting {
     Level(Level),
     Seed(Seed),
@@ -67,6 +72,8 @@ pub enum Setting {
     Variety(u32),
     Ponder(bool),
     Branches(bool),
+    Book(Option<PathBuf>),
+    Remember(bool),
 }
 
 impl Setting {
@@ -97,6 +104,13 @@ impl Setting {
             "winrate" => switch(Self::Winrate),
             "ponder" => switch(Self::Ponder),
             "branches" => switch(Self::Branches),
+            "book" => match word.as_str() {
+                "off" => return Ok(Self::Book(None)),
+                // Neither is likely to be meant as a file's name.
+                _ if word == "on" || value.is_empty() => (None, "a file, or off"),
+                _ => return Ok(Self::Book(Some(value.into()))),
+            },
+            "remember" => switch(Self::Remember),
             _ => return Err(OptionError::Unknown(name.to_owned())),
         };
         setting.ok_or_else(|| OptionError::BadValue {
@@ -122,6 +136,8 @@ impl Setting {
             Self::Variety(centipawns) => engine.set_variety(centipawns)?,
             Self::Ponder(ponder) => style.ponder = ponder,
             Self::Branches(branches) => style.branches = branches,
+            Self::Book(path) => engine.set_book(path.map(Book::open).transpose()?),
+            Self::Remember(remembers) => engine.set_remember(remembers),
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use super::dialect::Dialect;
 use super::flavour::Flavour;
 use super::gomocup::GomocupSession;
 use super::gtp::GtpSession;
+use super::host::Storage;
 use super::inbox::Inbox;
 use super::listen::listen;
 use super::log::Log;
@@ -86,7 +87,8 @@ fn converse(
     options: &SessionOptions,
     connection: &mut Connection,
 ) -> Result<(), ServeError> {
-    let mut session = open_session(dialect, mem::take(engine), options, &mut connection.inbox);
+    let mut session =
+        open_session(dialect, mem::take(engine), options, Storage::Disk, &mut connection.inbox);
     let ended = answer_all(&mut *session, dialect, options.strict, connection);
     *engine = mem::take(session.engine());
     ended
@@ -96,13 +98,18 @@ pub(super) fn open_session(
     dialect: Dialect,
     engine: Engine,
     options: &SessionOptions,
+    storage: Storage,
     inbox: &mut Inbox,
 ) -> Box<dyn Session> {
     let info = options.style.info;
     match dialect {
         Dialect::Native => Box::new(NativeSession::new(engine, options.style, None, inbox)),
-        Dialect::Gomocup => Box::new(GomocupSession::new(engine, Flavour::Gomocup, info, inbox)),
-        Dialect::Yixin => Box::new(GomocupSession::new(engine, Flavour::Yixin, info, inbox)),
+        Dialect::Gomocup => {
+            Box::new(GomocupSession::new(engine, Flavour::Gomocup, info, storage, inbox))
+        }
+        Dialect::Yixin => {
+            Box::new(GomocupSession::new(engine, Flavour::Yixin, info, storage, inbox))
+        }
         Dialect::Ugi => Box::new(UgiSession::new(engine, inbox)),
         Dialect::Gtp => Box::new(GtpSession::new(engine, options.gogui_square, inbox)),
     }

@@ -172,6 +172,13 @@ impl Record {
         facts::get(&self.tree, name)
     }
 
+    /// The game before its first action.
+    pub(super) fn start(&self) -> Game {
+        let mut start = self.game.clone();
+        while start.take_back().is_some() {}
+        start
+    }
+
     pub(super) fn known_rule(&self) -> Option<Rule> {
         // A caller may have replaced the game.
         Some(self.game.rules().rule())

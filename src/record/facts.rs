@@ -1,7 +1,7 @@
 //! What a record keeps as SGF properties: labels, and at the root such facts as the event and the date.
 
 use super::sgf;
-use super::tree::{GameTree, ROOT};
+use super::tree::{GameTree, NodeId, ROOT};
 use crate::game::Cell;
 
 /// Our property for a fact that SGF has none for: `KX[name:value]`.
@@ -39,7 +39,11 @@ pub fn get(tree: &GameTree, name: &str) -> Option<String> {
 impl GameTree {
     /// The labels that the record puts on the current position.
     pub fn labels(&self) -> impl Iterator<Item = (Cell, String)> {
-        let labels = sgf::labels(self.node(self.current()).properties());
+        self.labels_at(self.current())
+    }
+
+    pub fn labels_at(&self, id: NodeId) -> impl Iterator<Item = (Cell, String)> {
+        let labels = sgf::labels(self.node(id).properties());
         labels.flat_map(|(points, text)| {
             sgf::cells(points).map(move |cell| (cell, sgf::unescaped(text)))
         })

@@ -6,7 +6,7 @@ use nom::combinator::{all_consuming, opt};
 
 use super::parsed;
 
-const LZ4_FRAME: &[u8] = &[0x04, 0x22, 0x4d, 0x18];
+pub const LZ4_FRAME: &[u8] = &[0x04, 0x22, 0x4d, 0x18];
 
 /// What the file is, given its `bytes` and their `text`.
 pub fn name(bytes: &[u8], text: &str) -> Option<&'static str> {

@@ -27,13 +27,15 @@ mod rule_names;
 mod sgf;
 mod source;
 mod tree;
+mod walk;
 mod write;
 mod yixin;
 
 pub use self::collection::{Collection, ReplaceError};
 pub use self::contents::{Record, Selection};
-pub use self::encoding::{TextEncoding, UnknownEncoding};
+pub use self::encoding::{Fallback, TextEncoding, UnknownEncoding};
 pub use self::error::{FormatLimit, RecordError, RecordErrorKind};
+pub use self::foreign::{LZ4_FRAME, is_binary as is_yixin_database};
 pub use self::format::{Omission, RecordFormat};
 pub use self::note::{Note, NoteKind};
 pub use self::result::{Ending, GameResult};

@@ -26,12 +26,10 @@ impl Record {
     pub(crate) fn outline(&self) -> Vec<OutlineNode> {
         let tree = self.current_tree();
         let line = Vec::from_iter(self.game.actions().chain(self.continuation(usize::MAX)));
-        let mut start = self.game.clone();
-        while start.take_back().is_some() {}
 
         // Each node with the indices of its children. The current line goes to the front of the queue.
         let mut nodes = vec![(OutlineNode::default(), 0..0)];
-        let mut queue = VecDeque::from([(0, tree.start, start, true)]);
+        let mut queue = VecDeque::from([(0, tree.start, self.start(), true)]);
         while let Some((index, id, game, is_on_line)) = queue.pop_front() {
             let (choices, first, depth) =
                 (tree.choices(id, &game), nodes.len(), nodes[index].0.depth);

@@ -284,6 +284,24 @@ impl GameTree {
         self.keep(self.current());
     }
 
+    /// Adds `actions` from the current position of `game` as a variation, and returns the node of the
+    /// first. The main line does not grow: past its end the variation repeats its last move.
+    pub fn add_variation(&mut self, game: &Game, actions: &[Action]) -> Option<NodeId> {
+        let (mut from, mut first, end) = (self.current(), None, self.end());
+        for kind in NodeKind::of(actions.iter().cloned(), game.position().turn()) {
+            if from == end {
+                let (parent, last) = (self.parent(end)?, self.node(end).kind.clone());
+                let twin =
+                    self.children(parent).find(|&id| id != end && self.node(id).kind == last);
+                from = twin.unwrap_or_else(|| self.add(parent, last));
+            }
+            let known = self.branches(from, false).find(|&id| self.node(id).kind == kind);
+            from = known.unwrap_or_else(|| self.add(self.last_remark(from), kind));
+            first.get_or_insert(from);
+        }
+        first
+    }
+
     /// Makes the line to the current position the first branch at each of its forks.
     pub fn promote(&mut self) {
         self.keep(self.current());
@@ -331,7 +349,7 @@ impl GameTree {
         link(self.node(from).last_visited).filter(|_| visited_first).into_iter().chain(below)
     }
 
-    fn legal_action(&self, id: NodeId, game: &Game) -> Option<Action> {
+    pub fn legal_action(&self, id: NodeId, game: &Game) -> Option<Action> {
         let action = match &self.node(id).kind {
             NodeKind::Move(color, played) if *color == game.position().turn() => {
                 game.action_for(*played)

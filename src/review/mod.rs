@@ -1,5 +1,6 @@
 //! Judging each move of a game against the best of the others.
 
+mod annotation;
 mod judgement;
 mod reviewer;
 

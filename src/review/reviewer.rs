@@ -1,7 +1,8 @@
 //! The searches of a review.
 
 use super::judgement::{MoveReview, ScoredMove};
-use crate::engine::{Engine, Error};
+use crate::book::BookValue;
+use crate::engine::{Engine, Error, Findings};
 use crate::game::{Cell, Game};
 use crate::search::{FirstMoves, Limits, Observer, Score, exact_depth};
 
@@ -104,7 +105,7 @@ impl Engine {
                 continue;
             };
             let limits = limits(self.game()?);
-            let (played, best) = compare(
+            let (played, other) = compare(
                 self,
                 cell,
                 best_reply.as_ref(),
@@ -114,8 +115,11 @@ impl Engine {
             if observer.should_stop() || asked.is_stopped() {
                 break;
             }
+            self.remember(|_| findings(&played, other.as_ref()))?;
             let line = self.game()?.position().with_passes(&played.pv);
             let refutation = line[1..].iter().map_while(|played| played.cell()).collect();
+            let best = other.filter(|other| other.value.rank() > played.value.rank());
+            let best = best.unwrap_or_else(|| played.clone());
             let review = MoveReview {
                 number: index + 1,
                 color,
@@ -138,30 +142,32 @@ impl Engine {
 struct Line {
     /// Starts with the move.
     pv: Vec<Cell>,
-    score: Score,
-    is_proven_draw: bool,
+    value: BookValue,
 }
 
 impl Line {
     fn scored(&self) -> ScoredMove {
-        ScoredMove { cell: self.pv[0], score: self.score, is_proven_draw: self.is_proven_draw }
+        let is_proven_draw = self.value == BookValue::Draw;
+        ScoredMove { cell: self.pv[0], score: self.value.score(), is_proven_draw }
     }
 
     /// Takes over what the review of the next move knows of the best `reply`: its proof, and its
     /// line where that shows more.
     fn back_up(&mut self, reply: &Line) {
-        let proof = match reply.score {
-            Score::Win(plies) => Some(Score::Loss(plies + 1)),
-            Score::Loss(plies) => Some(Score::Win(plies + 1)),
-            Score::Cp(_) => None,
-        };
-        if let Score::Cp(_) = self.score {
-            self.score = proof.unwrap_or(self.score);
+        let is_decisive = |line: &Line| !matches!(line.value.score(), Score::Cp(_));
+        if is_decisive(reply) && !is_decisive(self) {
+            self.value = reply.value.of_move_here();
         }
-        if self.pv.len() <= 2 || matches!(reply.score, Score::Win(_)) {
+        if self.pv.len() <= 2 || matches!(reply.value, BookValue::Win(_)) {
             self.pv.splice(1.., reply.pv.iter().copied());
         }
     }
+}
+
+/// The move played and the best of the others together cover all moves.
+fn findings(played: &Line, other: Option<&Line>) -> Findings {
+    let moves = [played].into_iter().chain(other).map(|line| (line.pv[0], line.value));
+    Findings::of_moves(moves.collect(), true)
 }
 
 fn default_limits(whole: &Game, so_far: &Game) -> Limits {
@@ -173,40 +179,35 @@ fn default_limits(whole: &Game, so_far: &Game) -> Limits {
     }
 }
 
-/// The move on `cell`, and the best move.
+/// The move on `cell`, and the best of the others if any could be better.
 fn compare(
     engine: &mut Engine,
     cell: Cell,
     best_reply: Option<&Line>,
     limits: &Limits,
     observer: &mut dyn Observer,
-) -> Result<(Line, Line), Error> {
+) -> Result<(Line, Option<Line>), Error> {
     let among = |first_moves| Limits { first_moves, ..limits.clone() };
     let mut played = search(engine, among(FirstMoves::Only(vec![cell])), observer)?;
     best_reply.into_iter().for_each(|reply| played.back_up(reply));
-    if played.score == Score::Win(1) || engine.game()?.legal_moves() == [cell] {
-        return Ok((played.clone(), played));
+    if played.value == BookValue::Win(1) || engine.game()?.legal_moves() == [cell] {
+        return Ok((played, None));
     }
     let other = search(engine, among(FirstMoves::Except(vec![cell])), observer)?;
-    Ok((played.clone(), if rank(other.score) > rank(played.score) { other } else { played }))
+    Ok((played, Some(other)))
 }
 
 fn search(engine: &mut Engine, limits: Limits, observer: &mut dyn Observer) -> Result<Line, Error> {
-    let mut info = engine.analyze(&limits, observer)?;
+    let mut info = engine.analyze_lines(&limits, observer)?.0;
     let depth = exact_depth(engine.game()?.position()).filter(|&depth| info.depth >= depth);
     if depth.is_some() {
         // A limit may have cut the last depth short. If not, the table has the answer ready.
         let to_the_end = Limits { depth, first_moves: limits.first_moves, ..Limits::default() };
-        info = engine.analyze(&to_the_end, observer)?;
+        info = engine.analyze_lines(&to_the_end, observer)?.0;
     }
-    let is_proven_draw = depth.is_some() && matches!(info.score, Score::Cp(_));
-    Ok(Line { pv: info.pv, score: info.score, is_proven_draw })
-}
-
-fn rank(score: Score) -> (i8, i64) {
-    match score {
-        Score::Win(plies) => (1, -i64::from(plies)),
-        Score::Cp(estimate) => (0, estimate.into()),
-        Score::Loss(plies) => (-1, plies.into()),
-    }
+    let value = match info.score {
+        Score::Cp(_) if depth.is_some() => BookValue::Draw,
+        score => BookValue::of_search(score, info.nodes, info.depth),
+    };
+    Ok(Line { pv: info.pv, value })
 }

@@ -29,6 +29,14 @@ pub enum SolveError {
         /// The writer's error.
         cause: io::Error,
     },
+    /// What was found could not be stored in the engine's book.
+    #[error("{cause}{}", value.map(|value| format!("; the value is {value}")).unwrap_or_default())]
+    Book {
+        /// What was proven.
+        value: Option<Outcome>,
+        /// The book's error.
+        cause: String,
+    },
     /// The checkpoint cannot be read or written.
     #[error(transparent)]
     Checkpoint(#[from] CheckpointError),

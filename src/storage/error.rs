@@ -3,12 +3,20 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use crate::book::BookError;
+
 /// What is wrong with a file, after its path.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct FileError {
     path: PathBuf,
     cause: String,
+}
+
+impl From<FileError> for BookError {
+    fn from(error: FileError) -> Self {
+        Self::other(&error.path, error.cause)
+    }
 }
 
 impl FileError {

@@ -5,15 +5,17 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::platform::files;
-use crate::{record, text};
+use crate::{book, record, text};
 
 /// Enough for the longest game in any format.
 const SNIFFED_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
+    Book,
     Certificate,
     Checkpoint,
+    Database,
     Export,
     Log,
     MatchResults,
@@ -32,6 +34,9 @@ impl FileKind {
         let mut start = Vec::new();
         files::open(path).ok()?.take(SNIFFED_BYTES as u64).read_to_end(&mut start).ok()?;
         Self::by_mark(&start).or_else(|| {
+            if record::is_yixin_database(&start) && !record::is_pos(&start) {
+                return Some(Self::Database);
+            }
             // The last move of a longer file may have been cut in two.
             let (is_cut, start) = (start.len() == SNIFFED_BYTES, text::without_bom(&start));
             let end = start.iter().rposition(|byte| !is_cut || !byte.is_ascii_alphabetic())?;
@@ -39,13 +44,14 @@ impl FileKind {
         })
     }
 
-    /// Any kind but a record, from the start of a file.
+    /// Any kind but a record or a Yixin database, from the start of a file.
     pub fn by_mark(bytes: &[u8]) -> Option<Self> {
         match bytes {
             [b'i', b'n', b'S', ..b'\t', ..] => Some(Self::SelfPlay),
             [b'i', b'n', b'W', ..b'\t', ..] => Some(Self::Tables),
             [b'i', b'n', b'N', ..b'\t', ..] => Some(Self::Network),
             [b'i', b'n', b'T', ..b'\t', ..] => Some(Self::TrainingState),
+            _ if book::is_book(bytes) => Some(Self::Book),
             _ => Self::of_text(&text::without_bom(&bytes[..bytes.len().min(SNIFFED_BYTES)])),
         }
     }
@@ -79,8 +85,10 @@ impl FileKind {
 impl fmt::Display for FileKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Book => "a book",
             Self::Certificate => "a certificate",
             Self::Checkpoint => "a checkpoint",
+            Self::Database => "a Yixin database",
             Self::Export => "an export",
             Self::Log => "a log",
             Self::MatchResults => "a results file",

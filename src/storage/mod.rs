@@ -1,12 +1,14 @@
 //! The core's bytes as files with paths, for the protocol and the tools. Every output is checked
 //! here before any work, so that none destroys another file.
 
+mod books;
 mod error;
 mod kind;
 mod outputs;
 mod records;
 mod solving;
 
+pub use books::{AddOptions, ExportFormat, Exported};
 pub use error::FileError;
 pub use kind::FileKind;
 pub use outputs::check_outputs;

@@ -5,6 +5,7 @@ pub mod child;
 pub mod convert;
 pub mod editor;
 pub mod export;
+pub mod grow;
 pub mod gui;
 pub mod jobs;
 mod journal;

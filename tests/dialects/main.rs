@@ -3,6 +3,7 @@
 
 mod any_input;
 mod choosing;
+mod database;
 mod faults;
 mod gomocup;
 mod live_analysis;

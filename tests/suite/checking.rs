@@ -354,7 +354,7 @@ fn gomocup_replies_are_blessed_under_their_commands() {
 #[test]
 fn yixin_replies_are_blessed_under_their_commands() {
     assert_blessed_from_commands(
-        "> info show_detail 0\n> start 15 15\nOK\n> yxsetdatabase\n> board\n> yxshowforbid\n\
+        "> info show_detail 0\n> start 15 15\nOK\n> yxdbmerge\n> board\n> yxshowforbid\n\
          FORBID .\n> yxquerydatabaseall\n> 7,7\n> done\n> yxblockpathreset\n> yxboard\n> 7,7,1\n\
          > done\n> takeback 7,7\nOK\n> unheard-of\n",
     );

@@ -61,10 +61,15 @@ def test_every_reply_fits_the_schema_and_every_key_occurs(tmp_path):
         ["match", "--totals", "results.jsonl"],
         ["match", "--totals", ROOT / "tests" / "formats" / "match-2.jsonl"],
         ["convert", "a.sgf", "a.txt"],
+        ["book", "add", "a.book", "a.sgf", ROOT / "tests" / "formats" / "book-1.book"],
+        ["book", "grow", "a.book", "--game=9 9 5", "--positions=2", "--nodes=99"],
+        ["book", "export", "a.book", "a.db"],
+        ["book", "info", "a.book"],
     ]:
         reply = run(tmp_path, *arguments)
         assert "ok" in reply[-1], arguments
         replies += reply
+    replies += run(tmp_path, "--book=a.book", commands="newgame renju\nmove h8\nbook\nbook games\n")
     validator = jsonschema.Draft202012Validator(SCHEMA)
     validator.check_schema(SCHEMA)
     for reply in replies:

@@ -6,8 +6,7 @@ use crate::engine::balance::MAX_BUDGETS;
 use crate::engine::graded;
 use crate::engine::level::Level;
 use crate::game::Position;
-use crate::platform::Instant;
-use crate::search::{Limits, Observer};
+use crate::search::Limits;
 
 /// Even the lowest level needs this many nodes to tell a lopsided opening from a level one.
 const MIN_GRADED_NODES: u64 = 2_000;
@@ -16,7 +15,7 @@ const MIN_GRADED_NODES: u64 = 2_000;
 #[derive(Clone, Copy)]
 pub struct Budget {
     nodes: u64,
-    time: Option<Duration>,
+    pub time: Option<Duration>,
     depth: Option<u32>,
 }
 
@@ -52,24 +51,5 @@ impl Budget {
             depth: self.depth,
             ..Limits::default()
         }
-    }
-}
-
-/// Stops all searches once the whole time is spent, so that their small overruns do not add up.
-pub struct Deadline<'a> {
-    observer: &'a mut dyn Observer,
-    started: Instant,
-    time: Option<Duration>,
-}
-
-impl<'a> Deadline<'a> {
-    pub fn new(budget: Budget, observer: &'a mut dyn Observer) -> Self {
-        Self { observer, started: Instant::now(), time: budget.time }
-    }
-}
-
-impl Observer for Deadline<'_> {
-    fn should_stop(&mut self) -> bool {
-        self.time.is_some_and(|time| self.started.elapsed() >= time) || self.observer.should_stop()
     }
 }

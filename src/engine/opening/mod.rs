@@ -12,8 +12,9 @@ mod random;
 
 use std::mem;
 
-use self::budget::{Budget, Deadline};
+use self::budget::Budget;
 use self::planner::Planner;
+use super::deadline::Deadline;
 use super::error::Error;
 use super::graded;
 use super::level::{Grade, Level};
@@ -54,7 +55,7 @@ impl Engine {
             return random::action(&game, stage, moves, &mut self.rng);
         }
         let budget = Budget::new(limits, self.level, game.position());
-        let mut observer = Deadline::new(budget, observer);
+        let mut observer = Deadline::new(budget.time, observer);
         let plan = |engine: &mut Self| {
             Planner { engine, observer: &mut observer }.decide(&game, stage, moves, budget)
         };

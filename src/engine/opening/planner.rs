@@ -2,6 +2,7 @@
 
 use super::budget::Budget;
 use super::offers;
+use crate::engine::book_moves::Effort;
 use crate::engine::error::Error;
 use crate::engine::graded;
 use crate::engine::last_lines::LastLines;
@@ -54,7 +55,30 @@ impl Planner<'_> {
             ranked
                 .extend(rest.into_iter().take(count - ranked.len()).map(|(cell, _)| (cell, score)));
         }
+        if self.engine.level == Level::Max {
+            self.prefer_book(&mut ranked, &moves, &limits)?;
+        }
         Ok(ranked)
+    }
+
+    /// Ranks by the book's scores for those of `moves` that it knows better than a search within `limits`.
+    fn prefer_book(
+        &self,
+        ranked: &mut Vec<Scored>,
+        moves: &[Cell],
+        limits: &Limits,
+    ) -> Result<(), Error> {
+        let effort = Effort::of(limits, self.engine.game()?.position(), self.engine.threads);
+        let count = ranked.len();
+        for known in self.engine.knowledge()?.moves.iter().filter(|it| moves.contains(&it.cell)) {
+            if let Some(value) = known.value.filter(|&value| effort.is_exceeded_by(value)) {
+                ranked.retain(|&(cell, _)| cell != known.cell);
+                let score = centipawns(value.score());
+                ranked.insert(ranked.partition_point(|it| it.1 >= score), (known.cell, score));
+            }
+        }
+        ranked.truncate(count);
+        Ok(())
     }
 
     /// The best `count` moves of which no two are symmetric. In a finished game there is just a

@@ -8,10 +8,13 @@ use crate::engine::Owner;
 use crate::game::CELL_COUNT;
 use crate::protocol::axes::{Pair, pair};
 use crate::protocol::inbox::Inbox;
-use crate::protocol::yixin::Comment;
+use crate::protocol::yixin::{self, Comment};
 use crate::text::lines::Line;
 use crate::text::quoted;
 use crate::text::words::{integer, keyword, whole};
+
+/// The most bytes of a command that holds a comment.
+const MAX_TEXT: usize = 1 << 20;
 
 /// Is given the key and the value of each `INFO`, which may arrive even within a body.
 pub type OnInfo<'a> = &'a mut dyn FnMut(&str, &str);
@@ -33,13 +36,22 @@ pub fn cells(text: &str) -> Result<Vec<Pair>> {
     whole(many0(pair), text).with_context(|| format!("{} is not a cell, as in 7,8", quoted(text)))
 }
 
-/// Drops a body, which may hold any text, and may begin with a comment on the `command`'s own line.
-pub fn skip(command: &str, inbox: &mut Inbox) {
-    let mut comment = Comment::default();
+/// The `command`'s line and its body as they were sent, without the `DONE`. They may hold any text, and a
+/// comment may begin on the command's own line.
+pub fn text(command: &Line, inbox: &mut Inbox) -> Result<String> {
+    let (mut comment, mut text) = (Comment::default(), command.text.clone()?);
     let mut is_last = |text: &str| comment.rest_of(text).is_some_and(is_done);
-    if !is_last(command) {
-        while inbox.take().is_some_and(|line| !line.text.as_deref().is_ok_and(&mut is_last)) {}
+    let (mut has_ended, mut fits) = (is_last(yixin::start_of_list(&text)), true);
+    while !has_ended {
+        let line = inbox.take().context("the input ended before DONE")?.text;
+        has_ended = line.as_deref().is_ok_and(&mut is_last);
+        match line {
+            Ok(line) if text.len() + line.len() < MAX_TEXT => text.extend(["\n", &line]),
+            _ => fits = false,
+        }
     }
+    ensure!(fits, "a line or the whole command is too long");
+    Ok(before_done(&text).to_owned())
 }
 
 /// Reads the body that begins on the `command`'s own line. It reads on past a bad line, so that the

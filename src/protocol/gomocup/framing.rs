@@ -19,6 +19,8 @@ pub enum Framing {
 impl Framing {
     /// Goes past one line, and says whether that completes a command.
     pub fn advance(&mut self, line: &str) -> bool {
+        use yixin::Command::{Database, DatabaseFile, IgnoredWithBody, IgnoredWithPath};
+
         let text = without_comment(line);
         let body = if body::is_done(text) { Self::Command } else { Self::Body };
         *self = match *self {
@@ -27,10 +29,10 @@ impl Framing {
             Self::Body if !body::interrupts(text) => body,
             Self::Body | Self::Command => match command::parse(text) {
                 Some(Ok(Command::Board | Command::Swap2Board)) => body,
-                Some(Ok(Command::Yixin(yixin::Command::IgnoredWithBody))) => {
-                    Self::skipping(Comment::default(), line)
+                Some(Ok(Command::Yixin(IgnoredWithBody | Database(_)))) => {
+                    Self::skipping(Comment::default(), yixin::start_of_list(line))
                 }
-                Some(Ok(Command::Yixin(yixin::Command::IgnoredWithPath))) => Self::Path,
+                Some(Ok(Command::Yixin(IgnoredWithPath | DatabaseFile(_)))) => Self::Path,
                 Some(Ok(Command::Yixin(command))) if command.has_cells() => body,
                 _ => Self::Command,
             },

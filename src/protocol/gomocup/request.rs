@@ -71,7 +71,7 @@ impl Request {
             }
             Self::Balance { moves, target } => engine.balance(moves, target, limits, observer)?,
             Self::Best(_) => {
-                let best = vec![engine.search(limits, observer)?.pv[0]];
+                let best = vec![engine.search_and_remember(limits, observer)?.pv[0]];
                 engine.play(&best).map(|()| best)?
             }
             Self::Begin | Self::Turn(_) | Self::Board(_) => {

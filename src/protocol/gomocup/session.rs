@@ -15,6 +15,7 @@ use crate::platform::Instant;
 use crate::protocol::axes::{Axes, Pair};
 use crate::protocol::connection::{Connection, Session};
 use crate::protocol::flavour::Flavour;
+use crate::protocol::host::Storage;
 use crate::protocol::inbox::Inbox;
 use crate::protocol::yixin::{self, InfoFormatter};
 use crate::search::{FirstMoves, Limits};
@@ -71,14 +72,21 @@ impl Session for GomocupSession {
 }
 
 impl GomocupSession {
-    pub fn new(mut engine: Engine, flavour: Flavour, info: bool, inbox: &mut Inbox) -> Self {
+    pub fn new(
+        mut engine: Engine,
+        flavour: Flavour,
+        info: bool,
+        storage: Storage,
+        inbox: &mut Inbox,
+    ) -> Self {
         inbox.watch_for(command::is_stop);
         inbox.watch_for_urgent(command::is_end);
         if let Ok(game) = engine.game() {
             engine.set_game(game.without_opening());
         }
         engine.forbid_pass();
-        let settings = Settings::new(&engine, flavour);
+        engine.remembers_play = flavour == Flavour::Yixin;
+        let settings = Settings::new(&engine, flavour, storage);
         let axes = flavour.axes();
         Self {
             engine,
@@ -175,9 +183,19 @@ impl GomocupSession {
             }
             UnblockAll => self.blocked.clear(),
             Ignored => {}
-            IgnoredWithBody => {
-                body::skip(line.text.as_deref().unwrap_or_default(), &mut connection.inbox)
+            Database(command) => {
+                let text = body::text(line, &mut connection.inbox);
+                let lines = self.settings.database.run(command, text, &self.engine, self.axes)?;
+                lines.iter().for_each(|line| connection.outbox.send(line));
             }
+            DatabaseFile(command) => {
+                let Some(path) = connection.inbox.take() else { return Ok(()) };
+                let (database, outbox) = (&mut self.settings.database, &mut connection.outbox);
+                database.run_on_file(command, &path.text?, &mut self.engine, outbox)?;
+            }
+            SaveDatabase => self.settings.database.save(&mut connection.outbox)?,
+            CheckDatabase => self.settings.database.check(&mut connection.outbox)?,
+            IgnoredWithBody => _ = body::text(line, &mut connection.inbox),
             IgnoredWithPath => _ = connection.inbox.take(),
         }
         Ok(())

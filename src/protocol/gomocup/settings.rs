@@ -9,7 +9,9 @@ use super::time_control::TimeControl;
 use crate::engine::{Engine, Resources, Variant};
 use crate::game::Rule;
 use crate::protocol::flavour::Flavour;
+use crate::protocol::host::Storage;
 use crate::protocol::options;
+use crate::protocol::yixin::Database;
 use crate::text::quoted;
 use crate::text::words::{count, integer, whole};
 
@@ -19,6 +21,7 @@ pub struct Settings {
     pub pondering: bool,
     /// The value of `show_detail`.
     pub detail: usize,
+    pub database: Database,
     flavour: Flavour,
     resources: Resources,
     /// The variant asked for. It may be invalid until more keys or another `START` have come.
@@ -30,12 +33,13 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(engine: &Engine, flavour: Flavour) -> Self {
+    pub fn new(engine: &Engine, flavour: Flavour, storage: Storage) -> Self {
         let variant = engine.game().map(|game| Variant::of(game.rules())).unwrap_or_default();
         Self {
             time_control: TimeControl::default(),
             pondering: false,
             detail: 0,
+            database: Database::new(engine, storage),
             flavour,
             resources: engine.resources(),
             wanted: variant,
@@ -108,6 +112,8 @@ impl Settings {
             "max_memory" => self.resources.memory = Some(count(number)).filter(|&bytes| bytes > 0),
             "hash_size" => self.resources.hash = Some(count(number) / 1024),
             "thread_num" => self.resources.threads = count(number),
+            "usedatabase" => self.database.switch(number > 0, engine),
+            "database_readonly" => self.database.protect(number > 0, engine),
             "pondering" => self.pondering = number > 0,
             "show_detail" => self.detail = count(number),
             _ => self.time_control.set(key, number),
@@ -150,7 +156,7 @@ mod tests {
     #[test]
     fn the_table_takes_no_more_of_max_memory_than_the_time_warrants() {
         let mut engine = Engine::new();
-        let mut settings = Settings::new(&engine, Flavour::Gomocup);
+        let mut settings = Settings::new(&engine, Flavour::Gomocup, Storage::Disk);
         let mut hash_after = |keys: &[(&str, &str)]| {
             keys.iter().for_each(|(key, value)| settings.set(key, value, &mut engine));
             settings.fit_table_to_time(&mut engine);

@@ -22,6 +22,7 @@ pub enum Command {
     Moves(Vec<Option<WrittenCell>>),
     Go(SearchArgs),
     Analyze(SearchArgs),
+    Defend(SearchArgs),
     Solve(SolveRequest, SearchArgs),
     Undo(usize),
     Redo(usize),
@@ -45,6 +46,7 @@ pub enum Command {
     Games(PathBuf, Selection, String),
     Save(PathBuf),
     Review(SearchArgs),
+    Book(BookCommand),
     Set(Setting),
     Options,
     Id,
@@ -52,4 +54,14 @@ pub enum Command {
     IsReady,
     Stop,
     Quit,
+}
+
+/// The words after `book`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BookCommand {
+    Moves,
+    Games,
+    Load(u64),
+    Forget,
+    ForgetAll,
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::reply::json_string;
+use crate::book::BookError;
 use crate::game::{MoveError, RulesError};
 use crate::protocol::options::{Format, OptionError};
 use crate::solve::SolveError;
@@ -115,13 +116,23 @@ impl From<engine::Error> for Error {
             NothingToUndo { .. } => ErrorCode::NothingToUndo.because(error),
             NoMoveAllowed | MustPass => ErrorCode::BadPosition.because(error),
             OutOfRange { .. } | OutOfMemory { .. } => ErrorCode::BadOption.because(error),
+            Book(cause) => cause.into(),
         }
     }
 }
 
 impl From<OptionError> for Error {
     fn from(error: OptionError) -> Self {
-        ErrorCode::BadOption.because(error)
+        match error {
+            OptionError::Book(cause) => cause.into(),
+            _ => ErrorCode::BadOption.because(error),
+        }
+    }
+}
+
+impl From<BookError> for Error {
+    fn from(error: BookError) -> Self {
+        ErrorCode::File.because(error)
     }
 }
 
@@ -133,6 +144,7 @@ impl From<SolveFailure> for Error {
             SolveFailure::Solver(SolveError::GameOver(outcome)) => {
                 engine::Error::GameOver(outcome).into()
             }
+            SolveFailure::Solver(cause @ SolveError::Book { .. }) => ErrorCode::File.because(cause),
             SolveFailure::Solver(lack_of_memory) => ErrorCode::BadOption.because(lack_of_memory),
         }
     }

@@ -59,6 +59,11 @@ pub const TOPICS: &[Topic] = &[
         &[LIMITS],
     ),
     topic(
+        "defend [LIMITS]",
+        "list the moves that are not proven to lose, and those that are",
+        &[LIMITS],
+    ),
+    topic(
         "solve [fours [shortest]|threats] [all] [LIMITS] [proof FILE] [checkpoint FILE]",
         "prove who wins with perfect play",
         &[
@@ -126,10 +131,19 @@ pub const TOPICS: &[Topic] = &[
     ),
     topic("review [LIMITS] [from N]", "score each move played, and grade the mistakes", &[LIMITS]),
     topic(
+        "book [games | load ID | forget [all]]",
+        "list what the book knows of this position",
+        &[
+            "set book FILE opens or creates a book, in which analyze, solve and review store what they find",
+            "games lists the games that reached this position, and load starts one of them",
+            "forget drops what searches found here; with all, also the comment, labels, claim and games",
+        ],
+    ),
+    topic(
         "set NAME VALUE",
         "change an option",
         &[
-            "NAME is level, seed, coords, stones, threads, hash, info, format, winrate, variety, ponder or branches",
+            "NAME is level, seed, coords, stones, threads, hash, info, format, winrate, variety, ponder, branches, book or remember",
         ],
     ),
     topic("options", "list the options and their values", &[]),

@@ -1,5 +1,6 @@
 //! The native protocol, as `protocol.md` describes it.
 
+mod book;
 mod command;
 mod error;
 mod help;

@@ -9,7 +9,7 @@ use nom::multi::many0;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::command::Command;
+use super::command::{BookCommand, Command};
 use super::error::{Error, ErrorCode, in_range};
 use super::help::{TOPICS, Topic};
 use super::limits::SearchArgs;
@@ -73,6 +73,8 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
             .map(|args| args.map(Command::Go)),
         "analyze" => whole(SearchArgs::parser(&["only", "except", "multipv"]), rest)
             .map(|args| args.map(Command::Analyze)),
+        "defend" => whole(SearchArgs::parser(&[]), rest).map(|args| args.map(Command::Defend)),
+        "book" => whole(book_command, rest).map(|command| command.map(Command::Book)),
         "review" => {
             whole(SearchArgs::parser(&["from"]), rest).map(|args| args.map(Command::Review))
         }
@@ -98,7 +100,7 @@ fn arguments(name: &str, rest: &str) -> Option<Result<Command, Error>> {
         "show" => whole(layout, rest).map(|layout| Ok(Command::Show(layout))),
         "perft" => whole(integer, rest)
             .map(|depth| in_range("depth", depth, 0..=CELL_COUNT).map(Command::Perft)),
-        "set" => whole((word, word), rest)
+        "set" => whole(alt((book_setting, (word, word))), rest)
             .map(|(name, value)| Ok(Command::Set(Setting::parse(&name, &value)?))),
         "help" => whole(opt(word), rest)
             .map(|name| name.as_deref().map(Topic::find).transpose().map(Command::Help)),
@@ -162,6 +164,25 @@ fn selection(input: &str) -> IResult<&str, Result<Selection, Error>> {
     };
     verify(words, has_each_once)
         .map(|words: Vec<_>| words.into_iter().try_fold(Selection::default(), add))
+        .parse(input)
+}
+
+fn book_command(input: &str) -> IResult<&str, Result<BookCommand, Error>> {
+    let load = |id| in_range("the id", id, 1..=i64::MAX as u64).map(BookCommand::Load);
+    alt((
+        preceded(keyword("load"), integer).map(load),
+        value(Ok(BookCommand::Games), keyword("games")),
+        value(Ok(BookCommand::ForgetAll), (keyword("forget"), keyword("all"))),
+        value(Ok(BookCommand::Forget), keyword("forget")),
+        success(Ok(BookCommand::Moves)),
+    ))
+    .parse(input)
+}
+
+/// The one option whose value keeps its case, and may be in quotes.
+fn book_setting(input: &str) -> IResult<&str, (String, String)> {
+    preceded(keyword("book"), words::path)
+        .map(|path| ("book".to_owned(), path.to_owned()))
         .parse(input)
 }
 

@@ -76,6 +76,9 @@ impl NativeSession {
     }
 
     pub(super) fn comment(&mut self, text: Option<&str>) -> Result<Reply, Error> {
+        if let Some((book, text)) = self.engine.book_to_write().zip(text) {
+            book.edit_comment(self.engine.game()?, &self.record()?.comment(), text)?;
+        }
         let record = self.record_mut()?;
         text.into_iter().for_each(|text| record.set_comment(text));
         Ok(Reply::default()
@@ -84,6 +87,10 @@ impl NativeSession {
 
     pub(super) fn label(&mut self, cell: WrittenCell, text: &str) -> Result<Reply, Error> {
         let cell = self.locate(&[cell])?[0];
+        if let Some(book) = self.engine.book_to_write() {
+            let old = self.record()?.labels().into_iter().find(|&(other, _)| other == cell);
+            book.edit_label(self.engine.game()?, cell, &old.unzip().1.unwrap_or_default(), text)?;
+        }
         self.record_mut()?.set_label(cell, text);
         Ok(Reply::default())
     }
@@ -108,9 +115,7 @@ impl NativeSession {
         let Record { game, names, result, has_next, .. } = record;
         let start = Some(game.start()).filter(|&start| start != Game::new(game.rules()).start());
         let name = |color: Color| names[color].as_ref().map(Value::text);
-        let labels = record.labels().into_iter().map(|(cell, text)| {
-            Value::object([bare("cell", cell), bare("text", Value::Text(text))])
-        });
+        let labels = record.labels().into_iter().map(replies::label);
         let line = game.winning_line();
         Ok(Reply::default()
             .with("newgame", Value::Text(game.arguments()))
@@ -165,8 +170,7 @@ fn entry(origin: &Origin, number: usize, wanted: &str) -> Option<Value> {
     let mut is_wanted = wanted.is_empty();
     for (key, text) in texts.into_iter().filter_map(|(key, text)| Some((key, text?))) {
         is_wanted |= text.to_lowercase().contains(wanted);
-        let quoted = format!("\"{}\"", text.replace('"', "\"\""));
-        fields.push(field(key, Value::Text(text).written(quoted)));
+        fields.push(replies::quoted(key, text));
     }
     is_wanted.then(|| Value::object(fields))
 }

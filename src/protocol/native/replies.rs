@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::help::{TOPICS, Topic};
 use super::reply::{Field, Reply, Value, bare, field};
-use crate::engine::{Engine, Evaluation, Seed, Threat, ThreatKind};
+use crate::engine::{Defence, Engine, Evaluation, Seed, Threat, ThreatKind};
 use crate::game::notation::coords::Coords;
 use crate::game::{Action, Cell, Color, Game, Move, Outcome, Position, Rules, notation};
 use crate::protocol::drawing::{self, Layout, Stones};
@@ -117,6 +117,24 @@ pub fn score(score: Score) -> Value {
         Score::Win(plies) => field("win", plies),
         Score::Loss(plies) => field("loss", plies),
     }])
+}
+
+pub fn defence(Defence { holds, loses }: Defence) -> Reply {
+    let entry = |(cell, value)| Value::object([bare("cell", cell), field("score", score(value))]);
+    Reply::default()
+        .with_each(field, "holds", holds.into_iter().map(entry))
+        .with("loses", Value::list(loses))
+}
+
+/// A cell's label, in the record or in the book.
+pub fn label((cell, text): (Cell, String)) -> Value {
+    Value::object([bare("cell", cell), bare("text", Value::Text(text))])
+}
+
+/// A field whose text is in quotes, within which two quotes stand for one.
+pub fn quoted(key: &'static str, text: String) -> Field {
+    let quoted = format!("\"{}\"", text.replace('"', "\"\""));
+    field(key, Value::Text(text).written(quoted))
 }
 
 pub fn evaluation(Evaluation { centipawns, policy }: Evaluation) -> Reply {
@@ -253,6 +271,8 @@ pub fn options(engine: &Engine, style: Style) -> Reply {
         field("variety", engine.variety()),
         field("ponder", switch(style.ponder)),
         field("branches", switch(style.branches)),
+        field("book", engine.book().map_or(switch(false), |it| Value::text(it.path().display()))),
+        field("remember", switch(engine.remembers())),
     ];
     Reply::default().with_keyed("option", options)
 }

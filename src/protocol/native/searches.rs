@@ -55,6 +55,18 @@ impl NativeSession {
         Ok(Reply::default().with("bestmove", replies::best_move(best, self.style.coords)))
     }
 
+    pub(super) fn defend(
+        &mut self,
+        args: &SearchArgs,
+        connection: &mut Connection,
+    ) -> Result<Reply, Error> {
+        let limits = self.limits(args, self.engine.game()?.actor())?;
+        let (engine, mut observer) = self.observed(connection, &limits, false)?;
+        let defence = engine.defend(&limits, &mut observer)?;
+        observer.await_end();
+        Ok(replies::defence(defence))
+    }
+
     pub(super) fn solve(
         &mut self,
         request: &SolveRequest,

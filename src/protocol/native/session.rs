@@ -13,9 +13,9 @@ use crate::game::{Action, Cell, Color, Game, Move};
 use crate::protocol::connection::{Connection, Session};
 use crate::protocol::host::Host;
 use crate::protocol::inbox::Inbox;
-use crate::protocol::options::{Format, Style};
+use crate::protocol::options::{Format, Setting, Style};
 use crate::record::Record;
-use crate::storage::Origin;
+use crate::storage::{FileError, Origin};
 use crate::text::lines::Line;
 
 /// One conversation in the native protocol.
@@ -127,6 +127,8 @@ impl NativeSession {
             Command::Games(path, selection, text) => self.list_games(&path, selection, &text),
             Command::Go(args) => self.go(&args, connection),
             Command::Analyze(args) => self.analyze(&args, connection),
+            Command::Defend(args) => self.defend(&args, connection),
+            Command::Book(command) => self.book(command),
             Command::Solve(request, args) => self.solve(&request, &args, connection),
             Command::Review(args) => self.review(&args, connection),
             Command::Perft(depth) => self.perft(depth, connection),
@@ -141,6 +143,9 @@ impl NativeSession {
             }
             Command::Forbidden => {
                 Ok(reply.with("forbidden", Value::list(self.engine.game()?.forbidden_moves())))
+            }
+            Command::Set(Setting::Book(Some(path))) if self.files.is_some() => {
+                Err(FileError::new(&path, "no book can be opened from here").into())
             }
             Command::Set(setting) => {
                 Ok(setting.apply(&mut self.engine, &mut self.style).map(|()| reply)?)

@@ -4,6 +4,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::opt;
 
+use super::database_command::{FileCommand, ListCommand};
 use super::dialogue::Step;
 use crate::text::words::{count, integer, keyword, whole};
 
@@ -23,6 +24,12 @@ pub enum Command {
     Block,
     Unblock,
     UnblockAll,
+    /// Lines follow, up to `done`.
+    Database(ListCommand),
+    /// A path follows, on a line of its own.
+    DatabaseFile(FileCommand),
+    SaveDatabase,
+    CheckDatabase,
     Ignored,
     /// Lines follow, up to `done`.
     IgnoredWithBody,
@@ -52,7 +59,12 @@ pub fn parse(name: &str, rest: &str) -> Option<Option<Command>> {
     };
     let best = || whole(integer, rest).filter(|&lines| lines > 0).map(count).map(Command::Best);
     let step = name.bytes().last().map_or(0, |digit| digit.wrapping_sub(b'0'));
-    Some(Some(match name.strip_prefix("yx")? {
+    let name = name.strip_prefix("yx")?;
+    let with_list = ListCommand::named(name).map(Command::Database);
+    if let Some(command) = with_list.or(FileCommand::named(name).map(Command::DatabaseFile)) {
+        return Some(Some(command));
+    }
+    Some(Some(match name {
         "nbest" => return Some(best()),
         "balanceone" => return Some(balance(1)),
         "balancetwo" => return Some(balance(2)),
@@ -71,6 +83,8 @@ pub fn parse(name: &str, rest: &str) -> Option<Option<Command>> {
         "blockundo" => Command::Unblock,
         "blockreset" => Command::UnblockAll,
         "blockpathreset" => Command::Ignored,
+        "savedatabase" => Command::SaveDatabase,
+        "dbcheck" | "dbfix" => Command::CheckDatabase,
         name if has_body(name) => Command::IgnoredWithBody,
         name if has_path(name) => Command::IgnoredWithPath,
         _ => return None,
@@ -78,14 +92,12 @@ pub fn parse(name: &str, rest: &str) -> Option<Option<Command>> {
 }
 
 fn has_body(name: &str) -> bool {
-    matches!(name, "blockpath" | "blockpathundo" | "setbestmovedatabase" | "clearbestmovedatabase")
+    matches!(name, "blockpath" | "blockpathundo")
         || name.starts_with("querydatabase")
         || name.starts_with("deletedatabase")
         || name.starts_with("edit") && name.ends_with("database")
 }
 
 fn has_path(name: &str) -> bool {
-    matches!(name, "setdatabase" | "hashdump" | "hashload" | "txttodb" | "libtodb")
-        || matches!(name, "dbmerge" | "dbsplit")
-        || name.starts_with("dbto")
+    matches!(name, "hashdump" | "hashload") || name.starts_with("dbto")
 }

@@ -1,5 +1,12 @@
 //! The quoted comment of `yxedittextdatabase`, which may span lines.
 
+use crate::text::words::split_name;
+
+/// The part of a `command`'s own line in which its list may begin or end. A label fills its line, and may be any text.
+pub fn start_of_list(command: &str) -> &str {
+    if split_name(command).0 == "yxeditlabeldatabase" { "" } else { command }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Comment {
     is_open: bool,

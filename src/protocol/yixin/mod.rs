@@ -2,10 +2,14 @@
 
 mod command;
 mod comment;
+mod database;
+mod database_command;
+mod database_replies;
 mod dialogue;
 mod replies;
 
 pub use command::{Command, is_greeting, parse};
-pub use comment::Comment;
+pub use comment::{Comment, start_of_list};
+pub use database::Database;
 pub use dialogue::Step;
 pub use replies::{InfoFormatter, forbidden, ranges};

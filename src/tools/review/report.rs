@@ -56,6 +56,13 @@ impl Report {
         )
     }
 
+    /// The record, with the review written into it.
+    pub fn annotated(&self) -> Record {
+        let mut record = self.record.clone();
+        record.annotate(&self.move_reviews);
+        record
+    }
+
     /// The board's result, or else the stated one.
     pub(super) fn result(&self) -> String {
         let Record { game, result, tree, .. } = &self.record;

@@ -1,0 +1,299 @@
+//! The book, and its calls.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::entry::{Entry, Finding};
+use super::error::{BookError, Result};
+use super::export::Excerpt;
+use super::games::{self, BookGame};
+use super::import::{Added, Import};
+use super::key::{Images, Key};
+use super::lookup::{Knowledge, children, lookup};
+use super::negamax::Stale;
+use super::opinion::Opinion;
+use super::store::{Access, BookTotals, Store};
+use super::value::BookValue;
+use crate::game::{Cell, Game, Position};
+use crate::record::Record;
+
+/// What is known about positions, in a file that several engines may use at once. A position is found in any
+/// mirror image and by any order of moves. Each call is all or nothing, and on the disk when it returns.
+///
+/// A clone is another handle on the same book. Without the feature `book`, none can be opened.
+///
+/// ```
+/// # #[cfg(feature = "book")] {
+/// use inarow::{Book, BookValue, Engine, Limits, Rules};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("my.book");
+/// let (book, mut engine) = (Book::open(path)?, Engine::new());
+/// engine.set_book(Some(book.clone()));
+/// engine.new_game(Rules::TIC_TAC_TOE);
+/// engine.play(&["a1".parse()?, "a2".parse()?])?;
+/// engine.analyze(&Limits::default(), &mut ())?;
+///
+/// let known = book.lookup(&"tictactoe ..x/..o/...".parse()?)?;
+/// assert!(matches!(known.moves[0].value, Some(BookValue::Win(_))));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Book {
+    store: Arc<Mutex<dyn Store>>,
+    path: PathBuf,
+}
+
+impl Book {
+    /// Opens the book at `path`, or creates it. A file that holds anything else is left alone.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::connect(path.as_ref(), true)
+    }
+
+    /// As [`open`](Self::open), but creates none.
+    pub fn open_existing(path: impl AsRef<Path>) -> Result<Self> {
+        Self::connect(path.as_ref(), false)
+    }
+
+    #[cfg(feature = "book")]
+    fn connect(path: &Path, creates: bool) -> Result<Self> {
+        let store = super::sqlite::Sqlite::open(path, creates)?;
+        Ok(Self { store: Arc::new(Mutex::new(store)), path: path.to_owned() })
+    }
+
+    #[cfg(not(feature = "book"))]
+    fn connect(path: &Path, _creates: bool) -> Result<Self> {
+        Err(super::error::BookErrorKind::Unsupported.at(path))
+    }
+
+    /// The path that it was opened by.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// All that is known of `position` and its moves.
+    pub fn lookup(&self, position: &Position) -> Result<Knowledge> {
+        self.transaction(Access::Read, |store| lookup(position, &|key| store.get(key)))
+    }
+
+    /// The games that reached `position`, in the order in which they were added.
+    pub fn games(&self, position: &Position) -> Result<Vec<BookGame>> {
+        self.transaction(Access::Read, |store| {
+            let id = store.get(&Key::of(position))?.and_then(|entry| entry.id);
+            let rows = id.map(|id| store.games_at(id)).transpose()?;
+            Ok(rows.into_iter().flatten().map(games::listed).collect())
+        })
+    }
+
+    /// The record of the game with this id.
+    pub fn game(&self, id: u64) -> Result<Record> {
+        self.transaction(Access::Read, |store| games::get(store, id))
+    }
+
+    /// Reads the whole file, and fails if it is damaged.
+    pub fn check(&self) -> Result<()> {
+        self.transaction(Access::Read, |store| store.check())
+    }
+
+    /// How much it holds under each set of rules.
+    pub fn totals(&self) -> Result<Vec<BookTotals>> {
+        self.transaction(Access::Read, |store| store.totals())
+    }
+
+    /// Adds the games, variations, comments and labels of `records`.
+    pub fn add<'a>(&self, records: impl IntoIterator<Item = &'a Record>) -> Result<Added> {
+        self.import(|import| {
+            records.into_iter().try_for_each(|it| import.record(it, true).map(drop))
+        })
+    }
+
+    /// Replaces the comment on the position of `game`.
+    pub fn set_comment(&self, game: &Game, text: &str) -> Result<()> {
+        self.edit(game, |entry, _| entry.comment = text.to_owned())
+    }
+
+    /// Replaces the label on a cell of the position of `game`. Empty `text` takes it away.
+    pub fn set_label(&self, game: &Game, cell: Cell, text: &str) -> Result<()> {
+        if !game.rules().contains(cell) {
+            return Err(BookError::other(&self.path, format!("{cell} is off the board")));
+        }
+        self.edit(game, |entry, images| {
+            entry.labels.remove(&images.cell_in_key(cell));
+            entry.edit_label(images.cell_in_key(cell), "", text);
+        })
+    }
+
+    /// Drops what searches of `position` found: its value, and the scores that they gave its moves.
+    pub fn forget(&self, position: &Position) -> Result<()> {
+        self.transaction(Access::Write, |store| forget(store, position, false))
+    }
+
+    /// As [`forget`](Self::forget), and drops the position's comment, labels, claim and list of games too.
+    pub fn forget_all(&self, position: &Position) -> Result<()> {
+        self.transaction(Access::Write, |store| forget(store, position, true))
+    }
+
+    /// Stores what a search of the position of `game` has found: of the position, and of single `moves`.
+    pub(crate) fn remember(
+        &self,
+        game: &Game,
+        found: Option<Finding>,
+        moves: &[(Cell, BookValue)],
+    ) -> Result<()> {
+        self.transaction(Access::Write, |store| {
+            let (images, mut stale) = (Images::of(game.position()), Stale::default());
+            add_line(store, game, &mut stale)?;
+            if let Some(found) = found {
+                let found = Finding { best: found.best.map(|it| images.cell_in_key(it)), ..found };
+                update(store, images.key(), &mut stale, |it| found.merge_into(&mut it.search))?;
+            }
+            for &(cell, value) in moves {
+                update(store, images.key_after(cell), &mut stale, |entry| {
+                    Finding::new(value.after_move(), None).merge_into(&mut entry.parent_search)
+                })?;
+            }
+            stale.back_up(store)
+        })
+    }
+
+    /// Replaces the lines `old` of the comment with `new`, and keeps any others.
+    pub fn edit_comment(&self, game: &Game, old: &str, new: &str) -> Result<()> {
+        self.edit(game, |entry, _| entry.edit_comment(old, new))
+    }
+
+    /// As [`edit_comment`](Self::edit_comment), for a label.
+    pub(crate) fn edit_label(&self, game: &Game, cell: Cell, old: &str, new: &str) -> Result<()> {
+        self.edit(game, |entry, images| entry.edit_label(images.cell_in_key(cell), old, new))
+    }
+
+    pub(crate) fn edit_opinion(&self, game: &Game, edit: impl FnOnce(&mut Opinion)) -> Result<()> {
+        self.edit(game, |entry, _| {
+            let mut opinion = entry.opinion.unwrap_or(Opinion::UNDECIDED);
+            edit(&mut opinion);
+            entry.opinion = Some(opinion).filter(|&opinion| opinion != Opinion::UNDECIDED);
+        })
+    }
+
+    /// Deletes each position one move after `position` that `picks` takes, with all that follows it. If
+    /// `looks_on`, the positions after the others are offered too.
+    pub(crate) fn delete_after(
+        &self,
+        position: &Position,
+        picks: impl Fn(&Entry) -> bool,
+        looks_on: bool,
+    ) -> Result<()> {
+        self.transaction(Access::Write, |store| {
+            let (mut seen, mut stale) = (HashSet::new(), Stale::default());
+            let mut pending = vec![(position.clone(), false)];
+            while let Some((position, is_deleted)) = pending.pop() {
+                let images = Images::of(&position);
+                for (cell, entry) in children(&position, &|key| store.get(key))? {
+                    let (key, deletes) = (images.key_after(cell), is_deleted || picks(&entry));
+                    if deletes {
+                        delete(store, &key, &mut stale)?;
+                    }
+                    if (deletes || looks_on) && seen.insert((key.clone(), deletes)) {
+                        pending.push((key.position(), deletes));
+                    }
+                }
+            }
+            stale.back_up(store)
+        })
+    }
+
+    pub(crate) fn import(&self, work: impl FnOnce(&mut Import) -> Result<()>) -> Result<Added> {
+        self.transaction(Access::Import, |store| {
+            let mut import = Import::new(store);
+            work(&mut import)?;
+            import.finish()
+        })
+    }
+
+    /// Adds all of this book to another's `import`.
+    pub(crate) fn copy_into(&self, import: &mut Import) -> Result<()> {
+        self.transaction(Access::Read, |store| import.book(store))
+    }
+
+    /// The positions that have all the stones of `root`, or else all.
+    pub(crate) fn excerpt(&self, root: Option<&Position>) -> Result<Excerpt> {
+        self.transaction(Access::Read, |store| Excerpt::read(store, root))
+    }
+
+    fn edit(&self, game: &Game, change: impl FnOnce(&mut Entry, &Images)) -> Result<()> {
+        self.transaction(Access::Write, |store| {
+            let (images, mut stale) = (Images::of(game.position()), Stale::default());
+            add_line(store, game, &mut stale)?;
+            update(store, images.key(), &mut stale, |entry| change(entry, &images))?;
+            stale.back_up(store)
+        })
+    }
+
+    fn transaction<T>(
+        &self,
+        access: Access,
+        work: impl FnOnce(&dyn Store) -> Result<T>,
+    ) -> Result<T> {
+        let store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        // A panic may have left one open.
+        store.roll_back();
+        store.begin(access)?;
+        let done = work(&*store).and_then(|result| store.commit().map(|()| result));
+        store.roll_back();
+        done
+    }
+}
+
+impl fmt::Debug for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Book").field(&self.path).finish()
+    }
+}
+
+/// Changes the entry of `key`, which is created if need be.
+fn update(
+    store: &dyn Store,
+    key: Key,
+    stale: &mut Stale,
+    change: impl FnOnce(&mut Entry),
+) -> Result<()> {
+    let old = store.get(&key)?.unwrap_or_default();
+    let mut new = old.clone();
+    change(&mut new);
+    if new.id.is_none() || new != old {
+        store.put(&key, &new)?;
+        stale.insert(key);
+    }
+    Ok(())
+}
+
+/// Makes the positions of `game` known, so that its moves lead to what is stored at its end.
+fn add_line(store: &dyn Store, game: &Game, stale: &mut Stale) -> Result<()> {
+    let mut game = game.clone();
+    loop {
+        update(store, Key::of(game.position()), stale, |_| {})?;
+        if game.take_back().is_none() {
+            return Ok(());
+        }
+    }
+}
+
+fn delete(store: &dyn Store, key: &Key, stale: &mut Stale) -> Result<()> {
+    stale.insert_parents(key);
+    store.get(key)?.and_then(|entry| entry.id).map_or(Ok(()), |id| store.delete(id))
+}
+
+fn forget(store: &dyn Store, position: &Position, is_all: bool) -> Result<()> {
+    let (images, mut stale) = (Images::of(position), Stale::default());
+    for (cell, _) in children(position, &|key| store.get(key))? {
+        update(store, images.key_after(cell), &mut stale, |entry| entry.parent_search = None)?;
+    }
+    if is_all {
+        delete(store, &images.key(), &mut stale)?;
+    } else if store.get(&images.key())?.is_some() {
+        update(store, images.key(), &mut stale, |it| (it.search, it.parent_search) = (None, None))?;
+    }
+    stale.back_up(store)
+}

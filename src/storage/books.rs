@@ -1,0 +1,257 @@
+//! Adding files to a book, and writing files from one.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::kind::FileKind;
+use super::outputs::check_outputs;
+use super::records::open_collection;
+use crate::book::yixin::{self, Database, DatabaseError};
+use crate::book::{Added, Book, BookError, Excerpt, Import};
+use crate::game::{Game, notation};
+use crate::platform::{AtomicFile, files};
+use crate::record::{Omission, Record, RecordFormat, Selection};
+
+/// The most notes that are listed for one file.
+const MAX_NOTES: usize = 20;
+
+/// How [`Book::add_files`] reads its files.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct AddOptions {
+    /// The rule, the encoding and so on. Every game of a file is added, whatever its `game` says.
+    pub selection: Selection,
+    /// Whether a game that cannot be read gets a note, and does not fail the import.
+    pub skips_bad_games: bool,
+}
+
+/// What [`Book::export`] has written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Exported {
+    /// How many positions.
+    pub positions: usize,
+    /// What was left out. The wording may change.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ExportFormat {
+    Tree(RecordFormat),
+    /// A move string for each line of the tree.
+    Lines,
+    Database,
+}
+
+impl ExportFormat {
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_ascii_lowercase().to_str()? {
+            "sgf" => Self::Tree(RecordFormat::Sgf),
+            "lib" => Self::Tree(RecordFormat::RenLib),
+            "txt" => Self::Lines,
+            "db" => Self::Database,
+            _ => return None,
+        })
+    }
+}
+
+impl Book {
+    /// Adds records of any format, Yixin databases and other books: all of them, or none.
+    pub fn add_files(
+        &self,
+        paths: &[impl AsRef<Path>],
+        options: AddOptions,
+    ) -> Result<Added, BookError> {
+        // SQLite finds only the damage that it meets, and would write beside the rest.
+        self.check()?;
+        let mut notes = Vec::new();
+        let added = self.import(|import| {
+            for path in paths.iter().map(AsRef::as_ref) {
+                if files::is_same(path, self.path()) {
+                    return Err(BookError::other(path, "a book cannot be added to itself"));
+                }
+                let mut noted = Notes::default();
+                match FileKind::of(path) {
+                    Some(FileKind::Book) => Self::open_existing(path)?.copy_into(import)?,
+                    Some(FileKind::Database) => add_database(import, path, options, &mut noted)?,
+                    _ => add_records(import, path, options, &mut noted)?,
+                }
+                notes.extend(noted.lines().map(|note| format!("{}: {note}", path.display())));
+            }
+            Ok(())
+        })?;
+        Ok(Added { notes, ..added })
+    }
+
+    /// Writes the positions that follow `root`, as the extension says: `.sgf` or `.lib` for a tree, `.txt` for
+    /// its lines, or `.db` for a Yixin database. Without a `root`, a database gets the whole book, and a tree all
+    /// of a book that holds one game's rules alone.
+    pub fn export(
+        &self,
+        path: impl AsRef<Path>,
+        root: Option<&Game>,
+    ) -> Result<Exported, BookError> {
+        let path = path.as_ref();
+        let unknown = || BookError::other(path, "the name must end in .sgf, .lib, .txt or .db");
+        self.export_as(path, ExportFormat::of(path).ok_or_else(unknown)?, root)
+    }
+
+    pub(crate) fn export_as(
+        &self,
+        path: &Path,
+        format: ExportFormat,
+        root: Option<&Game>,
+    ) -> Result<Exported, BookError> {
+        let kind =
+            if format == ExportFormat::Database { FileKind::Database } else { FileKind::Record };
+        check_outputs(&[self.path()], &[(path, kind)])?;
+        let excerpt = self.excerpt(root.map(Game::position))?;
+        if excerpt.entries.is_empty() && root.is_some() {
+            let cause = "the book has nothing from this position on; check the game and the moves";
+            return Err(BookError::other(self.path(), cause));
+        }
+        let (bytes, exported) = match format {
+            ExportFormat::Database => database(&excerpt),
+            _ => tree(&excerpt, root, format),
+        }
+        .map_err(|cause| BookError::other(path, cause))?;
+        AtomicFile::replace(path, &bytes).map_err(|cause| BookError::other(path, cause))?;
+        Ok(exported)
+    }
+}
+
+/// The different notes on one file.
+#[derive(Default)]
+struct Notes {
+    listed: Vec<String>,
+    unlisted: usize,
+}
+
+impl Notes {
+    fn add(&mut self, note: String) {
+        match self.listed.len() {
+            _ if self.listed.contains(&note) => {}
+            MAX_NOTES => self.unlisted += 1,
+            _ => self.listed.push(note),
+        }
+    }
+
+    fn lines(self) -> impl Iterator<Item = String> {
+        let more =
+            (self.unlisted > 0).then(|| format!("{} more notes are not listed", self.unlisted));
+        self.listed.into_iter().chain(more)
+    }
+}
+
+fn add_records(
+    import: &mut Import,
+    path: &Path,
+    options: AddOptions,
+    notes: &mut Notes,
+) -> Result<(), BookError> {
+    let bytes = files::read(path).map_err(|cause| BookError::other(path, cause))?;
+    let games = open_collection(path, &bytes, options.selection)?;
+    for (record, number) in games.iter().zip(1..) {
+        match record {
+            Ok(record) => {
+                record.notes.iter().for_each(|note| notes.add(note.to_string()));
+                let left_out =
+                    import.record(&record, games.format() != Some(RecordFormat::RenLib))?;
+                if left_out > 0 {
+                    notes.add(format!(
+                        "game {number}: {left_out} variations cannot be played, and are left out"
+                    ));
+                }
+            }
+            Err(cause) if options.skips_bad_games => {
+                notes.add(format!("game {number} is left out: {cause}"))
+            }
+            Err(cause) => {
+                return Err(BookError::other(
+                    path,
+                    format!("game {number}: {cause}; nothing was added"),
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn add_database(
+    import: &mut Import,
+    path: &Path,
+    options: AddOptions,
+    notes: &mut Notes,
+) -> Result<(), BookError> {
+    let (refuse, mut bytes) = (|cause| BookError::other(path, cause), Vec::new());
+    let mut file = files::open(path).map_err(|cause| BookError::other(path, cause))?;
+    if file.metadata().is_ok_and(|file| file.len() > yixin::MAX_MEGABYTES << 20) {
+        return Err(refuse(DatabaseError::TooLarge));
+    }
+    file.read_to_end(&mut bytes).map_err(|cause| BookError::other(path, cause))?;
+    for position in Database::new(&bytes, options.selection.encoding).map_err(refuse)?.entries() {
+        let (key, entry, noted) = position.map_err(refuse)?;
+        noted.into_iter().for_each(|note| notes.add(note));
+        import.entry(key, entry)?;
+    }
+    Ok(())
+}
+
+fn database(excerpt: &Excerpt) -> Result<(Vec<u8>, Exported), String> {
+    let written = yixin::write(excerpt).map_err(|cause| cause.to_string())?;
+    let lacking = "the format has only five in a row under freestyle, standard and renju";
+    if written.positions == 0 && written.other_games > 0 {
+        return Err(lacking.to_owned());
+    }
+    let notes = [
+        (written.other_games, format!("are left out: {lacking}")),
+        (written.cut_texts, "have more text than the format holds, and it is cut".to_owned()),
+    ];
+    let notes = notes.into_iter().filter(|&(count, _)| count > 0);
+    let notes = notes.map(|(count, text)| format!("{count} positions {text}")).collect();
+    Ok((written.bytes, Exported { positions: written.positions, notes }))
+}
+
+fn tree(
+    excerpt: &Excerpt,
+    root: Option<&Game>,
+    format: ExportFormat,
+) -> Result<(Vec<u8>, Exported), String> {
+    let mut rules = excerpt.entries.keys().map(|key| key.rules);
+    let first = rules.next().ok_or("the book is empty")?;
+    if rules.any(|other| other != first) {
+        return Err("the book holds positions under several rules; name the game".to_owned());
+    }
+    let (record, unreached) = excerpt.to_record(root.unwrap_or(&Game::new(first)));
+    let mut notes =
+        Vec::from_iter((unreached > 0).then(|| {
+            format!("{unreached} positions are left out, as no line of play leads to them")
+        }));
+    let bytes = match format {
+        ExportFormat::Tree(format) => {
+            let omissions = record.omissions(format);
+            notes.extend(
+                (!omissions.is_empty())
+                    .then(|| format!("the format omits: {}", Omission::list(&omissions))),
+            );
+            record.to_bytes(format).map_err(|limit| limit.with_advice())?
+        }
+        _ => lines(&record).into_bytes(),
+    };
+    Ok((bytes, Exported { positions: excerpt.entries.len() - unreached, notes }))
+}
+
+/// A move string for each leaf.
+fn lines(record: &Record) -> String {
+    let mut lines = Vec::<Vec<_>>::new();
+    let Ok(_) = record.walk(|node| {
+        lines.pop_if(|last| node.game.history().starts_with(last));
+        lines.push(node.game.history().to_vec());
+        Ok::<_, std::convert::Infallible>(())
+    });
+    lines
+        .iter()
+        .map(|line| notation::move_string_with_passes(line, notation::name) + "\n")
+        .collect()
+}
