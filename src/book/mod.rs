@@ -28,5 +28,5 @@ pub use import::{Added, Import};
 pub use key::Key;
 pub use lookup::{Knowledge, KnownMove};
 pub use opinion::{Claimed, Opinion};
-pub use store::{BookTotals, is_book};
+pub use store::{BookTotals, is_book, is_in_use};
 pub use value::BookValue;

@@ -1,5 +1,6 @@
 //! What a book asks of the file that keeps it. All else in the module is free of SQLite.
 
+use std::fs;
 use std::path::Path;
 
 use super::entry::Entry;
@@ -14,6 +15,16 @@ pub const APPLICATION_ID: i32 = 0x696e_426b;
 pub fn is_book(start: &[u8]) -> bool {
     start.starts_with(b"SQLite format 3\0")
         && start.get(68..72) == Some(&APPLICATION_ID.to_be_bytes())
+}
+
+/// Whether SQLite has the file open. Then nothing else may open it: on Unix, closing a file takes from
+/// this process all the locks that it holds on it.
+pub fn is_in_use(path: &Path) -> bool {
+    fs::canonicalize(path).is_ok_and(|path| {
+        let mut index = path.into_os_string();
+        index.push("-shm");
+        Path::new(&index).exists()
+    })
 }
 
 /// How much a book holds under one set of rules.

@@ -24,7 +24,7 @@ use crate::tools::output::{stdout, write_reply};
 pub enum BookTool {
     /// Add records, Yixin databases and other books: all of them, or none
     Add(Add),
-    /// Search the best lines from a position, deepest first
+    /// Search the lines from a position, the best ones deepest
     Grow(Grow),
     /// Write what follows a position as .sgf, .lib, .txt (move strings) or .db (Yixin)
     Export(Export),

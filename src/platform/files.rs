@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
 
+#[cfg(not(unix))]
+use same_file::is_same_file;
+
 use super::memory::ensure_room;
 
 pub const MAX_MEGABYTES: u64 = 64;
@@ -34,7 +37,7 @@ pub fn open(path: &Path) -> io::Result<File> {
 /// Whether two paths name one ordinary file, now or once it is created.
 pub fn is_same(one: &Path, other: &Path) -> bool {
     if one.is_file() && other.is_file() {
-        return same_file::is_same_file(one, other).unwrap_or(false);
+        return is_same_file(one, other).unwrap_or(false);
     }
     // Windows ignores the case of names.
     let folded = |path: PathBuf| match cfg!(windows) {
@@ -43,6 +46,15 @@ pub fn is_same(one: &Path, other: &Path) -> bool {
     };
     let [first, second] = [one, other].map(|path| resolve(path).ok().map(folded));
     !one.exists() && first.is_some() && first == second
+}
+
+/// Opens neither, as closing a file takes from this process all the locks that SQLite holds on it.
+#[cfg(unix)]
+fn is_same_file(one: &Path, other: &Path) -> io::Result<bool> {
+    use std::os::unix::fs::MetadataExt;
+
+    let (one, other) = (fs::metadata(one)?, fs::metadata(other)?);
+    Ok((one.dev(), one.ino()) == (other.dev(), other.ino()))
 }
 
 /// The absolute path without links, of a file that need not exist yet.

@@ -72,10 +72,12 @@ impl Book {
                     return Err(BookError::other(path, "a book cannot be added to itself"));
                 }
                 let mut noted = Notes::default();
-                match FileKind::of(path) {
-                    Some(FileKind::Book) => Self::open_existing(path)?.copy_into(import)?,
-                    Some(FileKind::Database) => add_database(import, path, options, &mut noted)?,
-                    _ => add_records(import, path, options, &mut noted)?,
+                if FileKind::of(path) == Some(FileKind::Book) {
+                    Self::open_existing(path)?.copy_into(import)?;
+                } else if is_database(path) {
+                    add_database(import, path, options, &mut noted)?;
+                } else {
+                    add_records(import, path, options, &mut noted)?;
                 }
                 notes.extend(noted.lines().map(|note| format!("{}: {note}", path.display())));
             }
@@ -118,6 +120,14 @@ impl Book {
         .map_err(|cause| BookError::other(path, cause))?;
         AtomicFile::replace(path, &bytes).map_err(|cause| BookError::other(path, cause))?;
         Ok(exported)
+    }
+}
+
+/// Whether the file is a Yixin database. The format has no mark, so where the contents say nothing the name decides.
+pub fn is_database(path: &Path) -> bool {
+    match FileKind::of(path) {
+        Some(kind) => kind == FileKind::Database,
+        None => ExportFormat::of(path) == Some(ExportFormat::Database),
     }
 }
 

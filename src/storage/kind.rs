@@ -31,6 +31,9 @@ pub enum FileKind {
 impl FileKind {
     /// `None` for a file that is missing, unreadable or of none of our formats.
     pub fn of(path: &Path) -> Option<Self> {
+        if book::is_in_use(path) {
+            return Some(Self::Book);
+        }
         let mut start = Vec::new();
         files::open(path).ok()?.take(SNIFFED_BYTES as u64).read_to_end(&mut start).ok()?;
         Self::by_mark(&start).or_else(|| {

@@ -8,7 +8,7 @@ mod outputs;
 mod records;
 mod solving;
 
-pub use books::{AddOptions, ExportFormat, Exported};
+pub use books::{AddOptions, ExportFormat, Exported, is_database};
 pub use error::FileError;
 pub use kind::FileKind;
 pub use outputs::check_outputs;

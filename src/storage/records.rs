@@ -9,9 +9,11 @@ use std::sync::Arc;
 use super::error::FileError;
 use super::kind::FileKind;
 use super::outputs::check_outputs;
+use crate::book;
 use crate::platform::{AtomicFile, files};
 use crate::record::{
-    Collection, Omission, Record, RecordError, RecordFormat, RecordWriter, Selection,
+    self, Collection, Omission, Record, RecordError, RecordErrorKind, RecordFormat, RecordWriter,
+    Selection,
 };
 
 /// The file that a game was loaded from, as it was last read or written.
@@ -34,6 +36,9 @@ pub struct Saved {
 impl Origin {
     /// Reads the file, and finds its games.
     pub fn open(path: &Path, selection: Selection) -> Result<Self, FileError> {
+        if book::is_in_use(path) {
+            return Err(no_record(path, FileKind::Book));
+        }
         Self::decode(path, &read(path)?, selection)
     }
 
@@ -89,12 +94,19 @@ pub fn open_collection(
     match FileKind::by_mark(bytes) {
         // A record that is quoted in a mail starts as a transcript does.
         None | Some(FileKind::MatchResults | FileKind::Transcript) => {}
-        Some(kind) => {
-            return Err(FileError::new(path, format!("this is {kind}, not a game record")));
-        }
+        Some(kind) => return Err(no_record(path, kind)),
     }
     let selection = Selection { format: record_format(path, false).ok(), ..selection };
-    Collection::from_bytes(bytes, selection).map_err(|cause| FileError::new(path, cause))
+    Collection::from_bytes(bytes, selection).map_err(|cause| match cause.kind {
+        RecordErrorKind::OtherFormat { name } if record::is_yixin_database(bytes) => {
+            FileError::new(path, format!("this is {name}; 'inarow book add' reads it into a book"))
+        }
+        _ => FileError::new(path, cause),
+    })
+}
+
+fn no_record(path: &Path, kind: FileKind) -> FileError {
+    FileError::new(path, format!("this is {kind}, not a game record"))
 }
 
 /// The bytes of an ordinary file of at most 64 MB.

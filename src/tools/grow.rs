@@ -95,10 +95,7 @@ impl Growth {
         let mut games = vec![self.root.clone()];
         while let Some(Reverse((is_closed, cost, index, line))) = queue.pop() {
             let game = games[index].clone();
-            let key = Key::of(game.position());
-            let is_ours =
-                line.plies != SHARD_PLIES || self.shard.owns(crc32fast::hash(&key.bytes()).into());
-            if !is_ours || game.outcome().is_some() || !seen.insert(key) {
+            if game.outcome().is_some() || !seen.insert(Key::of(game.position())) {
                 continue;
             }
             let known = self.book.lookup(game.position())?;
@@ -112,7 +109,7 @@ impl Growth {
 
             let scored = Vec::from_iter(known.moves.iter().filter_map(|it| Some((it, it.value?))));
             let best = scored.first().map_or(0, |(_, value)| value.rank().1);
-            let (turn, mut worst) = (game.position().turn(), 0);
+            let (turn, mut worst, mut has_spare) = (game.position().turn(), 0, false);
             let after = |given_away| {
                 let mut next = Line { plies: line.plies + 1, ..line };
                 next.given_away[turn] += given_away;
@@ -122,12 +119,14 @@ impl Growth {
                 let given_away = if value.is_proof() { 0 } else { (best - value.rank().1).max(0) };
                 let (mut child, next) = (game.clone(), after(given_away));
                 child.play(known.cell)?;
-                queue.push(Reverse((is_closed, self.cost(next), games.len(), next)));
-                games.push(child);
                 worst = worst.max(given_away);
+                if self.owns(&child) {
+                    has_spare |= self.is_spare(known);
+                    queue.push(Reverse((is_closed, self.cost(next), games.len(), next)));
+                    games.push(child);
+                }
             }
             // An open position keeps one move that has a score but no search, and stands for all the rest.
-            let has_spare = scored.iter().any(|&(known, _)| self.is_spare(known));
             if !is_closed && !has_spare && scored.len() < game.legal_moves().len() {
                 let except = scored.iter().map(|(known, _)| known.cell).collect();
                 // Its score is not known yet, but half of the worst known move's deficit is a fair guess.
@@ -141,6 +140,11 @@ impl Growth {
     /// have strayed costs more.
     fn cost(&self, Line { given_away: [black, white], plies }: Line) -> i64 {
         plies as i64 * i64::from(self.ply_cost) + black.max(white) + 3 * black.min(white)
+    }
+
+    fn owns(&self, game: &Game) -> bool {
+        game.history().len() != self.root.history().len() + SHARD_PLIES
+            || self.shard.owns(crc32fast::hash(&Key::of(game.position()).bytes()).into())
     }
 
     fn is_searched(&self, known: &Knowledge) -> bool {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use inarow::{Conversation, Engine, Host, Storage};
 
-use crate::program::Folder;
+use crate::program::{Folder, Live};
 
 /// The replies to `commands` under renju, without their common start. `|` separates lines.
 fn board(folder: &Folder, commands: &str) -> String {
@@ -108,6 +108,30 @@ fn a_yixin_database_is_opened_saved_split_and_merged() {
         with_book(&folder, "yxdbmerge|absent.db")
             .starts_with("LOAD START absent.db|LOAD DONE|ERROR absent.db: ")
     );
+}
+
+#[test]
+fn saving_a_database_keeps_what_others_added_and_text_that_may_be_misread() {
+    let folder = Folder::new();
+    let file = |text: &[u8]| {
+        [&[1, 0, 0, 0, 5, 0, 0, 15, 15, 7, 7, 5 + text.len() as u8, 0, 0xff, 0, 0, 0, 0], text]
+            .concat()
+    };
+    let path = folder.path().join("a.db");
+    let mut engine = Live::start(&["--protocol=yixin"]);
+    engine.send(&format!("yxsetdatabase\n{}", path.display()));
+    engine.until(|line| line.ends_with("LOAD DONE"));
+    folder.write("a.db", file(b"theirs"));
+    engine.send("yxsavedatabase");
+    engine.finish();
+    let saved = std::fs::read(&path).unwrap();
+    assert!(saved.ends_with(b"theirs") && saved[0] == 2);
+
+    folder.write("a.db", file(b"\xcc\xec\xd4\xaa"));
+    assert!(
+        board(&folder, "yxsetdatabase|a.db|yxsavedatabase").contains("ERROR a.db is not rewritten")
+    );
+    assert_eq!(std::fs::read(&path).unwrap(), file(b"\xcc\xec\xd4\xaa"));
 }
 
 #[test]

@@ -167,7 +167,11 @@ fn growth_goes_on_where_it_stopped_and_shards_join() {
     assert!(played.contains(" nodes 0 "), "{played}");
 
     for shard in 1..=2 {
-        grow(&shard.to_string(), &format!("--positions 14 --width 1 --shard {shard}/2"));
+        let book = shard.to_string();
+        grow(&book, &format!("--positions 8 --width 1 --shard {shard}/2"));
+        tool(&folder, &format!("book export {book} lines.txt --moves h8i9f6"));
+        let plies = |line: &str| line.matches(char::is_alphabetic).count();
+        assert!(folder.read("lines.txt").lines().any(|line| plies(line) > 6), "{shard}");
     }
     assert!(!tool(&folder, "book add 1 2").ends_with("positions 0\n"));
     let solved = tool(&folder, "book grow t.book --game tictactoe --positions 50");

@@ -152,7 +152,10 @@ fn a_damaged_or_huge_database_is_refused_whole() {
         assert!(status == 2 && output.contains(cause), "{cause}: {output}");
         assert!(tool(&folder, "book info a.book").starts_with("positions 0\n"));
     }
+    folder.write("a.db", [&[2, 0, 0, 0, 0, 0][..], &position].concat());
+    assert!(tool(&folder, "book add b.book a.db").ends_with("positions 1\n"));
     folder.write("a.db", packed(&file(2, &[0, 0])));
+    assert!(ask(&folder, "off", "load a.db").contains("inarow book add"));
     tool(&folder, "book add a.book a.db");
     assert_eq!(ask(&folder, "a.book", "newgame gomoku; book"), "book h8 claimed win\n");
 }

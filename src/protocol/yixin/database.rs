@@ -1,12 +1,13 @@
 //! The book as Yixin-Board's database. While there is none, its commands are read and get no reply.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use nom::combinator::success;
 
 use super::database_command::{self as command, FileCommand, Filter, ListCommand};
 use super::database_replies::{self as replies, PREFIX};
+use super::original::Original;
 use crate::book::{Book, Opinion};
 use crate::engine::Engine;
 use crate::game::{Game, Rule, Rules};
@@ -14,7 +15,7 @@ use crate::protocol::axes::Axes;
 use crate::protocol::host::Storage;
 use crate::protocol::outbox::Outbox;
 use crate::record::{RecordFormat, Selection};
-use crate::storage::{AddOptions, ExportFormat, FileKind};
+use crate::storage::{self, AddOptions, ExportFormat};
 use crate::text::escaped;
 use crate::text::words::{integer, split_name};
 
@@ -24,7 +25,7 @@ const BEST: i8 = b'!' as i8;
 pub struct Database {
     book: Option<Book>,
     /// The Yixin database that the book stands in for, and that a save writes.
-    original: Option<PathBuf>,
+    original: Option<Original>,
     storage: Storage,
     is_on: bool,
     is_read_only: bool,
@@ -142,14 +143,16 @@ impl Database {
     }
 
     /// A book is always saved. Only a Yixin database that it stands in for is written now.
-    pub fn save(&self, outbox: &mut Outbox) -> Result<()> {
-        let Some(book) = &self.book else { return Ok(()) };
-        with_dialog("SAVE", self.original.as_deref().unwrap_or(book.path()), outbox, || {
-            let Some(path) = self.original.as_ref().filter(|_| !self.is_read_only) else {
-                return Ok(Vec::new());
-            };
-            Ok(book.export_as(path, ExportFormat::Database, None)?.notes)
-        })
+    pub fn save(&mut self, outbox: &mut Outbox) -> Result<()> {
+        match (&self.book, &mut self.original) {
+            (Some(book), Some(original)) if !self.is_read_only => {
+                with_dialog("SAVE", &original.path().to_owned(), outbox, || {
+                    original.write_from(book)
+                })
+            }
+            (Some(book), _) => with_dialog("SAVE", book.path(), outbox, || Ok(Vec::new())),
+            (None, _) => Ok(()),
+        }
     }
 
     pub fn check(&self, outbox: &mut Outbox) -> Result<()> {
@@ -171,21 +174,14 @@ impl Database {
 
     /// A Yixin database is read into a book beside it, which keeps all that the format cannot.
     fn open(&mut self, path: &Path, engine: &mut Engine) -> Result<Vec<String>> {
-        let is_database = match path.exists() {
-            true => FileKind::of(path) == Some(FileKind::Database),
-            false => ExportFormat::of(path) == Some(ExportFormat::Database),
-        };
-        let mut name = path.as_os_str().to_owned();
+        let (mut name, is_database) = (path.as_os_str().to_owned(), storage::is_database(path));
         name.push(if is_database { ".book" } else { "" });
         let book = Book::open(name)?;
-        let notes = if is_database && path.exists() {
-            add(&book, path, rules(engine))?
-        } else {
-            Vec::new()
-        };
-        (self.book, self.original) = (Some(book), is_database.then(|| path.to_owned()));
+        let mut original = is_database.then(|| Original::new(path));
+        let notes = original.as_mut().map(|original| original.read_into(&book)).transpose()?;
+        (self.book, self.original) = (Some(book), original);
         self.switch(self.is_on, engine);
-        Ok(notes)
+        Ok(notes.unwrap_or_default())
     }
 }
 

@@ -6,6 +6,7 @@ mod database;
 mod database_command;
 mod database_replies;
 mod dialogue;
+mod original;
 mod replies;
 
 pub use command::{Command, is_greeting, parse};
