@@ -56,7 +56,7 @@ impl File {
     /// The game with this number, from 1.
     fn game(&self, number: usize) -> Result<Tree> {
         let (record, origin) = self.0.read(number)?;
-        Ok(Tree::loaded(record, origin))
+        Ok(Tree::loaded(record, Some(origin)))
     }
 }
 

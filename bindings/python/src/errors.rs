@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::sync::{Mutex, MutexGuard};
 
 use inarow::files::{FileError, SolveFailure};
-use inarow::{Error, MoveError, RulesError, SolveError};
+use inarow::{BookError, Error, MoveError, RulesError, SolveError};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -83,6 +83,7 @@ impl From<Error> for Failure {
             Error::Move { cause, .. } => code_of(cause),
             Error::NothingToUndo { .. } => "nothing-to-undo",
             Error::OutOfRange { .. } | Error::OutOfMemory { .. } => "bad-option",
+            Error::Book(_) => "file",
             _ => "bad-position",
         };
         refusal(code, cause)
@@ -95,11 +96,18 @@ impl From<FileError> for Failure {
     }
 }
 
+impl From<BookError> for Failure {
+    fn from(cause: BookError) -> Self {
+        refusal("file", cause)
+    }
+}
+
 impl From<SolveFailure> for Failure {
     fn from(failure: SolveFailure) -> Self {
         match failure {
             SolveFailure::File(cause) => cause.into(),
             SolveFailure::Solver(SolveError::GameOver(outcome)) => Error::GameOver(outcome).into(),
+            SolveFailure::Solver(cause @ SolveError::Book { .. }) => refusal("file", cause),
             SolveFailure::Solver(lack_of_memory) => refusal("bad-option", lack_of_memory),
         }
     }

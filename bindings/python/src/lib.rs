@@ -1,5 +1,6 @@
 //! The native half of the Python package. `inarow/_native.pyi` has its types.
 
+mod book;
 mod collection;
 mod errors;
 mod game;
@@ -18,6 +19,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        book::Book,
         collection::{File, write},
         game::Game,
         searcher::Searcher,

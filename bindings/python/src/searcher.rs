@@ -13,6 +13,7 @@ use inarow::{
 };
 use pyo3::prelude::*;
 
+use crate::book::Book;
 use crate::errors::{Result, lock, refusal};
 use crate::tree::{PlainEnding, Tree};
 use crate::values::{
@@ -32,6 +33,7 @@ type PlainSolution =
     (String, Option<String>, PlainMove, Vec<PlainMove>, Vec<(Pair, String)>, Option<String>);
 type PlainReview =
     (usize, Pair, PlainScore, f64, Pair, Option<String>, Option<(String, f64, Vec<Pair>)>);
+type PlainDefence = (Vec<(Pair, PlainScore)>, Vec<Pair>);
 type PlainEvaluation = (i32, f64, Vec<(Pair, f64)>);
 type PlainSummary = (usize, [usize; 3], usize, f64);
 
@@ -76,6 +78,8 @@ struct State {
     engine: Engine,
     /// The process that started the engine's threads.
     owner: u32,
+    /// The engine has it only during a search, so that it can be closed in between.
+    book: Option<Py<Book>>,
 }
 
 /// The native half of `Engine`.
@@ -91,7 +95,7 @@ impl Searcher {
     #[new]
     fn new() -> Self {
         Self {
-            state: Mutex::new(State { engine: Engine::new(), owner: process::id() }),
+            state: Mutex::new(State { engine: Engine::new(), owner: process::id(), book: None }),
             stop: Mutex::default(),
         }
     }
@@ -122,6 +126,18 @@ impl Searcher {
 
     fn set_variety(&self, centipawns: u32) -> Result<()> {
         Ok(self.lock()?.engine.set_variety(centipawns)?)
+    }
+
+    fn set_book(&self, book: Option<Py<Book>>) -> Result<()> {
+        self.lock().map(|mut state| state.book = book)
+    }
+
+    fn remembers(&self) -> Result<bool> {
+        Ok(self.lock()?.engine.remembers())
+    }
+
+    fn set_remember(&self, remembers: bool) -> Result<()> {
+        self.lock().map(|mut state| state.engine.set_remember(remembers))
     }
 
     /// Reads `path`, unless its `contents` are given.
@@ -194,6 +210,16 @@ impl Searcher {
                 .analyze(&limits, &mut |info: &Info| _ = reports.send(plain_info(game, info)))?;
             Ok(plain_info(game, &best))
         })
+    }
+
+    fn defend(&self, py: Python, tree: PyRef<Tree>, asked: Asked) -> Result<PlainDefence> {
+        let tree = lock(&tree.0)?;
+        let game = tree.game()?;
+        let defence = self.run(game, py.None().bind(py), |engine, stop, _: Sender<()>| {
+            Ok(engine.defend(&asked.limits(game, game.actor(), stop)?, &mut ())?)
+        })?;
+        let holds = defence.holds.iter().map(|&(cell, score)| (pair(cell), plain_score(score)));
+        Ok((holds.collect(), pairs(&defence.loses)))
     }
 
     /// `task` is the scope, whether to solve every move, whether the line must be the shortest, and the
@@ -319,10 +345,11 @@ impl Searcher {
         progress: &Bound<PyAny>,
         search: impl FnOnce(&mut Engine, &StopToken, Sender<R>) -> Result<T> + Send,
     ) -> Result<T> {
-        let (engine, stop) = (&mut self.at(game)?.engine, StopToken::new());
+        let (State { engine, book, .. }, stop) = (&mut *self.at(game)?, StopToken::new());
+        engine.set_book(book.as_ref().map(|book| book.get().opened()).transpose()?);
         self.stop.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&stop);
         let (py, progress) = (progress.py(), progress.as_unbound());
-        py.detach(|| {
+        let found = py.detach(|| {
             let (sender, reports) = mpsc::channel();
             thread::scope(|scope| {
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
@@ -347,7 +374,9 @@ impl Searcher {
                 watched?;
                 found
             })
-        })
+        });
+        engine.set_book(None);
+        found
     }
 }
 

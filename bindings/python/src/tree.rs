@@ -81,12 +81,8 @@ fn ending(game: &inarow::Game) -> PlainEnding {
 pub struct Tree(pub Mutex<State>);
 
 impl Tree {
-    pub fn loaded(record: Record, origin: Origin) -> Self {
-        Self(Mutex::new(State {
-            record: Some(record),
-            origin: Some(origin),
-            keeps_branches: false,
-        }))
+    pub fn loaded(record: Record, origin: Option<Origin>) -> Self {
+        Self(Mutex::new(State { record: Some(record), origin, keeps_branches: false }))
     }
 
     fn act(&self, actions: &[Action]) -> Result<PlainEnding> {

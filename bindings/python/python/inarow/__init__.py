@@ -9,6 +9,7 @@ Cell(row=1, col=1)
 
 from ._arguments import Limits, Options
 from ._board import Board
+from ._book import Book
 from ._engine import Engine
 from ._errors import (
     ArgumentError,
@@ -25,11 +26,17 @@ from ._errors import (
 )
 from ._native import Game
 from ._results import (
+    Added,
     Analysis,
+    BookGame,
+    BookTotals,
     Cell,
+    Defence,
     Ending,
     Evaluation,
     Info,
+    Knowledge,
+    KnownMove,
     MoveReview,
     Opening,
     Play,
@@ -44,11 +51,16 @@ from ._results import (
 from ._tree import Collection, GameTree, read, write
 
 __all__ = [
+    "Added",
     "Analysis",
     "ArgumentError",
     "Board",
+    "Book",
+    "BookGame",
+    "BookTotals",
     "Cell",
     "Collection",
+    "Defence",
     "Ending",
     "Engine",
     "Error",
@@ -60,6 +72,8 @@ __all__ = [
     "HistoryError",
     "IllegalMoveError",
     "Info",
+    "Knowledge",
+    "KnownMove",
     "Limits",
     "MoveReview",
     "NoGameError",

@@ -49,6 +49,8 @@ class Options(TypedDict, total=False):
     branches: bool
     stones: Literal["classic", "xo"]
     weights: Path | bytes
+    book: Path | None
+    remember: bool
 
 
 class Asked(NamedTuple):

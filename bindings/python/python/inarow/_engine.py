@@ -9,12 +9,16 @@ from typing import TYPE_CHECKING, Literal
 from . import _arguments as arguments
 from . import _native
 from ._arguments import CellLike, Limits, Options, Path
+from ._book import Book
 from ._errors import error
 from ._results import (
     Analysis,
+    BookGame,
     Cell,
+    Defence,
     Evaluation,
     Info,
+    Knowledge,
     Plain,
     Play,
     Review,
@@ -43,6 +47,7 @@ class Engine(GameTree):
         super().__init__()
         self._tree.keep_branches(False)
         self._searcher = _native.Searcher()
+        self._book: Book | None = None
         self.set(**options)
 
     def _begin(self) -> None:
@@ -81,8 +86,23 @@ class Engine(GameTree):
                 self._searcher.load_weights("<bytes>", contents)
             case "weights", str() | os.PathLike() as path:
                 self._searcher.load_weights(path, None)
+            case "book", None | "off":
+                self._use(None)
+            case "book", str() | os.PathLike() as path if path != "on":
+                self._use(Book(path))
+            case "remember", True | False | "on" | "off":
+                self._searcher.set_remember(value in (True, "on"))
             case _:
                 raise error("bad-option", f"{name} cannot be {value!r}")
+
+    def _use(self, book: Book | None) -> None:
+        self._searcher.set_book(book._book if book else None)
+        self._book = book
+
+    def _open_book(self) -> Book:
+        if not self._book:
+            raise error("bad-option", "no book is open; use set(book=path)")
+        return self._book
 
     def options(self) -> dict[str, int | str]:
         level, seed, threads, megabytes, variety = self._searcher.options()
@@ -94,6 +114,8 @@ class Engine(GameTree):
             "hash": megabytes,
             "variety": variety,
             "branches": "on" if self._tree.keeps_branches() else "off",
+            "book": self._book.path if self._book else "off",
+            "remember": "on" if self._searcher.remembers() else "off",
         }
 
     def go(
@@ -137,6 +159,9 @@ class Engine(GameTree):
         asked = arguments.asked(limits, multipv, only, except_)
         return Analysis(Info.of(self._searcher.analyze(self._tree, asked, report)).pv[0], lines)
 
+    def defend(self, **limits: Unpack[Limits]) -> Defence:
+        return Defence.of(self._searcher.defend(self._tree, arguments.asked(limits)))
+
     def solve(
         self,
         scope: Literal["fours", "threats"] | None = None,
@@ -155,6 +180,26 @@ class Engine(GameTree):
     def review(self, *, from_: int | None = None, **limits: Unpack[Limits]) -> Review:
         first = arguments.optional("from_", from_, 1, MAX_COUNT) or 1
         return Review.of(self._searcher.review(self._tree, arguments.asked(limits), first))
+
+    def book(self) -> Knowledge:
+        return self._open_book().lookup(self)
+
+    def book_games(self) -> list[BookGame]:
+        return self._open_book().games(self)
+
+    def book_load(self, id: int) -> None:
+        tree = self._open_book().game(id)._tree
+        tree.keep_branches(self._tree.keeps_branches())
+        self._tree = tree
+        self._begin()
+
+    def book_forget(self, *, all: bool = False) -> None:
+        self._open_book().forget(self, all=all)
+
+    def _set_comment(self, text: str) -> None:
+        if self._book and self._searcher.remembers():
+            self._book._book.edit_comment(self._tree, text)
+        super()._set_comment(text)
 
     def perft(self, depth: int) -> int | None:
         """`None` if it was stopped."""

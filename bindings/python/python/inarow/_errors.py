@@ -26,7 +26,7 @@ class RulesError(Error, ValueError):
 
 
 class OptionError(Error, ValueError):
-    """`bad-option`: there is no such option, value or encoding."""
+    """`bad-option`: there is no such option, value or encoding, or no book is open."""
 
 
 class PositionError(Error, ValueError):

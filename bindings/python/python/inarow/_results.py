@@ -102,6 +102,18 @@ class Analysis:
 
 
 @dataclass(frozen=True)
+class Defence:
+    holds: dict[Cell, Score]
+    """The moves that are not proven to lose, the best first."""
+    loses: list[Cell]
+
+    @classmethod
+    def of(cls, defence: Plain) -> Defence:
+        holds, loses = defence
+        return cls({Cell(*pair): Score(*score) for pair, score in holds}, cells(loses))
+
+
+@dataclass(frozen=True)
 class Solution:
     value: Value
     reason: Literal["exhausted", "limit", "memory"] | None
@@ -239,3 +251,69 @@ class Threat:
     kind: Literal["five", "open-four", "double", "four", "three", "fours"]
     cells: list[Cell | None]
     """`None` is a pass, within a win by fours."""
+
+
+@dataclass(frozen=True)
+class KnownMove:
+    """All is for the side that plays it."""
+
+    cell: Cell
+    score: Score | None
+    nodes: int | None
+    """Those behind an estimate. A score without any is a proof."""
+    claimed: Literal["win", "loss", "draw"] | Score | None
+    games: int
+    wins: int
+    draws: int
+    losses: int
+
+    @classmethod
+    def of(cls, move: Plain) -> KnownMove:
+        cell, score, nodes, claim, games, results = move
+        claimed = claim and (Score(*claim) if claim[0] == "cp" else claim[0])
+        return cls(Cell(*cell), score and Score(*score), nodes, claimed, games, *results)
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What a book knows of a position."""
+
+    moves: list[KnownMove]
+    comment: str
+    labels: dict[Cell, str]
+
+    @classmethod
+    def of(cls, knowledge: Plain) -> Knowledge:
+        known, comment, labels = knowledge
+        by_cell = {Cell(*pair): text for pair, text in labels}
+        return cls([KnownMove.of(move) for move in known], comment, by_cell)
+
+
+@dataclass(frozen=True)
+class BookGame:
+    id: int
+    black: str | None
+    white: str | None
+    event: str | None
+    date: str | None
+    result: Result | None
+
+
+@dataclass(frozen=True)
+class Added:
+    games: int
+    duplicates: int
+    positions: int
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class BookTotals:
+    game: str
+    """As `newgame` takes it."""
+    positions: int
+    proofs: int
+    estimates: int
+    claims: int
+    comments: int
+    games: int

@@ -133,8 +133,11 @@ class GameTree:
     def comment(self, text: str | None = None) -> str:
         """Sets the position's comment if there is a `text`, and returns it."""
         if text is not None:
-            self._tree.set_comment(text.replace("\r\n", "\n").replace("\r", "\n"))
+            self._set_comment(text.replace("\r\n", "\n").replace("\r", "\n"))
         return self._tree.comment()
+
+    def _set_comment(self, text: str) -> None:
+        self._tree.set_comment(text)
 
     def set_names(self, black: str | None, white: str | None) -> None:
         self._tree.set_names([black, white])
