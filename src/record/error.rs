@@ -43,7 +43,9 @@ pub enum RecordErrorKind {
     #[error("the file is empty")]
     Empty,
     /// The bytes are not text.
-    #[error("the file holds NUL bytes: it is not text, or is UTF-16 without its mark")]
+    #[error(
+        "this is not a game record: it holds NUL bytes, as a picture does, or UTF-16 without its mark"
+    )]
     NotText,
     /// The file is of a format that is known, but not read.
     #[error("this is {name}, which inarow does not read")]

@@ -234,11 +234,16 @@ impl Source {
 
 /// `text` is decoded from `bytes`.
 fn kind_of<'a>(text: &'a str, bytes: &[u8], fallback: Fallback) -> parsed::Result<'a, Kind> {
+    // Somewhere in a picture or an archive there are bytes that look like the start of any format.
+    let is_binary = text.find('\0').is_some_and(|nul| nul < 32 && !sgf::is_sgf(&text[..nul]));
     Ok(match text {
         "" => return Err(RecordErrorKind::Empty.into()),
         _ if match_results::is_results(text) => Kind::MatchResults(match_results::settings(text)?),
         _ if psq::is_psq(text) => Kind::Psq,
         _ if rif::is_rif(text) => Kind::Rif(rif::Tables::default()),
+        _ if is_binary && !foreign::is_binary(bytes) => {
+            return Err(ParseError::at(text, RecordErrorKind::NotText));
+        }
         // Any text may stand before an SGF game, so this comes before the formats without a mark.
         _ if sgf::is_sgf(text)
             && !foreign::is_binary(bytes)

@@ -109,6 +109,7 @@ fn a_bad_file_is_named_with_its_line_and_cause_and_changes_nothing() {
         ("1. a1 a2 2. b1 b2 3. c1\nc2 4. c3", 2, "over"),
         ("a1\nhello", 2, "'hello'"),
         ("a\x001\0", 1, "NUL"),
+        ("GIF89a\x10\0(;B[\x01", 1, "not a game record"),
         (&nested, 1, "2000 deep"),
     ] {
         folder.write("My Game", text);
