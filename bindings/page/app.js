@@ -1,112 +1,267 @@
-// The page as a whole: one change at a time, then the position, then the open tab's search.
+// The page's state. Changes are made one at a time; after each the page is drawn, the game is kept, and the searches follow.
 
-import { AnalysisTab } from "./analysis.js";
-import { drawBoard } from "./board.js";
-import { Client } from "./client.js";
-import { byId, field } from "./dom.js";
-import { bindFiles } from "./files.js";
-import { capitalised, keyOf, readPosition, withNames } from "./game.js";
-import { Keeper, keepSettings, kept } from "./keeper.js";
-import { followLink, isLink } from "./link.js";
-import { MoveList } from "./moves.js";
-import { bindNewGame } from "./new-game.js";
-import { PlayTab } from "./play.js";
-import { Pointer } from "./pointer.js";
-import { ReviewTab } from "./review.js";
-import { positionLayers } from "./scene.js";
-import { SolveTab } from "./solve.js";
-import { TabList } from "./tabs.js";
-import { Turn } from "./turn.js";
+import { Game } from "./model/game.js";
+import { isBlank, newId } from "./model/kept.js";
+import { startOf } from "./model/position.js";
+import { Searcher } from "./model/searcher.js";
+import { settings } from "./model/settings.js";
+import { hold, keep, readFile, readGame } from "./model/shelf.js";
+import { explain, sentence } from "./view/wording.js";
 
-/** @import { Frame } from "./cells.js" */
-/** @import { Connect } from "./client.js" */
-/** @import { Position } from "./game.js" */
+/** @import { Client, Reply } from "./client.js" */
+/** @import { Cell, Frame, Move } from "./model/cells.js" */
+/** @import { Kept } from "./model/kept.js" */
+/** @import { Line } from "./model/line.js" */
+/** @import { Task } from "./model/searcher.js" */
+/** @import { Layer } from "./view/board.js" */
+
+/**
+ * @typedef {object} Tab
+ * @property {string} id
+ * @property {string} name
+ * @property {(app: App) => unknown} view
+ * @property {(app: App) => Layer[]} layers
+ * @property {(app: App) => string[]} [questions] Commands that answer at once, whose replies it needs in `App.answers`.
+ * @property {(app: App) => Task | undefined} [task] What it wants searched now.
+ *
+ * @typedef {object} Tool It takes the board's clicks until it is put down.
+ * @property {string} status
+ * @property {() => unknown} view
+ * @property {(cell: Cell) => void} pick
+ * @property {() => string} [board] A diagram to show in place of the game.
+ *
+ * @typedef {object} Dialog
+ * @property {string} title
+ * @property {() => unknown} view
+ * @property {() => string} [action] The text of the button that submits it.
+ * @property {() => unknown} [submit]
+ * @property {() => unknown} [onClose]
+ *
+ * @typedef {Task & { status: string }} Job A long search, which goes on wherever the person does.
+ * @typedef {{ text: string, kind: "error" | "notice", remedy?: { text: string, run: () => unknown } }} Message
+ * @typedef {{ owner: string, moves: Move[], count: number }} Preview A line whose first moves are shown, but not played.
+ */
+
+/** How long a search's reports may wait before they are kept. */
+const KEEP_MILLISECONDS = 3000;
 
 export class App {
-  #queue = Promise.resolve();
-  #latestChange = 0;
+  /** @type {Message | undefined} */
+  message;
+  /** @type {Dialog | undefined} */
+  dialog;
+  /** @type {Tool | undefined} */
+  tool;
+  /** @type {Preview | undefined} */
+  preview;
+  /** The fifth moves picked so far. @type {Cell[]} */
+  offers = [];
+  /** The replies to the open tab's questions. @type {Record<string, Reply | undefined>} */
+  answers = {};
+  /** Why the browser does not keep the game, if it does not. */
+  storageFault = "";
+
+  #view;
+  /** @type {Promise<void>} */
+  #queue;
+  #waiting = 0;
+  /** That which the preview, the offers and the answers belong to. */
+  #place = "";
   #isDrawDue = false;
+  #isKeepDue = false;
+  #hasEnded = false;
+  /** @type {(() => void) | undefined} */
+  #letGo;
 
   /**
-   * @param {Client} client
-   * @param {Position} position
+   * @param {Game} game
+   * @param {() => Promise<Client>} connect Starts another engine.
+   * @param {Tab[]} tabs
+   * @param {(app: App) => void} view
    */
-  constructor(client, position) {
-    this.client = client;
-    this.position = position;
-    this.keeper = new Keeper(client);
-    this.turn = new Turn(this);
-    this.moves = new MoveList(this);
-    this.play = new PlayTab(this);
-    this.review = new ReviewTab(this);
-    const tabs = { play: this.play, analysis: new AnalysisTab(this), solve: new SolveTab(this), review: this.review };
-    this.tabs = new TabList(tabs, () => this.change());
-    this.pointer = new Pointer(this, (cell) => this.tabs.current.click(cell));
+  constructor(game, connect, tabs, view) {
+    this.game = game;
+    this.tabs = tabs;
+    this.#view = view;
+    /** @param {unknown} [failure] */
+    const onEnd = (failure) => (failure ? this.fail(failure) : this.change());
+    /** For what the position on the board needs now. @type {Searcher<Task>} */
+    this.searcher = new Searcher(connect, onEnd);
+    /** @type {Searcher<Job>} */
+    this.jobs = new Searcher(connect, onEnd);
+    this.#queue = hold(game.kept.id).then((letGo) => void (this.#letGo = letGo));
+  }
+
+  get position() {
+    return this.game.position;
+  }
+
+  get results() {
+    return this.game.kept.results;
+  }
+
+  get tab() {
+    return this.tabs.find(({ id }) => id === settings.tab) ?? this.tabs[0];
   }
 
   /** @returns {Frame} */
   get frame() {
-    return { ...this.position.game, countsFromBottom: field("chess").checked };
+    return { ...this.position.game, countsFromBottom: settings.chess };
   }
 
-  /**
-   * Stops any search, makes the edit in its turn, and shows the position. Unless another change is
-   * waiting by then, the open tab searches.
-   * @param {() => unknown} [edit]
-   */
+  /** Names the position on the board, in its game and by its line. */
+  get place() {
+    return [this.game.kept.id, ...this.position.played].join(";");
+  }
+
+  /** Where a task searches, if that is the position on the board. */
+  get here() {
+    return { start: startOf(this.position), line: this.position.played };
+  }
+
+  /** @param {() => unknown} [edit] It runs in its turn, and should read the position only then. */
   change(edit) {
-    const ticket = ++this.#latestChange;
-    const isLatest = () => ticket === this.#latestChange;
-    this.client.stop();
+    this.#waiting++;
     document.body.ariaBusy = "true";
     this.#queue = this.#queue.then(async () => {
-      await this.#attempt(async () => edit && (this.say(""), await edit()));
-      await this.#attempt(() => this.refresh());
-      if (!isLatest()) return;
+      await this.#attempt(() => edit?.());
+      await this.#attempt(() => this.#consult());
+      this.draw();
+      await this.#keep();
+      if (--this.#waiting > 0) return;
+      this.searcher.pursue(this.tabs.map((tab) => tab.task?.(this)).find(Boolean));
+      this.draw();
       document.body.ariaBusy = "false";
-      await this.#attempt(() => this.tabs.current.think(isLatest));
     });
   }
 
-  /** Reads the position, and drops whatever was found for another. */
-  async refresh() {
-    const position = await readPosition(this.client);
-    if (keyOf(position) !== keyOf(this.position)) [this.turn, ...this.tabs.all].forEach((part) => part.forget());
-    this.position = position;
-    kept.set("awaits-reply", `${this.play.awaitsReply}`);
-    const warning = await this.keeper.keep(position);
-    if (warning) this.say(warning, "notice");
-    this.moves.draw();
-    this.draw();
+  /** A change that the person has asked for, after which the last message is out of date. @param {() => unknown} edit */
+  act(edit) {
+    this.change(() => {
+      this.message = undefined;
+      return edit();
+    });
   }
 
-  /** Draws all but the moves, at once. */
-  draw() {
-    this.#isDrawDue = false;
-    // Typing is a change, which would cut the engine's move short.
-    field("comment").readOnly = this.play.isThinking;
-    this.turn.draw();
-    this.tabs.current.draw();
-    this.drawBoard();
+  /** @param {() => Line} line */
+  goTo(line) {
+    this.act(() => this.game.goTo(line()));
   }
 
-  drawBoard() {
-    const layers = [...positionLayers(this.position), ...this.turn.layers(), ...this.tabs.current.layers(), ...this.pointer.layers()];
-    drawBoard(byId("board"), this.frame, layers);
+  /** Whether a job is doing this for the position on the board. @param {string} command */
+  isRunning(command) {
+    return this.jobs.task?.command === command && `${this.jobs.task.line}` === `${this.position.played}`;
   }
 
-  /** For reports, which may come faster than frames. */
-  drawSoon() {
-    if (!this.#isDrawDue) requestAnimationFrame(() => this.#isDrawDue && this.draw());
-    this.#isDrawDue = true;
+  /** One runs at a time, and is stopped only if the person says so. @param {Omit<Job, "key" | "start">} job */
+  startJob(job) {
+    const task = { ...job, key: newId(), start: this.here.start };
+    const remedy = { text: "Stop it, and start this", run: () => this.jobs.pursue(task) };
+    if (this.jobs.task) this.message = { text: "Another search is still running.", kind: "notice", remedy };
+    else this.jobs.pursue(task);
   }
 
   /**
-   * @param {string} text
-   * @param {"error" | "notice"} kind
+   * Puts another game on the board. The one before stays on the shelf.
+   * @param {Kept} kept
+   * @param {Uint8Array} [bytes] Those of its file.
    */
-  say(text, kind = "error") {
-    Object.assign(byId("message"), { textContent: capitalised(text), className: kind });
+  async begin(kept, bytes) {
+    const before = this.game;
+    const notes = (await this.#replaceGame(kept, bytes, await hold(kept.id))).map(sentence);
+    const remedy = { text: "Undo", run: () => this.resume(before.kept, before.bytes) };
+    if (!isBlank(before.kept)) this.message = { text: [...notes, "The game before is kept under Open."].join(" "), kind: "notice", remedy };
+    else if (notes.length > 0) this.say(notes.join(" "));
+  }
+
+  /**
+   * Goes back to an earlier game, or to a copy of it if another tab holds it.
+   * @param {Kept} kept
+   * @param {Uint8Array} [bytes]
+   */
+  async resume(kept, bytes) {
+    const letGo = await hold(kept.id);
+    // Another tab may have gone on with it. Without storage, the game in hand is all there is.
+    const shelved = await readGame(kept.id).catch(() => undefined);
+    const latest = { ...(shelved && shelved.time > kept.time ? shelved : kept), id: letGo ? kept.id : newId() };
+    await this.#replaceGame(latest, bytes ?? (await readFile(kept)), letGo ?? (await hold(latest.id)));
+    if (!letGo && shelved) this.say("This is a copy, so that another tab can go on with the game.");
+  }
+
+  /** @param {Dialog} [dialog] None closes the one that is open. */
+  showDialog(dialog) {
+    const before = this.dialog;
+    // Drawing none in between leaves nothing behind in the fields.
+    [this.dialog, this.message] = [undefined, undefined];
+    this.draw();
+    this.dialog = dialog;
+    this.change(before?.onClose);
+    this.draw();
+  }
+
+  /** @param {string} text */
+  say(text) {
+    this.message = { text, kind: "notice" };
+  }
+
+  /** @type {(error: unknown, remedy?: Message["remedy"]) => void} */
+  fail(error, remedy) {
+    this.message = { text: explain(error, this.frame), kind: "error", remedy };
+    this.draw();
+  }
+
+  /** The game's engine has gone for good, so another tab may go on with the game. */
+  end() {
+    this.change(async () => {
+      await this.#keep();
+      this.#hasEnded = true;
+      this.#letGo?.();
+    });
+  }
+
+  draw() {
+    this.#isDrawDue = false;
+    if (this.#place !== this.place) [this.#place, this.preview, this.offers, this.answers] = [this.place, undefined, [], {}];
+    this.#view(this);
+  }
+
+  /** For a search's reports, which may come faster than frames. */
+  report() {
+    if (!this.#isDrawDue) requestAnimationFrame(() => this.#isDrawDue && this.draw());
+    if (!this.#isKeepDue) setTimeout(() => this.#isKeepDue && this.#keep(), KEEP_MILLISECONDS);
+    this.#isDrawDue = this.#isKeepDue = true;
+  }
+
+  /**
+   * @param {Kept} kept
+   * @param {Uint8Array | undefined} bytes
+   * @param {(() => void) | undefined} letGo That of the new game.
+   */
+  async #replaceGame(kept, bytes, letGo) {
+    const { game, notes } = await Game.open(this.game.client, kept, bytes).catch(async (refusal) => {
+      letGo?.();
+      await this.game.restore();
+      throw refusal;
+    });
+    await this.jobs.stop();
+    if (!isBlank(this.game.kept)) await this.#keep();
+    this.#letGo?.();
+    [this.game, this.#letGo, this.tool] = [game, letGo, undefined];
+    this.showDialog();
+    return notes;
+  }
+
+  async #consult() {
+    const questions = this.tab.questions?.(this) ?? [];
+    const replies = await this.game.client.askAll(questions);
+    if (this.#place !== this.place) this.draw();
+    this.answers = Object.fromEntries(questions.map((question, index) => [question, replies[index]]));
+  }
+
+  async #keep() {
+    if (this.#hasEnded) return;
+    [this.#isKeepDue, this.game.kept.time] = [false, Date.now()];
+    this.storageFault = await keep(this.game.kept, this.game.bytes).then(() => "", (error) => error?.name ?? "no cause given");
   }
 
   /** @param {() => unknown} work */
@@ -114,43 +269,7 @@ export class App {
     try {
       await work();
     } catch (error) {
-      this.say(withNames(error instanceof Error ? error.message : `${error}`, this.frame));
+      this.fail(error);
     }
   }
-}
-
-/** @param {Connect} connect */
-export async function run(connect) {
-  keepSettings();
-  const applyTheme = () => (document.documentElement.style.colorScheme = field("theme").value);
-  applyTheme();
-  const client = new Client();
-  /** @param {string} cause */
-  const fail = (cause) => (byId("message").textContent = cause);
-  try {
-    await client.open(connect, fail);
-    for (const command of ["set winrate on", "set seed random", "newgame gomoku"]) await client.ask(command);
-  } catch (error) {
-    return fail(`${error instanceof Error ? error.message : error}`);
-  }
-
-  const app = new App(client, await readPosition(client));
-  bindNewGame(app);
-  bindFiles(app);
-  byId("view").onclick = () => /** @type {HTMLDialogElement} */ (byId("view-dialog")).showModal();
-  byId("theme").addEventListener("change", applyTheme);
-  for (const id of ["numbers", "chess"]) byId(id).addEventListener("change", () => (app.moves.draw(), app.draw()));
-
-  const followAddress = () => {
-    const link = location.hash;
-    // The link has served, and a reload is to bring back the game as it then stands.
-    history.replaceState(null, "", location.pathname);
-    if (isLink(link)) app.change(() => followLink(app, link));
-  };
-  addEventListener("hashchange", followAddress);
-  app.change(async () => {
-    await app.keeper.restore();
-    app.play.awaitsReply = kept.get("awaits-reply") === "true";
-  });
-  followAddress();
 }

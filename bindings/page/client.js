@@ -16,6 +16,8 @@
 /** The engine's limits, past which a transport would rather hang up. */
 const MAX_FILE_BYTES = 64 << 20;
 const MAX_COMMAND_BYTES = 64 << 10;
+/** The server hangs up on a page that is 64 commands ahead. */
+const MAX_AHEAD = 32;
 const CLOSING_LINE = /^(ok$|error |\{"ok":)/;
 
 /** A command was refused, and has changed nothing. */
@@ -31,6 +33,9 @@ export class EngineError extends Error {
     this.code = code;
   }
 }
+
+/** Text as a command's arguments, a line each. @param {string} text */
+export const quoted = (text) => text.split(/\r\n|[\r\n]/).map((line) => `"${line.replaceAll('"', '""')}"`).join(" ");
 
 export class Client {
   #transport;
@@ -58,7 +63,7 @@ export class Client {
         onEnd(cause);
       },
     });
-    await this.ask("set format json");
+    await this.askAll(["set format json", "set winrate on"]);
   }
 
   /**
@@ -85,6 +90,18 @@ export class Client {
   }
 
   /**
+   * As `ask` for each. A few that follow a refused one may still be carried out.
+   * @param {string[]} commands
+   */
+  async askAll(commands) {
+    const replies = [];
+    for (let first = 0; first < commands.length; first += MAX_AHEAD) {
+      replies.push(...(await Promise.all(commands.slice(first, first + MAX_AHEAD).map((command) => this.ask(command)))));
+    }
+    return replies;
+  }
+
+  /**
    * As `ask`, for a command that `stop` ends.
    * @type {Client["ask"]}
    */
@@ -100,14 +117,15 @@ export class Client {
   }
 
   /**
-   * @param {Uint8Array} bytes
+   * @param {"load" | "games"} command
+   * @param {Uint8Array} bytes Those of the file that it reads.
    * @param {string} words Any that follow the file's name.
-   * @param {string} name Loads that wait at the same time need one each.
+   * @param {string} name Files that wait at the same time need one each.
    */
-  async load(bytes, words = "", name = "record") {
+  async askAbout(command, bytes, words, name) {
     if (bytes.length > MAX_FILE_BYTES) throw new EngineError("file", "the file is larger than 64 MB");
     this.#transport?.putFile(name, bytes);
-    return this.ask(`load ${name} ${words}`);
+    return this.ask(`${command} ${name} ${words}`);
   }
 
   /**

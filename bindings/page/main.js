@@ -1,10 +1,10 @@
 // The board under `inarow gui`: the page, with the engine behind a WebSocket.
 
-import { run } from "./app.js";
+import { start } from "./start.js";
 
 const ENDED = "The engine has gone. Start inarow gui again, and open the address that it prints.";
 
-run(({ onLine, onFile, onEnd }) => new Promise((resolve, reject) => {
+start(({ onLine, onFile, onEnd }) => new Promise((resolve, reject) => {
   const socket = new WebSocket(`ws://${location.host}${location.pathname}engine`);
   socket.binaryType = "arraybuffer";
   socket.onmessage = ({ data }) => (typeof data === "string" ? onLine(data) : onFile(new Uint8Array(data)));

@@ -42,7 +42,7 @@ function bundle() {
 
 function buildSite() {
   buildSync({ entryPoints: ["js/site.js"], outfile: "site/main.js", bundle: true });
-  for (const name of readdirSync("../page").filter((name) => /\.(css|svg)$/.test(name))) {
+  for (const name of readdirSync("../page", { encoding: "utf8", recursive: true }).filter((name) => /\.(css|svg|LICENSE)$/.test(name))) {
     cpSync(join("../page", name), join("site", name));
   }
   // A page that is opened as a file may not load modules.

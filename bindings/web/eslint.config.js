@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["**/dist/", "**/site/", "**/generated/"] },
+  { ignores: ["**/dist/", "**/site/", "**/generated/", "**/vendor/"] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
 ];

@@ -107,7 +107,7 @@ fn each_file_is_reviewed_even_if_another_is_bad() {
     assert!(lines[4].starts_with("move 2 1,0 score loss ") && lines[4].ends_with("1,1 threw-draw"));
     assert!(lines[9].contains("no rule") && lines[10].contains("more games"));
     assert!(lines[11].starts_with("inarow: absent: "));
-    assert_eq!((status, folder.read("page.html").matches("</script>").count()), (1, 2));
+    assert_eq!((status, folder.read("page.html").matches("</script>").count()), (1, 3));
 }
 
 #[test]

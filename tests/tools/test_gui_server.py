@@ -41,7 +41,8 @@ def test_each_start_has_its_own_token_and_listens_on_loopback_alone(gui):
 
 def test_only_the_pages_files_are_served_and_only_to_the_page(gui):
     address, path = gui[0], urlsplit(gui[0]).path
-    assert {status(address, path + file.name) for file in PAGE.iterdir()} == {200}
+    files = [file for file in PAGE.rglob("*.*") if not file.name.endswith(".d.ts")]
+    assert {status(address, f"{path}{file.relative_to(PAGE)}") for file in files} == {200}
     assert {status(address, path + name) for name in ["../Cargo.toml", "%2e%2e%2fCargo.toml"]} == {
         404
     }

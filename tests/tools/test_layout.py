@@ -90,3 +90,17 @@ def test_only_the_platform_and_the_tools_use_what_a_browser_lacks():
     for module, text in our_modules().items():
         if module[:1] not in [("platform",), ("tools",), ("cli",)]:
             assert not lacking.search(text), module
+
+
+def test_each_part_of_the_page_imports_only_from_those_above_it():
+    page = SOURCE.parent / "bindings" / "page"
+    table = (SOURCE.parent / "docs" / "board.md").read_text().split("| Place |")[1].split("\n\n")[0]
+    order = re.findall(r"`(\w+(?:\.js|(?=/)))/?`", table)
+    graph = {}
+    for file in page.rglob("*.js"):
+        names = re.findall(r'^import .*"(.*)";$', file.read_text(), re.MULTILINE)
+        graph[file] = {(file.parent / name).resolve() for name in names}
+        ranks = [order.index(it.relative_to(page).parts[0]) for it in [file, *graph[file]]]
+        assert ranks[0] == max(ranks), file
+    assert page / "client.js" in graph[page / "start.js"]
+    graphlib.TopologicalSorter(graph).prepare()

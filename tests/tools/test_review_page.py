@@ -24,11 +24,11 @@ def url(tmp_path_factory):
 
 
 @pytest.fixture
-def find(browser, url):
-    browser.get(url)
-    yield lambda selector: browser.find_elements("css selector", selector)
+def find(chromium, url):
+    chromium.get(url)
+    yield lambda selector: chromium.find_elements("css selector", selector)
     # A script's error would be logged, and so would any attempt to load something.
-    assert browser.get_log("browser") == []
+    assert chromium.get_log("browser") == []
 
 
 def test_names_stay_text(find):
@@ -38,13 +38,13 @@ def test_names_stay_text(find):
     assert not find("img")
 
 
-def test_buttons_and_keys_step_through_the_game(browser, find):
+def test_buttons_and_keys_step_through_the_game(chromium, find):
     assert len(find("#board .won")) == 3
     for button, stones in [("previous", 5), ("first", 0), ("next", 1), ("last", 6)]:
         find(f"#{button}")[0].click()
         assert len(find("#board .stone")) == stones
     for key, stones in [(Keys.HOME, 0), (Keys.LEFT, 0), (Keys.RIGHT, 1), ("m", 2), (Keys.END, 6)]:
-        ActionChains(browser).send_keys(key).perform()
+        ActionChains(chromium).send_keys(key).perform()
         assert len(find("#board .stone")) == stones
 
 
@@ -56,14 +56,14 @@ def test_a_mistake_is_marked_with_the_better_move(find):
     assert [find("#board .better")[0].get_attribute(axis) for axis in ("cx", "cy")] == ["1", "1"]
 
 
-def test_the_punishing_line_can_be_stepped_through(browser, find):
+def test_the_punishing_line_can_be_stepped_through(chromium, find):
     find("#moves tr")[1].click()
     assert "A blunder, from 50% to 0%" in find("#verdict")[0].text
     assert "2 blunders" in find("#summary div")[0].text
     find("#line button")[2].click()
     assert [len(find(f"#board .imagined.{color}")) for color in ("black", "white")] == [2, 1]
     for key, stones in [(Keys.UP, 2), (Keys.DOWN, 3), (Keys.RIGHT, 0)]:
-        ActionChains(browser).send_keys(key).perform()
+        ActionChains(chromium).send_keys(key).perform()
         assert len(find("#board .imagined")) == stones
 
 
@@ -73,6 +73,11 @@ def test_the_graph_shows_blacks_chances_and_takes_clicks(find):
     assert heights[2] > heights[0] == heights[3] > heights[6]
     find("#graph")[0].click()
     assert find("#step")[0].text == "3 / 6"
+
+
+def test_it_opens_in_firefox_too(firefox, url):
+    firefox.get(url)
+    assert len(firefox.find_elements("css selector", "#board .stone")) == 6
 
 
 def test_other_games_can_be_picked(find):

@@ -1,8 +1,8 @@
 // The engine as its users see it, whatever kind of worker it runs in.
 
-import { Client, EngineError } from "../../page/client.js";
+import { Client, EngineError, quoted } from "../../page/client.js";
 import { Styles, isStyle } from "./styles.js";
-import { cell, cells, named, quoted, word } from "./words.js";
+import { cell, cells, named, word } from "./words.js";
 
 /** @import * as T from "./types.js" */
 
@@ -225,7 +225,7 @@ export class Engine {
     const bytes = typeof record === "string" ? new TextEncoder().encode(record) : record;
     if (!(bytes instanceof Uint8Array)) throw new EngineError("file", "a record is a string or a Uint8Array");
     const words = `${rule ? word(rule) : ""} ${named(options)}`;
-    return this.#typedClient().load(bytes, words, `record-${++this.#loadCount}`);
+    return this.#typedClient().askAbout("load", bytes, words, `record-${++this.#loadCount}`);
   }
 
   /**

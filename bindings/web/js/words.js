@@ -32,6 +32,3 @@ export function named(values) {
   const written = (value) => (value === true ? "" : Array.isArray(value) ? cells(value) : word(value));
   return given.map(([name, value]) => `${word(name)} ${written(value)}`).join(" ");
 }
-
-/** @param {string} text */
-export const quoted = (text) => text.split(/\r\n|[\r\n]/).map((line) => `"${line.replaceAll('"', '""')}"`).join(" ");

@@ -21,13 +21,13 @@ use crate::tools::output::{stdout, warn};
 
 /// A browser keeps a page's storage by port, so the same one finds the last game again.
 const USUAL_PORT: u16 = 7415;
-/// Each has an engine, with its hash table and its threads.
-const MAX_TABS: usize = 16;
+/// Enough for 16 tabs, each with an engine for its game and two that search.
+const MAX_ENGINES: usize = 48;
 
 struct Server {
     guard: Guard,
     new_engine: Box<dyn Fn() -> Result<Engine> + Send + Sync>,
-    tabs: Arc<Semaphore>,
+    engines: Arc<Semaphore>,
 }
 
 /// Runs until the process is ended.
@@ -52,13 +52,13 @@ pub fn serve(
         let server = Arc::new(Server {
             guard,
             new_engine: Box::new(new_engine),
-            tabs: Arc::new(Semaphore::new(MAX_TABS)),
+            engines: Arc::new(Semaphore::new(MAX_ENGINES)),
         });
         let routes = Router::new()
             .route("/{token}/", get(async || file("index.html")))
             .route("/{token}/engine", get(connect))
             .route(
-                "/{token}/{name}",
+                "/{token}/{*name}",
                 get(async |Path((_, name)): Path<(String, String)>| file(&name)),
             )
             .layer(middleware::from_fn_with_state(server.clone(), admit))
@@ -89,7 +89,8 @@ fn file(name: &str) -> Response {
 }
 
 async fn connect(State(server): State<Arc<Server>>, upgrade: WebSocketUpgrade) -> Response {
-    let (Ok(permit), Ok(engine)) = (server.tabs.clone().try_acquire_owned(), (server.new_engine)())
+    let (Ok(permit), Ok(engine)) =
+        (server.engines.clone().try_acquire_owned(), (server.new_engine)())
     else {
         return StatusCode::SERVICE_UNAVAILABLE.into_response();
     };

@@ -1,5 +1,8 @@
 //! The page: a fixed template, and the reports as JSON that its script shows.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use regex_lite::Regex;
 use serde_json::{Value, json};
 
 use super::report::Report;
@@ -8,13 +11,13 @@ use crate::game::{Cell, Color};
 use crate::review::{MoveReview, ScoredMove};
 use crate::search::Score;
 
-/// Each after those that it imports. All but the last are the board's own.
-const MODULES: [&str; 5] = [
-    include_str!("../../../bindings/page/dom.js"),
-    include_str!("../../../bindings/page/cells.js"),
-    include_str!("../../../bindings/page/board.js"),
-    include_str!("../../../bindings/page/graph.js"),
-    include_str!("page.js"),
+/// The board's own modules that the page's script needs, by their file names.
+const MODULES: [(&str, &str); 5] = [
+    ("board.js", include_str!("../../../bindings/page/view/board.js")),
+    ("cells.js", include_str!("../../../bindings/page/model/cells.js")),
+    ("controls.js", include_str!("../../../bindings/page/view/controls.js")),
+    ("graph.js", include_str!("../../../bindings/page/view/graph.js")),
+    ("lit-html.js", include_str!("../../../bindings/page/vendor/lit-html.js")),
 ];
 const STYLES: [&str; 3] = [
     include_str!("../../../bindings/page/theme.css"),
@@ -23,19 +26,24 @@ const STYLES: [&str; 3] = [
 ];
 
 pub fn page(reports: &[Report], coords: Coords) -> String {
-    // The modules are joined into one, which needs no imports.
-    let script = MODULES
-        .iter()
-        .flat_map(|module| module.split_inclusive('\n'))
-        .filter(|line| !line.starts_with("import "));
+    let imports = Value::from_iter(MODULES.map(|(name, text)| {
+        (name, format!("data:text/javascript;base64,{}", STANDARD.encode(without_folders(text))))
+    }));
     // Without a `<`, no name can end the element that holds the data.
     let data = Value::from_iter(reports.iter().map(|report| game(report, coords)))
         .to_string()
         .replace('<', "\\u003c");
     include_str!("page.html")
         .replace("/*STYLE*/", &STYLES.concat())
-        .replace("/*SCRIPT*/", &String::from_iter(script))
+        .replace("/*IMPORTS*/", &json!({ "imports": imports }).to_string())
+        .replace("/*SCRIPT*/", &without_folders(include_str!("page.js")))
         .replace("/*DATA*/", &data)
+}
+
+/// The module, with each import by its file name alone, which the page's import map resolves.
+fn without_folders(module: &str) -> String {
+    let path = Regex::new(r#"from "[\w./]*/"#).expect("it is a valid pattern");
+    path.replace_all(module, r#"from ""#).into_owned()
 }
 
 fn game(report: &Report, coords: Coords) -> Value {

@@ -1,0 +1,38 @@
+// The game tree, as far as the engine lists it: all of a small one, and a large one around the current line.
+
+/** @import { Line } from "./line.js" */
+
+/**
+ * @typedef {{ depth: number, action?: string, comment?: true, more?: true }} Entry One of the reply to `tree`.
+ * @typedef {Entry & { action: string, parent?: Node, children: Node[] }} Node
+ */
+
+/** Returns the root. @type {(entries: Entry[]) => Node} */
+export function buildTree(entries) {
+  /** The latest node of each depth. @type {Node[]} */
+  const latest = [];
+  for (const entry of entries) {
+    const parent = latest[entry.depth - 1];
+    latest[entry.depth] = { action: "", ...entry, parent, children: [] };
+    parent?.children.push(latest[entry.depth]);
+  }
+  return latest[0];
+}
+
+/** The nodes of a line's actions, as far as the tree has them. @type {(root: Node, line: Line) => Node[]} */
+export function nodesAlong(root, line) {
+  /** @type {Node[]} */
+  const nodes = [];
+  for (const action of line) {
+    const next = (nodes.at(-1) ?? root).children.find((child) => child.action === action);
+    if (!next) break;
+    nodes.push(next);
+  }
+  return nodes;
+}
+
+/** @type {(node: Node) => Line} */
+export const lineTo = ({ parent, action }) => (parent ? [...lineTo(parent), action] : []);
+
+/** Whether it lies on the first branch of each fork. @type {(node: Node) => boolean} */
+export const isMain = (node) => !node.parent || (node.parent.children[0] === node && isMain(node.parent));

@@ -1,0 +1,56 @@
+// The games in the browser's storage. A tab writes only the game that it holds, and no two tabs hold one game.
+
+import { createStore, del, get, promisifyRequest, set, values } from "../vendor/idb-keyval.js";
+import { isBlank } from "./kept.js";
+
+/** @import { Kept } from "./kept.js" */
+
+const games = createStore("inarow-games", "games");
+const files = createStore("inarow-files", "files");
+/** Holds the id of this tab's game, or all of a blank game, which is not worth listing. */
+const SESSION_KEY = "inarow/2/game";
+/** After a reload, the page before may hold its game for a moment longer. */
+const LOCK_MILLISECONDS = 400;
+
+/** The latest first. @returns {Promise<Kept[]>} */
+export const listGames = async () => (await values(games)).sort((one, other) => other.time - one.time);
+
+/** @type {(id: string) => Promise<Kept | undefined>} */
+export const readGame = (id) => get(id, games);
+
+/** @type {(kept: Kept) => Promise<Uint8Array | undefined>} */
+export const readFile = async ({ file }) => file && get(file.key, files);
+
+/** The game that this tab had before a reload. @returns {Promise<Kept | undefined>} */
+export async function ownGame() {
+  const own = JSON.parse(sessionStorage.getItem(SESSION_KEY) ?? "null");
+  return typeof own === "string" ? readGame(own) : (own ?? undefined);
+}
+
+/** @type {(kept: Kept, bytes: Uint8Array | undefined) => Promise<void>} */
+export async function keep(kept, bytes) {
+  const key = kept.file?.key;
+  if (key && !(await files("readonly", (store) => promisifyRequest(store.count(key))))) await set(key, bytes, files);
+  if (!isBlank(kept)) await set(kept.id, kept, games);
+  sessionStorage.setItem(SESSION_KEY, JSON.stringify(isBlank(kept) ? kept : kept.id));
+}
+
+/** @param {Kept} kept */
+export async function forget({ id, file }) {
+  await del(id, games);
+  if (file && !(await listGames()).some((other) => other.file?.key === file.key)) await del(file.key, files);
+}
+
+/**
+ * Returns the function that lets go of the game, unless another tab holds it.
+ * @param {string} id
+ * @returns {Promise<(() => void) | undefined>}
+ */
+export async function hold(id) {
+  // A page that comes over plain HTTP from another machine has no locks, and knows only which game is its own.
+  if (!navigator.locks) return sessionStorage.getItem(SESSION_KEY) === JSON.stringify(id) ? () => {} : undefined;
+  return new Promise((resolve) => {
+    const whileHeld = () => new Promise((release) => resolve(() => release(undefined)));
+    navigator.locks.request(`inarow/${id}`, { signal: AbortSignal.timeout(LOCK_MILLISECONDS) }, whileHeld).catch(() => resolve(undefined));
+  });
+}

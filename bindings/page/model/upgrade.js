@@ -1,0 +1,17 @@
+// Format 1 kept one game in `localStorage`: as SGF or, if that was too large, as a link to its current line.
+
+import { keyOfFile, newKept } from "./kept.js";
+import { commandsOf } from "./link.js";
+import { settings, stored } from "./settings.js";
+import { keep } from "./shelf.js";
+
+/** Moves that game to the shelf, where it becomes this tab's. */
+export async function upgrade() {
+  const game = stored.get("game");
+  if (!game) return;
+  const bytes = new TextEncoder().encode(game);
+  const file = { key: keyOfFile(bytes), name: "", words: "", countsFromBottom: false };
+  const kept = game.startsWith("#") ? newKept(commandsOf(game)) : newKept(["newgame gomoku"], { file });
+  await keep({ ...kept, players: { seat: settings.seat, level: settings.level } }, bytes);
+  for (const key of ["game", "awaits-reply"]) stored.set(key, null);
+}

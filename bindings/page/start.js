@@ -1,0 +1,82 @@
+// Starting the page, on engines of either kind.
+
+import { App } from "./app.js";
+import { Client } from "./client.js";
+import { newGame } from "./dialogs/new-game.js";
+import { openLink, takePastesAndDrops } from "./dialogs/sources.js";
+import { drawPage } from "./layout.js";
+import { Game } from "./model/game.js";
+import { isLink } from "./model/link.js";
+import { settings } from "./model/settings.js";
+import { hold, listGames, ownGame } from "./model/shelf.js";
+import { upgrade } from "./model/upgrade.js";
+import { takeKeys } from "./panels/keys.js";
+import { analysisTab } from "./tabs/analysis.js";
+import { bookTab } from "./tabs/book.js";
+import { playTab } from "./tabs/play.js";
+import { reviewTab } from "./tabs/review.js";
+import { solveTab } from "./tabs/solve.js";
+
+/** @import { Connect } from "./client.js" */
+
+/** @param {Connect} connect */
+export async function start(connect) {
+  /** @type {App | undefined} */
+  let app;
+  /** @param {unknown} cause */
+  const fail = (cause) => (app ? app.fail(cause) : document.body.replaceChildren(cause instanceof Error ? cause.message : `${cause}`));
+  const newClient = async () => {
+    const client = new Client();
+    await client.open(connect, (cause) => {
+      fail(cause);
+      if (client === app?.game.client) app.end();
+    });
+    await client.ask("newgame gomoku");
+    return client;
+  };
+  try {
+    const client = await newClient();
+    const { game } = await Game.open(client, newGame("gomoku", { seat: settings.seat, level: settings.level }));
+    const hasBook = (await client.ask("options")).option.book !== "off";
+    document.body.replaceChildren();
+    app = new App(game, newClient, [playTab, analysisTab, solveTab, reviewTab, ...(hasBook ? [bookTab] : [])], drawPage);
+    listen(app);
+  } catch (error) {
+    fail(error);
+  }
+}
+
+/** @param {App} app */
+function listen(app) {
+  const followAddress = () => {
+    const link = location.hash;
+    // The link has served, and a reload is to bring back the game as it then stands.
+    history.replaceState(null, "", location.pathname);
+    if (isLink(link)) app.act(() => openLink(app, link));
+  };
+  const hasLink = isLink(location.hash);
+  app.change(async () => {
+    // The status says so if there is no storage.
+    const kept = await lastGame(hasLink).catch(() => undefined);
+    if (kept) await app.resume(kept);
+  });
+  followAddress();
+  addEventListener("hashchange", followAddress);
+  addEventListener("beforeunload", (event) => app.storageFault && app.game.kept.edits.length > 0 && event.preventDefault());
+  takeKeys(app);
+  takePastesAndDrops(app);
+}
+
+/**
+ * This tab's own game or else, in a new tab, the latest one, unless another tab holds that.
+ * @param {boolean} hasLink
+ */
+async function lastGame(hasLink) {
+  await upgrade();
+  const own = await ownGame();
+  if (own || hasLink) return own;
+  const [latest] = await listGames();
+  const letGo = latest && (await hold(latest.id));
+  letGo?.();
+  return letGo && latest;
+}
