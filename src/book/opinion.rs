@@ -36,6 +36,8 @@ pub struct Opinion {
 impl Opinion {
     /// That of a position of which nothing is said.
     pub const UNDECIDED: Self = Self { tag: -1, value: 0, depth: 0, bound: 0 };
+    /// The bound of an exact value.
+    pub const EXACT: u8 = 3;
     /// The file keeps a depth in 14 bits, with a sign.
     pub const MAX_DEPTH: i16 = i16::MAX / 4;
 
@@ -50,7 +52,12 @@ impl Opinion {
                 (-1, centipawns.clamp(-MAX_ESTIMATE, MAX_ESTIMATE), depth)
             }
         };
-        Self { tag, value: value as i16, depth: depth.min(Self::MAX_DEPTH as u32) as i16, bound: 3 }
+        Self {
+            tag,
+            value: value as i16,
+            depth: depth.min(Self::MAX_DEPTH as u32) as i16,
+            bound: Self::EXACT,
+        }
     }
 
     /// What it says of the move that led to its position.
@@ -61,7 +68,8 @@ impl Opinion {
             (b'd', _) => Claimed::Draw,
             (_, value) if value > MAX_ESTIMATE => Claimed::Win,
             (_, value) if value < -MAX_ESTIMATE => Claimed::Loss,
-            (_, 0) if self.bound == 0 => return None,
+            // A position with only a mark, or with nothing, has a value of 0 too.
+            (_, 0) if self.bound == 0 || self.tag > 0 => return None,
             (_, value) => Claimed::Cp(value),
         })
     }

@@ -146,9 +146,8 @@ impl Database {
     pub fn save(&mut self, outbox: &mut Outbox) -> Result<()> {
         match (&self.book, &mut self.original) {
             (Some(book), Some(original)) if !self.is_read_only => {
-                with_dialog("SAVE", &original.path().to_owned(), outbox, || {
-                    original.write_from(book)
-                })
+                let path = original.path().to_owned();
+                with_dialog("SAVE", &path, outbox, || original.write_from(book))
             }
             (Some(book), _) => with_dialog("SAVE", book.path(), outbox, || Ok(Vec::new())),
             (None, _) => Ok(()),
@@ -231,5 +230,6 @@ fn edit_opinion(book: &Book, game: &Game, [mask, tag, value, depth]: [i128; 4]) 
         opinion.tag = tag.map_or(opinion.tag, |tag| if tag == 0 { -1 } else { tag });
         opinion.value = value.unwrap_or(opinion.value);
         opinion.depth = depth.unwrap_or(opinion.depth);
+        opinion.bound = Opinion::EXACT;
     })?)
 }

@@ -50,9 +50,9 @@ pub fn text(known: &Knowledge) -> String {
 fn drawn(verdict: Opinion) -> String {
     let steps = verdict.plies().map(|plies| (plies + 1).min(MAX_STEPS).to_string());
     match (verdict.claimed(), char::from(verdict.tag as u8)) {
-        (Some(Claimed::Win), _) => format!("W{}", steps.as_deref().unwrap_or("*")),
-        (Some(Claimed::Loss), _) => format!("L{}", steps.as_deref().unwrap_or("*")),
-        (_, tag) if tag.is_ascii_graphic() => tag.to_ascii_uppercase().to_string(),
+        (Some(Claimed::Win), _) => format!("w{}", steps.as_deref().unwrap_or("*")),
+        (Some(Claimed::Loss), _) => format!("l{}", steps.as_deref().unwrap_or("*")),
+        (_, tag) if tag.is_ascii_graphic() => tag.to_string(),
         (Some(Claimed::Cp(centipawns)), _) => {
             format!("{:.0}%", (100.0 * Score::Cp(centipawns).winrate()).min(99.0))
         }
