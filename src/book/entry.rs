@@ -117,9 +117,9 @@ impl Entry {
 
 /// `text` is a list of parts, and `old` and `new` are runs of whole parts.
 fn edited(text: &str, old: &str, new: &str, separator: &str) -> String {
-    let parts = |text: &str| match text.replace("\r\n", "\n").trim() {
+    let parts = |text: &str| match text.trim() {
         "" => Vec::new(),
-        text => Vec::from_iter(text.split(separator).map(str::to_owned)),
+        text => Vec::from_iter(text.split(separator).map(|part| part.trim_end().to_owned())),
     };
     let find = |all: &[String], run: &[String]| {
         all.windows(run.len().max(1)).position(|window| window == run)

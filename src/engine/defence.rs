@@ -97,10 +97,12 @@ impl Engine {
             }
             for candidate in moves.iter_mut().filter(|it| !it.is_done) {
                 // Every move gets a first score, however early the stop.
-                if candidate.value.is_some() && observer.should_stop() {
-                    return Ok(());
-                }
-                let limits = Limits { nodes: Some(share), depth, ..Limits::default() };
+                let nodes = match (observer.should_stop(), candidate.value) {
+                    (false, _) => share,
+                    (true, None) => 1,
+                    (true, Some(_)) => return Ok(()),
+                };
+                let limits = Limits { nodes: Some(nodes), depth, ..Limits::default() };
                 let (value, nodes) = self.value_of(game, candidate.cell, &limits, observer)?;
                 let is_cut = observer.should_stop() && !value.is_proof();
                 candidate.value = candidate.value.filter(|_| is_cut).or(Some(value));

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use inarow::{
-    Book, BookValue, Cell, Color, Engine, FirstMoves, Game, Info, Knowledge, Limits, Outcome,
-    Position, Record, Rule, Rules, Score, Seed, Selection, SolveTask,
+    Action, Book, BookValue, Cell, Color, Engine, FirstMoves, Game, Info, Knowledge, Limits,
+    Outcome, Position, Record, Rule, Rules, Score, Seed, Selection, SolveTask,
 };
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -257,6 +257,24 @@ fn a_proven_win_is_played_at_once_and_a_proven_loss_never() {
     assert_eq!(BTreeSet::from_iter(reported), BTreeSet::from_iter(cells("a1 c1 a3 c3")));
     let lost = nodes(1).first_moves(FirstMoves::Only(cells("b1")));
     assert_eq!(analyst.choose(&root, lost).0.to_string(), "b1");
+}
+
+#[test]
+fn a_colour_is_chosen_by_what_the_book_has_proven() {
+    let (mut analyst, mut changed) = (Analyst::new(), 0);
+    for moves in ["b4 b2 a4", "d2 d4 c1", "a4 a3 c3", "d1 c2 d2", "b3 d4 a1", "d4 d2 b2"] {
+        let root = game("4 4 3 opening swap2", moves);
+        let choice = |analyst: &mut Analyst| {
+            analyst.engine.start_game(root.clone());
+            analyst.engine.decide(&nodes(1), &mut ()).unwrap()
+        };
+        let blind = choice(&mut analyst);
+        let solution = analyst.engine.solve(SolveTask::default().every_move(), &Limits::default());
+        let Ok(Outcome::Win(winner)) = solution.unwrap().value else { continue };
+        assert_eq!(choice(&mut analyst), Action::Choose(winner), "{moves}");
+        changed += usize::from(blind != Action::Choose(winner));
+    }
+    assert!(changed > 0);
 }
 
 #[test]
