@@ -27,9 +27,14 @@ CREATE TABLE positions (
     parent_release TEXT,
 
     -- Another program's opinion, as a Yixin database has it.
-    claim_tag INTEGER, claim_value INTEGER, claim_depth INTEGER, claim_bound INTEGER
+    claim_tag INTEGER, claim_value INTEGER, claim_depth INTEGER, claim_bound INTEGER,
+
+    -- The sum of (y * y + x * x) cubed over the stones of the side to move, where y = 2 * row + 1 - rows and
+    -- x = 2 * column + 1 - columns. All positions one move after another share it, so in the index they
+    -- lie together, and listing the known moves reads a page or two.
+    family INTEGER NOT NULL
 ) STRICT;
-CREATE INDEX positions_by_hash ON positions (hash);
+CREATE INDEX positions_by_hash ON positions (family, hash);
 
 CREATE TABLE games (
     id INTEGER PRIMARY KEY,

@@ -168,8 +168,8 @@ impl Store for Sqlite {
     }
 
     fn get(&self, key: &Key) -> Result<Option<Entry>> {
-        let (sql, stones) = ("SELECT * FROM positions WHERE hash = ?", key.bytes());
-        let found = self.rows(sql, [crc32fast::hash(&stones)], |row| {
+        let (sql, stones) = ("SELECT * FROM positions WHERE family = ? AND hash = ?", key.bytes());
+        let found = self.rows(sql, (family(key), crc32fast::hash(&stones)), |row| {
             (read_key(row)? == *key).then(|| read_entry(row, key.rules)).transpose()
         });
         Ok(found?.into_iter().flatten().next())
@@ -185,7 +185,7 @@ impl Store for Sqlite {
         let [value, searched, inherited] =
             [entry.value, search.map(|it| it.value), parent.map(|it| it.value)].map(value_columns);
         let sql = "REPLACE INTO positions VALUES
-            (?,?,?,?,?,?, ?,?,?,?, ?,?, ?,?,?,?, ?,?,?,?,?,?, ?,?,?,?,?, ?,?,?,?)";
+            (?,?,?,?,?,?, ?,?,?,?, ?,?, ?,?,?,?, ?,?,?,?,?,?, ?,?,?,?,?, ?,?,?,?, ?)";
         #[rustfmt::skip]
         let columns = params![
             id, crc32fast::hash(&stones), key.rules.arguments(), key.turn.to_string(), stones, is_imported,
@@ -196,6 +196,7 @@ impl Store for Sqlite {
             search.map(|it| &it.release), search.and_then(|it| it.best).map(|cell| cell.index() as u32),
             inherited.0, inherited.1, inherited.2, inherited.3, parent.map(|it| &it.release),
             opinion.map(|it| it.tag), opinion.map(|it| it.value), opinion.map(|it| it.depth), opinion.map(|it| it.bound),
+            family(key),
         ];
         self.execute(sql, columns).map(|_| self.connection.last_insert_rowid())
     }
@@ -260,6 +261,16 @@ impl Store for Sqlite {
     fn sgf(&self, game: i64) -> Result<Option<Vec<u8>>> {
         Ok(self.rows("SELECT sgf FROM games WHERE id = ?", [game], |row| row.get(0))?.pop())
     }
+}
+
+/// As the schema defines it. No mirror image changes a stone's distance from the centre.
+fn family(key: &Key) -> i64 {
+    let offset = |line: usize, count: usize| (2 * line + 1) as i64 - count as i64;
+    let unmoved = key.stones().filter(|&(_, color)| color == key.turn);
+    let square = |(cell, _): (Cell, _)| {
+        offset(cell.row(), key.rules.rows()).pow(2) + offset(cell.col(), key.rules.cols()).pow(2)
+    };
+    unmoved.map(square).map(|square| square.pow(3)).sum()
 }
 
 fn explain(error: Error, path: &Path) -> BookError {

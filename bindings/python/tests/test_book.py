@@ -65,8 +65,8 @@ def test_a_position_is_found_by_sql_as_the_schema_says(tmp_path):
         book.add_games(inarow.read(GAME))
     stones = bytes([0, 0, 128, 1])
     with closing(sqlite3.connect(book.path)) as database:
-        query = "SELECT rules, turn, black_wins FROM positions WHERE hash = ? AND stones = ?"
-        rows = database.execute(query, (zlib.crc32(stones), stones)).fetchall()
+        query = "SELECT rules, turn, black_wins FROM positions WHERE family = ? AND hash = ?"
+        rows = database.execute(query, ((2 * 2 + 2 * 2) ** 3, zlib.crc32(stones))).fetchall()
     assert rows == [("3 3 3 freestyle", "black", 1)]
 
 
