@@ -30,6 +30,8 @@ const THREATS = {
 let isPaused = false;
 /** The key of the last task that ran to its end. */
 let finished = "";
+/** How far the latest search has come, which may be less far than the lines that are kept. */
+let live = { place: "", depth: 0 };
 
 /** @param {App} app */
 const linesOf = ({ results, position }) => results.analyses[keyOf(position)]?.slice(0, Number(settings["line-count"])) ?? [];
@@ -44,7 +46,7 @@ export const analysisTab = {
   questions: (app) => (settings.threats && !isOver(app.position) ? ["threats"] : []),
 
   task(app) {
-    const { position, results } = app;
+    const { position, results, place } = app;
     if (app.tab !== analysisTab || isPaused || isOver(position)) return undefined;
     const count = Number(settings["line-count"]);
     /** @type {Info[]} */
@@ -55,10 +57,11 @@ export const analysisTab = {
       lines = lines.filter(({ pv }) => `${pv[0]}` !== `${info.pv[0]}`).toSpliced(info.multipv - 1, 0, info).slice(0, count);
       const known = results.analyses[keyOf(position)] ?? [];
       if (lines.length > known.length || lines[0].depth >= known[0].depth || proofName(lines[0].score)) results.analyses[keyOf(position)] = lines;
+      live = { place, depth: lines[0].depth };
       app.report();
     };
     const command = `analyze movetime ${MAX_TIME} multipv ${count}`;
-    const key = `${command} ${app.place}`;
+    const key = `${command} ${place}`;
     return key === finished ? undefined : { ...app.here, key, command, onInfo, onDone: (_, { wasStopped }) => wasStopped || (finished = key) };
   },
 
@@ -74,7 +77,9 @@ export const analysisTab = {
     const { position, frame } = app;
     const lines = linesOf(app);
     const rows = Array.from({ length: Number(settings["line-count"]) }, (_, index) => lineRow(app, lines[index], index));
-    const effort = lines[0] && `For ${position.turn}: depth ${lines[0].depth}, ${counted(lines[0].nodes, "position")}.`;
+    const isBehind = app.searcher.task && live.place === app.place && live.depth < lines[0]?.depth;
+    const again = isBehind ? ` A new search is at depth ${live.depth}.` : "";
+    const effort = lines[0] && `For ${position.turn}: depth ${lines[0].depth}, ${counted(lines[0].nodes, "position")}.${again}`;
     return html`
       ${balanceView(app, lines[0])}
       ${isOver(position) ? nothing : html`<div id="lines">${rows}</div>`}
