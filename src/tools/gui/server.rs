@@ -11,6 +11,7 @@ use axum::http::StatusCode;
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
@@ -63,6 +64,8 @@ pub fn serve(
             )
             .layer(middleware::from_fn_with_state(server.clone(), admit))
             .with_state(server);
+        // Otherwise the second of two replies waits some 40 ms for the first to be acknowledged.
+        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
         Ok(axum::serve(listener, routes).await?)
     })
 }
