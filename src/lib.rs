@@ -71,6 +71,11 @@ mod tools;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+#[allow(missing_debug_implementations)]
+pub mod training;
+
 pub use book::{
     Added, Book, BookError, BookErrorKind, BookGame, BookTotals, BookValue, Claimed, Knowledge,
     KnownMove, Tally,

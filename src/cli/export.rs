@@ -13,7 +13,7 @@ use crate::tools::output::stdout;
 
 #[derive(Args)]
 pub struct Export {
-    /// Files from `selfplay` or `learn`
+    /// Files from `selfplay`
     #[arg(required = true)]
     games: Vec<PathBuf>,
     /// The .npy or .jsonl file to write [default: JSON lines on stdout]

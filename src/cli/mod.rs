@@ -7,7 +7,6 @@ mod convert;
 mod export;
 mod format;
 mod gui;
-mod learn;
 mod matches;
 mod memory;
 mod openings;
@@ -17,7 +16,6 @@ mod review;
 mod selection;
 mod selfplay;
 mod serve;
-mod shape;
 mod solve;
 mod terminal;
 mod time;
@@ -88,10 +86,8 @@ enum Tool {
     Selfplay(selfplay::Selfplay),
     /// Write self-play games as a NumPy array or as JSON lines
     Export(export::Export),
-    /// Fit the evaluation's weights to self-play games
+    /// Fit the pattern tables to self-play games
     Train(train::Train),
-    /// Train ever stronger networks: self-play, training and a gating match, in a loop
-    Learn(learn::Learn),
 }
 
 /// How the program was started, and so how to start it again.
@@ -158,7 +154,6 @@ fn run(cli: Cli, launch: Launch) -> Result<ExitCode> {
         Some(Tool::Verify(verify)) => verify.run(),
         Some(Tool::Check(check)) => check.run(launch.program),
         Some(Tool::Train(train)) => train.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Learn(learn)) => learn.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Match(matches)) => matches.run().map(|()| ExitCode::SUCCESS),
         Some(Tool::Bench { kernels: times_kernels, weights }) => {
             let run = if times_kernels { kernels::run } else { bench::run };

@@ -1,6 +1,5 @@
 //! The flags of `selfplay`.
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -49,12 +48,7 @@ impl Selfplay {
                 seed: self.seed,
                 weights: self.weights.load()?,
             };
-            run.extend(
-                &file,
-                self.parallelism.shard,
-                self.parallelism.concurrency.into(),
-                HashSet::new(),
-            )?;
+            run.extend(&file, self.parallelism.shard, self.parallelism.concurrency.into())?;
             self.totals.push(file);
         }
         Ok(writeln!(stdout(), "{}", Totals::of(&self.totals)?)?)

@@ -10,7 +10,7 @@ use crate::platform::files;
 
 #[derive(Args)]
 pub struct WeightsFlag {
-    /// A network or tables from `inarow train`, in place of the built-in ones
+    /// A network from `inarow-training`, or tables from `inarow train`, in place of the built-in ones
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
 }

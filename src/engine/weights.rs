@@ -5,7 +5,7 @@ use crate::eval::WeightSource;
 use crate::eval::container::WeightsError;
 
 impl Engine {
-    /// Evaluates with the network or the tables in `file`, from `inarow train` or `inarow learn`.
+    /// Evaluates with the network or the tables in `file`, from `inarow-training` or `inarow train`.
     ///
     /// ```
     /// use inarow::{Engine, WeightsError};

@@ -5,7 +5,7 @@
 #[non_exhaustive]
 pub enum WeightsError {
     /// It is another kind of file.
-    #[error("this is not a weights file from `inarow train`")]
+    #[error("this is not a weights file")]
     Foreign,
     /// A later release wrote it, in this version of the format.
     #[error("the weights have format version {0}, which needs a newer inarow")]

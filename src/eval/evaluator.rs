@@ -116,9 +116,9 @@ impl<'a> Evaluator<'a> {
 mod tests {
     use super::*;
     use crate::eval::WeightSource;
-    use crate::eval::network::{NetworkFile, NetworkShape, head_for};
+    use crate::eval::network::{HEAD_COUNT, Parameters, head_for};
     use crate::game::{Color, Game, Rule, Rules, notation};
-    use crate::threat::ShapeTables;
+    use crate::threat::{LinePattern, ShapeTables};
 
     const MOVES: &str = "h8i9h9h10i8g8j7k6j8g11a1i7";
 
@@ -157,13 +157,12 @@ mod tests {
 
     #[test]
     fn a_network_corrects_its_own_tables_for_its_heads() {
-        let file = NetworkFile::decode(include_bytes!("../../tests/formats/network-1.bin"));
-        let plain = file.unwrap().parameters;
-        let shape = NetworkShape { table_corrections: true, ..plain.shape };
-        let mut corrected = plain.extended_to(shape).unwrap();
-        assert!(corrected.extended_to(plain.shape).is_none());
-        let heads = &mut corrected.numbers[shape.embeddings_len()..];
-        let corrections = shape.head_mut(heads, head_for(Rule::Renju, Color::White)).corrections;
+        let plain =
+            Parameters::decode(include_bytes!("../../tests/formats/network-1.bin")).unwrap();
+        let mut corrected = plain.clone();
+        let heads = &mut corrected.numbers[LinePattern::COUNT * plain.channels..];
+        let end = (head_for(Rule::Renju, Color::White) + 1) * heads.len() / HEAD_COUNT;
+        let corrections = &mut heads[end - features::FEATURE_COUNT..end];
         // Half a logit where there are no threats, and a doubling for each of a move's features.
         corrections[features::threats(0, 0)] = 400;
         corrections[features::VALUE_FEATURES..].fill(64);

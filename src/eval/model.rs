@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::container::WeightsError;
-use super::network::{self, Network, NetworkFile, Parameters};
+use super::network::{self, Network, Parameters};
 use super::tables::Tables;
 use crate::game::Rules;
 use crate::threat::ShapeTables;
@@ -12,7 +12,7 @@ use crate::threat::ShapeTables;
 pub const NETWORK_K: usize = 5;
 
 static BUILT_IN_NETWORK: LazyLock<Arc<Network>> =
-    LazyLock::new(|| Arc::new(Network::new(&NetworkFile::built_in().parameters)));
+    LazyLock::new(|| Arc::new(Network::new(&Parameters::built_in())));
 
 /// The weights for one rule and k.
 pub struct Weights {
@@ -42,7 +42,7 @@ impl WeightSource {
     /// Reads a file of either kind.
     pub fn decode(file: &[u8]) -> Result<Self, WeightsError> {
         Ok(if file.starts_with(network::MAGIC) {
-            Self::network(&NetworkFile::decode(file)?.parameters)
+            Self::network(&Parameters::decode(file)?)
         } else {
             Self::Tables(Tables::decode(file)?)
         })

@@ -1,5 +1,7 @@
 //! What the search keeps from move to move.
 
+use std::collections::HashSet;
+
 use super::events::{Info, Observer};
 use super::history::History;
 use super::pv::NodeLimit;
@@ -8,6 +10,7 @@ use super::score::Score;
 use super::threads::SharedSearch;
 use super::transposition::TranspositionTable;
 use super::worker::Worker;
+use crate::game::Cell;
 use crate::platform::Instant;
 use crate::platform::memory::OutOfMemory;
 use crate::platform::threads::{self, ThreadPool};
@@ -80,6 +83,14 @@ impl Searcher {
         Ok(search.search(self.helpers.as_ref(), observer, started))
     }
 
+    /// The moves to each position that searches have evaluated from `board` on, and that the
+    /// transposition table still holds.
+    pub fn evaluated_lines(&self, board: &mut Board) -> Vec<Vec<Cell>> {
+        let (mut lines, mut seen) = (Vec::new(), HashSet::new());
+        self.tt.iter().for_each(|tt| add_evaluated_lines(tt, board, &mut seen, &mut lines));
+        lines
+    }
+
     /// Extends the principal variation of a win that the last search has found to the winning stone.
     pub fn complete_pv(&mut self, request: Request, info: &mut Info) {
         if let (Score::Win(plies), Some(tt)) = (info.score, &self.tt) {
@@ -97,6 +108,33 @@ impl Searcher {
             worker.allows_pass = request.allows_pass;
             // Out of nodes, the line is still right as far as it goes.
             let _ = worker.complete_pv(&mut info.pv, plies);
+        }
+    }
+}
+
+fn add_evaluated_lines(
+    tt: &TranspositionTable,
+    board: &mut Board,
+    seen: &mut HashSet<u64>,
+    lines: &mut Vec<Vec<Cell>>,
+) {
+    let cells = match board.faces_four() {
+        true => board.blocks().into_iter().collect(),
+        false => board.nearby_cells::<2, 3>(),
+    };
+    for cell in cells.iter() {
+        let (key, is_four) = (board.key_after(cell), board.makes_four(cell, board.turn()));
+        let hit = tt.probe(key, 0);
+        // The table keeps no position that faces a four, so the walk looks past the block.
+        if (hit.is_some() || is_four && !board.faces_four()) && seen.insert(key) {
+            board.make(cell);
+            if hit.is_some() {
+                lines.push((0..board.ply()).filter_map(|ply| board.move_at(ply).cell()).collect());
+            }
+            if hit.is_none_or(|hit| hit.entry.is_some()) {
+                add_evaluated_lines(tt, board, seen, lines);
+            }
+            board.undo();
         }
     }
 }

@@ -2,10 +2,6 @@
 //! one line through a cell; a cell's four shapes combine into a [`ShapeCode`], which carries its
 //! [`Threat`]. All are derived from the rule's test of a win, so the layers above never mention k
 //! or the rule. A [`LinePattern`] is the line itself, and is the network's input feature.
-//!
-//! A [`Shape`] describes one line through a cell; the four shapes of a cell combine into a
-//! [`ShapeCode`], which carries its [`Threat`]. All of it is derived from the rule's test of a win, so
-//! the layers above never mention k or the rule. A [`LinePattern`] is the line itself, for the network.
 
 mod board;
 mod candidates;
@@ -28,7 +24,7 @@ mod zobrist;
 pub use board::Board;
 
 pub use line_pattern::LinePattern;
-pub use pattern_board::{PatternBoard, PatternChange};
+pub use pattern_board::{MAX_NEIGHBOURS, PatternBoard, PatternChange};
 pub use shape::Shape;
 pub use shape_code::{ShapeCode, Threat, all_shape_sets};
 pub use shape_tables::ShapeTables;

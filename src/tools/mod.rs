@@ -10,7 +10,6 @@ pub mod gui;
 pub mod jobs;
 mod journal;
 pub mod kernels;
-pub mod learn;
 pub mod matches;
 pub mod openings;
 pub mod output;

@@ -16,7 +16,6 @@ mod converting;
 mod forced_pass;
 mod game_tree;
 mod gomoku_proof;
-mod learning;
 mod library;
 mod matches;
 mod minimax;

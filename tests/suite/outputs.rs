@@ -8,9 +8,8 @@ use crate::program::Folder;
 
 /// Each kind of file that we write, and a command that writes it to the path `@`. The commands
 /// would run for hours, or fail for another reason, if they got past the check.
-const WRITERS: [(&str, &str); 6] = [
+const WRITERS: [(&str, &str); 5] = [
     ("tables", "train missing --out @"),
-    ("network", "train --network missing --out @"),
     ("proof", "solve gomoku --proof @"),
     ("checkpoint", "solve gomoku --checkpoint @"),
     ("page", "review sgf --depth 200 --html @"),
@@ -70,11 +69,11 @@ fn a_file_of_another_format_is_never_written_to() {
 #[test]
 fn an_output_is_no_input_and_no_other_output_by_any_name() {
     let folder = with_every_format();
-    fs::hard_link(folder.path().join("network"), folder.path().join("twin")).unwrap();
+    fs::hard_link(folder.path().join("games"), folder.path().join("twin")).unwrap();
     let before = contents(&folder);
     for (command, cause) in [
         ("train games --out ./games", "this is an input"),
-        ("train --network games --from network --out twin", "this is an input"),
+        ("train games --out twin", "this is an input"),
         ("review page --html ./page", "this is an input"),
         ("solve gomoku --proof ./x --checkpoint x", "need a file each"),
     ] {

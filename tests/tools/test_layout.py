@@ -79,7 +79,7 @@ def test_a_circle_through_a_re_export_is_found():
 
 def test_each_module_imports_only_from_those_above_it():
     modules = our_modules()
-    order = re.findall(r"^mod (\w+);", modules[()], re.MULTILINE)
+    order = re.findall(r"^(?:pub )?mod (\w+);", modules[()], re.MULTILINE)
     for module, used in import_graph(modules).items():
         for other in used:
             assert order.index(other[0]) <= order.index(module[0]), (module, other)

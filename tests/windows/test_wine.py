@@ -38,7 +38,6 @@ RANDOM = f'"{INAROW}" --level random'
 MATCH = ["match", RANDOM, RANDOM, "--game=9 9 5", "--nodes=50", "--concurrency=1", "--results"]
 SELFPLAY = ["selfplay", "--game=9 9 5", "--nodes=60", "--concurrency=1"]
 journals = pytest.mark.parametrize("tool", [MATCH, SELFPLAY], ids=["match", "selfplay"])
-LEARN = ["--game=11 11 5", "--games=240", "--nodes=60", "--gate-games=4", "--gate-nodes=60"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -145,7 +144,7 @@ def test_the_examples_in_the_manual_hold():
 
 
 def test_bench_searches_the_pinned_trees():
-    report = run("bench", "--weights", windows_path(ROOT / "tests/formats/network-1-built-in.bin"))
+    report = run("bench")
     assert report.split(" nps ")[0] == (ROOT / "tests/suite/bench.txt").read_text().rstrip()
 
 
@@ -263,16 +262,6 @@ def test_a_temporary_file_is_kept_while_its_writer_lives_and_cleared_after():
     run("solve", "tictactoe", "--proof=proof")
     assert names() == ["proof"]
     assert "value draw" in run("verify", "proof")
-
-
-def test_a_loop_keeps_others_out_and_goes_on_after_a_kill():
-    with running("learn", r".\学習", *LEARN, "--concurrency=1") as first:
-        assert first.stdout.readline().startswith("generation 1 plays")
-        assert "another run is writing" in run("learn", "学習", status=2)
-    assert " elo " in run("learn", "学習", "--generations=1", "--concurrency=1")
-    weights = r"--weights=学習\networks\0001.net"
-    assert run("--game=gomoku", weights, commands="go nodes 99\n").startswith("bestmove")
-    assert not list(Path("学習").rglob("*.tmp"))
 
 
 def test_engine_commands_take_windows_paths_and_arguments():

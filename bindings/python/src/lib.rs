@@ -5,6 +5,7 @@ mod collection;
 mod errors;
 mod game;
 mod searcher;
+mod training;
 mod tree;
 mod values;
 
@@ -23,6 +24,7 @@ mod _native {
         collection::{File, write},
         game::Game,
         searcher::Searcher,
+        training::training,
         tree::Tree,
     };
 

@@ -15,7 +15,7 @@ export type Outcome = "black wins" | "white wins" | "draw";
 export type Score = { cp?: number; win?: number; loss?: number };
 
 export interface StartOptions {
-  /** A network or tables from `inarow train` or `inarow learn`, in place of the built-in ones. */
+  /** A network or tables that you have trained, in place of the built-in ones. */
   weights?: Uint8Array;
 }
 

@@ -3,25 +3,17 @@
 use fearless_simd::{Level, dispatch};
 
 use super::convolution::FeatureMap;
-use super::kernels::{self, Hidden, SumBlock};
-use super::packed::{Aligned, Block, LANES, Network, PackedHead};
+use super::kernels::{self, Hidden, NO_SUMS, Sums};
+use super::packed::{Bank, Network, PackedHead};
 use crate::game::{Cell, Color, Position};
 use crate::threat::PatternBoard;
 
-/// Calls a kernel, compiled for the instruction set `$level` and for `$blocks` blocks of plain channels.
+/// Calls a kernel, compiled for the instruction set `$level`.
 macro_rules! kernel {
-    ($level:expr, $blocks:expr, $kernel:ident $arguments:tt) => {
-        match $blocks {
-            1 => kernel!($level, $kernel::<1> $arguments),
-            2 => kernel!($level, $kernel::<2> $arguments),
-            3 => kernel!($level, $kernel::<3> $arguments),
-            _ => kernel!($level, $kernel::<4> $arguments),
-        }
-    };
-    ($level:expr, $kernel:ident::<$blocks:literal>($($argument:expr),*)) => {
+    ($level:expr, $kernel:ident($($argument:expr),*)) => {
         dispatch!($level, simd => outlined_in_wasm(
             #[inline(always)]
-            || kernels::$kernel::<_, $blocks>(simd, $($argument),*)
+            || kernels::$kernel(simd, $($argument),*)
         ))
     };
 }
@@ -48,44 +40,28 @@ impl HeadOutput {
 
 pub struct Accumulator<'a> {
     level: Level,
-    blocks: usize,
-    embeddings: &'a [Block],
+    banks: &'a [Box<Bank>],
     /// By the side to move.
     heads: [&'a PackedHead; 2],
     patterns: PatternBoard,
-    /// If the network has a convolution.
-    map: Option<FeatureMap<'a>>,
-    /// `blocks` for each ply. These and the outputs are kept past the current ply, to avoid allocating.
-    sums: Vec<SumBlock>,
+    map: FeatureMap<'a>,
+    /// Each bank's, for each ply. These and the outputs are kept past the current ply, to avoid allocating.
+    sums: Vec<Sums>,
     outputs: Vec<HeadOutput>,
 }
 
 impl<'a> Accumulator<'a> {
     /// `level` says which instructions to use.
     pub fn new(network: &'a Network, position: &Position, level: Level) -> Self {
-        let (embeddings, blocks) =
-            (&network.embeddings[..], 2 * network.shape.plain_channels() / LANES);
+        let (banks, rules) = (&network.banks[..], position.rules());
         let (patterns, cells) =
             (PatternBoard::new(position), Vec::from_iter(position.empty_cells()));
-        let mut map = FeatureMap::new(&network.convolved_embeddings, position.rules());
-        if let Some(map) = &mut map {
-            Color::BOTH
-                .iter()
-                .flat_map(|&color| position.stones(color).iter())
-                .for_each(|stone| map.cover(stone));
-        }
-        let sums = kernel!(level, blocks, refresh(embeddings, &patterns, &cells, &mut map));
-        let heads = Color::BOTH.map(|mover| network.head(position.rules().rule(), mover));
-        Self {
-            level,
-            blocks,
-            embeddings,
-            heads,
-            patterns,
-            map,
-            sums,
-            outputs: vec![HeadOutput::STALE],
-        }
+        let mut map = FeatureMap::new(&network.convolved, rules);
+        let stones = Color::BOTH.iter().flat_map(|&color| position.stones(color).iter());
+        stones.for_each(|stone| map.cover(stone));
+        let sums = kernel!(level, refresh(banks, &patterns, &cells, &mut map));
+        let heads = Color::BOTH.map(|mover| network.head(rules.rule(), mover));
+        Self { level, banks, heads, patterns, map, sums, outputs: vec![HeadOutput::STALE] }
     }
 
     /// The number of moves made.
@@ -95,15 +71,15 @@ impl<'a> Accumulator<'a> {
 
     /// Plays on an empty cell for the side to move.
     pub fn make(&mut self, cell: Cell) {
-        let (ply, blocks) = (self.ply(), self.blocks);
+        let (ply, banks) = (self.ply(), self.banks);
         if self.outputs.len() == ply + 1 {
             self.outputs.push(HeadOutput::STALE);
-            self.sums.resize((ply + 2) * blocks, Aligned([0; LANES]));
+            self.sums.resize((ply + 2) * banks.len(), NO_SUMS);
         }
         self.outputs[ply + 1].table_value = None;
-        let (before, after) = self.sums[ply * blocks..].split_at_mut(blocks);
-        let (embeddings, state) = (self.embeddings, (&mut self.patterns, &mut self.map));
-        kernel!(self.level, blocks, update(embeddings, state, cell, (before, after)));
+        let (before, after) = self.sums[ply * banks.len()..].split_at_mut(banks.len());
+        let state = (&mut self.patterns, &mut self.map);
+        kernel!(self.level, update(banks, state, cell, (before, after)));
     }
 
     /// Hands the turn over until a second null move. It is no ply.
@@ -115,20 +91,17 @@ impl<'a> Accumulator<'a> {
 
     pub fn undo(&mut self) {
         self.patterns.undo();
-        self.map.iter_mut().for_each(FeatureMap::undo);
+        self.map.undo();
     }
 
     /// The mover's value, given that of the pattern tables.
     pub fn value(&mut self, table_value: i32) -> i32 {
         let (ply, head) = (self.ply(), self.heads[self.patterns.turn()]);
-        let (sums, output) = (&self.sums[ply * self.blocks..], &mut self.outputs[ply]);
+        let sums = &self.sums[ply * self.banks.len()..][..self.banks.len()];
+        let output = &mut self.outputs[ply];
         if output.table_value.replace(table_value) != Some(table_value) {
             let hidden = &mut output.hidden;
-            output.value = kernel!(
-                self.level,
-                self.blocks,
-                value(head, (sums, &self.map), table_value, hidden)
-            );
+            output.value = kernel!(self.level, value(head, (sums, &self.map), table_value, hidden));
         }
         output.value
     }
@@ -136,9 +109,9 @@ impl<'a> Accumulator<'a> {
     /// Turns the pattern tables' `policies` of `cells` into the network's.
     pub fn add_network_policy(&mut self, table_value: i32, cells: &[Cell], policies: &mut [i32]) {
         self.value(table_value);
-        let weights = (self.embeddings, self.heads[self.patterns.turn()]);
+        let weights = (self.banks, self.heads[self.patterns.turn()]);
         let state = (&self.patterns, &self.map, &self.outputs[self.ply()].hidden);
-        kernel!(self.level, self.blocks, policy(weights, state, cells, policies));
+        kernel!(self.level, policy(weights, state, cells, policies));
     }
 }
 

@@ -60,18 +60,18 @@ pub struct FeatureMap<'a> {
 }
 
 impl<'a> FeatureMap<'a> {
-    /// A map of zeros, for a network that has these `embeddings`.
-    pub fn new(embeddings: &'a [Block], rules: Rules) -> Option<Self> {
-        let (embeddings, sides) = (embeddings.try_into().ok()?, [rules.rows(), rules.cols()]);
+    /// A map of zeros.
+    pub fn new(embeddings: &'a [Block; LinePattern::COUNT], rules: Rules) -> Self {
+        let sides = [rules.rows(), rules.cols()];
         let area = Area(sides.map(|side| side..0));
-        Some(Self {
+        Self {
             embeddings,
             sides,
             inputs: Box::new([Inputs::default(); _]),
             area,
             undo_stack: Vec::new(),
             ply: 0,
-        })
+        }
     }
 
     /// Notes a stone that was there before the first move.

@@ -1,57 +1,53 @@
 //! The network's arithmetic, written once for every instruction set. It is all in integers, so they
-//! agree bit for bit. `N` is the number of blocks that both sides' plain channels fill.
+//! agree bit for bit.
 //!
 //! Everything here must be inlined into the function that `dispatch!` compiles for each set.
 
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};
 
 use super::convolution::FeatureMap;
-use super::packed::{Aligned, Block, LANES, OutputBlock, PackedHead};
-use super::parameters::{TABLE_QUARTERS, scale};
-use super::shape::NetworkShape;
+use super::packed::{Aligned, Bank, LANES, OutputBlock, PackedHead};
+use super::parameters::{HIDDEN, MAX_BANKS, TABLE_QUARTERS, scale};
 use crate::eval::{POLICY_DOUBLING, VALUE_SCALE};
 use crate::game::Cell;
-use crate::threat::{LinePattern, PatternBoard, PatternChange};
+use crate::threat::{LinePattern, MAX_NEIGHBOURS, PatternBoard, PatternChange};
 
-/// A block of channels, each summed over the empty cells.
-pub type SumBlock = Aligned<[i32; LANES]>;
-/// The activations of the hidden layer. A smaller layer leaves the end unused.
-pub type Hidden = [i16; NetworkShape::MAX_HIDDEN];
+/// A bank of channels for black and for white, each summed over the empty cells.
+pub type Sums = [Aligned<[i32; LANES]>; 2];
+pub const NO_SUMS: Sums = [Aligned([0; LANES]); 2];
+/// The activations of the hidden layer.
+pub type Hidden = [i16; HIDDEN];
 
-/// The channels of one cell, or what one move adds to their sums: 33 cells cannot overflow.
+/// A bank's channels on one cell, or what one move adds to their sums: 33 cells cannot overflow.
 #[derive(Clone, Copy)]
-struct Channels<S: Simd, const N: usize>([i16x32<S>; N]);
+struct Channels<S: Simd>([i16x32<S>; 2]);
 
-impl<S: Simd, const N: usize> Channels<S, N> {
+impl<S: Simd> Channels<S> {
     #[inline(always)]
     fn zero(simd: S) -> Self {
-        Self([i16x32::splat(simd, 0); N])
+        Self([i16x32::splat(simd, 0); 2])
     }
 
     #[inline(always)]
-    fn of_cell(simd: S, embeddings: &[Block], [first, others @ ..]: [LinePattern; 4]) -> Self {
-        Self::of_patterns(simd, embeddings, others)
-            .plus(Self::of_pattern(simd, embeddings, first))
+    fn of_cell(simd: S, bank: &Bank, [first, others @ ..]: [LinePattern; 4]) -> Self {
+        Self::of_patterns(simd, bank, others)
+            .plus(Self::of_pattern(simd, bank, first))
             .clipped(simd)
     }
 
     #[inline(always)]
-    fn of_patterns(simd: S, embeddings: &[Block], [a, b, c]: [LinePattern; 3]) -> Self {
-        Self::of_pattern(simd, embeddings, a)
-            .plus(Self::of_pattern(simd, embeddings, b))
-            .plus(Self::of_pattern(simd, embeddings, c))
+    fn of_patterns(simd: S, bank: &Bank, [a, b, c]: [LinePattern; 3]) -> Self {
+        Self::of_pattern(simd, bank, a)
+            .plus(Self::of_pattern(simd, bank, b))
+            .plus(Self::of_pattern(simd, bank, c))
     }
 
     #[inline(always)]
-    fn of_pattern(simd: S, embeddings: &[Block], pattern: LinePattern) -> Self {
-        let mut channels = Self::zero(simd);
-        for (vector, block) in
-            channels.0.iter_mut().zip(&embeddings.as_chunks::<N>().0[pattern.index()])
-        {
-            *vector = block.0.simd_into(simd);
-        }
-        channels
+    fn of_pattern(simd: S, bank: &Bank, pattern: LinePattern) -> Self {
+        let [black, white] = &bank[pattern.index()];
+        Self([black.0.simd_into(simd), white.0.simd_into(simd)])
     }
 
     #[inline(always)]
@@ -80,8 +76,8 @@ impl<S: Simd, const N: usize> Channels<S, N> {
 
     /// Writes `before` plus these channels to `after`.
     #[inline(always)]
-    fn add(self, simd: S, before: &[SumBlock], after: &mut [SumBlock]) {
-        for ((vector, before), after) in self.0.into_iter().zip(&before[..N]).zip(&mut after[..N]) {
+    fn add(self, simd: S, before: &Sums, after: &mut Sums) {
+        for ((vector, before), after) in self.0.into_iter().zip(before).zip(after) {
             let (low, high) = vector.widen();
             (low + i32x16::from_slice(simd, &before.0[..16])).store_slice(&mut after.0[..16]);
             (high + i32x16::from_slice(simd, &before.0[16..])).store_slice(&mut after.0[16..]);
@@ -89,133 +85,113 @@ impl<S: Simd, const N: usize> Channels<S, N> {
     }
 }
 
-/// A full refresh: the sums over `cells`.
+/// A full refresh: each bank's sums over `cells`.
 #[inline(always)]
-pub fn refresh<S: Simd, const N: usize>(
+pub fn refresh<S: Simd>(
     simd: S,
-    embeddings: &[Block],
+    banks: &[Box<Bank>],
     patterns: &PatternBoard,
     cells: &[Cell],
-    map: &mut Option<FeatureMap>,
-) -> Vec<SumBlock> {
-    let mut sums = [Aligned([0; LANES]); N];
+    map: &mut FeatureMap,
+) -> Vec<Sums> {
+    let mut sums = vec![NO_SUMS; banks.len()];
     for &cell in cells {
-        Channels::<S, N>::of_cell(simd, embeddings, patterns.of(cell)).add(
-            simd,
-            &{ sums },
-            &mut sums,
-        );
-        if let Some(map) = map {
-            map.set(simd, cell, patterns.of(cell));
+        for (bank, sums) in banks.iter().zip(&mut sums) {
+            Channels::of_cell(simd, bank, patterns.of(cell)).add(simd, &{ *sums }, sums);
         }
+        map.set(simd, cell, patterns.of(cell));
     }
-    sums.to_vec()
+    sums
 }
 
 /// An incremental update: makes a move in `patterns`, and computes the sums `after` it.
 #[inline(always)]
-pub fn update<S: Simd, const N: usize>(
+pub fn update<S: Simd>(
     simd: S,
-    embeddings: &[Block],
-    (patterns, map): (&mut PatternBoard, &mut Option<FeatureMap>),
+    banks: &[Box<Bank>],
+    (patterns, map): (&mut PatternBoard, &mut FeatureMap),
     cell: Cell,
-    (before, after): (&[SumBlock], &mut [SumBlock]),
+    (before, after): (&[Sums], &mut [Sums]),
 ) {
-    // A known length removes the bounds checks' loads from the loop.
-    let embeddings = &embeddings[..N * LinePattern::COUNT];
-    let taken = Channels::<S, N>::of_cell(simd, embeddings, patterns.of(cell));
-    let mut gain = Channels::zero(simd).minus(taken);
-    if let Some(map) = map {
-        map.make(cell);
-    }
+    let (taken, mut changes) = (patterns.of(cell), ArrayVec::<_, MAX_NEIGHBOURS>::new());
+    map.make(cell);
     patterns.make(
         cell,
         #[inline(always)]
-        |PatternChange { cell, before, after, others }| {
-            if let Some(map) = map {
-                map.change(simd, cell, [after, others[0], others[1], others[2]]);
-            }
-            let others = Channels::of_patterns(simd, embeddings, others);
-            let before = others.plus(Channels::of_pattern(simd, embeddings, before)).clipped(simd);
-            let after = others.plus(Channels::of_pattern(simd, embeddings, after)).clipped(simd);
-            gain = gain.plus(after.minus(before));
+        |change @ PatternChange { cell, after, others, .. }| {
+            map.change(simd, cell, [after, others[0], others[1], others[2]]);
+            changes.push(change);
         },
     );
-    gain.add(simd, before, after);
+    for ((bank, before), after) in banks.iter().zip(before).zip(after) {
+        let mut gain = Channels::zero(simd).minus(Channels::of_cell(simd, bank, taken));
+        for change in &changes {
+            let others = Channels::of_patterns(simd, bank, change.others);
+            let old = others.plus(Channels::of_pattern(simd, bank, change.before)).clipped(simd);
+            let new = others.plus(Channels::of_pattern(simd, bank, change.after)).clipped(simd);
+            gain = gain.plus(new.minus(old));
+        }
+        gain.add(simd, before, after);
+    }
 }
 
 /// Computes the `hidden` layer, and returns the mover's value.
 #[inline(always)]
-pub fn value<S: Simd, const N: usize>(
+pub fn value<S: Simd>(
     simd: S,
     head: &PackedHead,
-    (sums, map): (&[SumBlock], &Option<FeatureMap>),
+    (sums, map): (&[Sums], &FeatureMap),
     table_value: i32,
     hidden: &mut Hidden,
 ) -> i32 {
-    let (mut inputs, limit) = ([0; NetworkShape::MAX_WIDTH + LANES], i32::from(scale::LIMIT));
-    let blocks = inputs.as_chunks_mut::<LANES>().0;
-    for (inputs, sums) in blocks.iter_mut().zip(&sums[..N]) {
+    let (mut inputs, limit) = ([[0; LANES]; 2 * MAX_BANKS + 2], i32::from(scale::LIMIT));
+    let sums = sums.as_flattened();
+    for (inputs, sums) in inputs.iter_mut().zip(sums) {
         pool(simd, &sums.0).store_slice(inputs);
     }
-    if let Some(map) = map {
-        pool(simd, &map.sums(simd)).store_slice(&mut blocks[N]);
-    }
-    inputs[(N + usize::from(map.is_some())) * LANES] =
+    pool(simd, &map.sums(simd)).store_slice(&mut inputs[sums.len()]);
+    inputs[sums.len() + 1][0] =
         (table_value * scale::UNIT / VALUE_SCALE).clamp(-limit, limit) as i16;
     for (units, block) in hidden.as_chunks_mut::<LANES>().0.iter_mut().zip(&head.hidden) {
-        clamp(simd, dense(simd, block, &inputs), 0, scale::LIMIT).store_slice(units);
+        clamp(simd, dense(simd, block, inputs.as_flattened()), 0, scale::LIMIT).store_slice(units);
     }
-    let value = table_value * TABLE_QUARTERS / 4
-        + dot(simd, hidden, &head.value) * VALUE_SCALE / scale::WEIGHT;
-    if head.draw.is_empty() { value } else { discount_draws(value, dot(simd, hidden, &head.draw)) }
+    table_value * TABLE_QUARTERS / 4 + dot(simd, hidden, &head.value) * VALUE_SCALE / scale::WEIGHT
 }
 
 /// Turns the pattern tables' policy of each of `cells` into the network's.
 #[inline(always)]
-pub fn policy<S: Simd, const N: usize>(
+pub fn policy<S: Simd>(
     simd: S,
-    (embeddings, head): (&[Block], &PackedHead),
-    (patterns, map, hidden): (&PatternBoard, &Option<FeatureMap>, &Hidden),
+    (banks, head): (&[Box<Bank>], &PackedHead),
+    (patterns, map, hidden): (&PatternBoard, &FeatureMap, &Hidden),
     cells: &[Cell],
     policies: &mut [i32],
 ) {
     const PER_NAT: i32 = (POLICY_DOUBLING as f64 / std::f64::consts::LN_2) as i32;
 
-    let embeddings = &embeddings[..N * LinePattern::COUNT];
-    let mut weights = Channels::<S, N>::zero(simd);
-    for (weights, block) in weights.0.iter_mut().zip(&head.policy) {
-        *weights = dense(simd, block, hidden);
+    let (plain, convolved) = head.policy.as_chunks::<2>();
+    let convolved = policy_weights(simd, &convolved[0], hidden);
+    let mut weights = [Channels::zero(simd); MAX_BANKS];
+    for (weights, [black, white]) in weights.iter_mut().zip(plain) {
+        *weights =
+            Channels([policy_weights(simd, black, hidden), policy_weights(simd, white, hidden)]);
     }
-    #[expect(
-        clippy::manual_map,
-        reason = "a closure would not be compiled for this instruction set"
-    )]
-    let convolved = match map {
-        Some(map) => Some((map, dense(simd, &head.policy[N], hidden))),
-        None => None,
-    };
     for (&cell, policy) in cells.iter().zip(policies) {
-        let channels = Channels::<S, N>::of_cell(simd, embeddings, patterns.of(cell));
-        let mut products = i32x16::splat(simd, 0);
-        for (channels, weights) in channels.0.into_iter().zip(weights.0) {
-            products += channels.pairwise_dot_product(weights);
-        }
-        if let Some((map, weights)) = convolved {
-            products += map.outputs(simd, cell).pairwise_dot_product(weights);
+        let mut products = map.outputs(simd, cell).pairwise_dot_product(convolved);
+        for (bank, weights) in banks.iter().zip(&weights) {
+            let [black, white] = Channels::of_cell(simd, bank, patterns.of(cell)).0;
+            products += black.pairwise_dot_product(weights.0[0]);
+            products += white.pairwise_dot_product(weights.0[1]);
         }
         let own = (products.reduce_sum() >> scale::CHANNEL.ilog2()) * PER_NAT;
         *policy = (*policy * (TABLE_QUARTERS * scale::WEIGHT / 4) + own) >> scale::WEIGHT.ilog2();
     }
 }
 
-/// `value` is the logit of a win given that the game is decided. Scaled by the probability of
-/// that, it is to first order the logit of the expected score. `draw_logit` is in 256ths.
-pub fn discount_draws(value: i32, draw_logit: i32) -> i32 {
-    // e^x is 2^(x / ln 2), which is taken to be linear between whole doublings.
-    let doublings = (draw_logit.clamp(-4096, 4096) * 369 / 256).clamp(-8 << 8, 8 << 8);
-    let draw_odds = (256 + (doublings & 255)) << ((doublings >> 8) + 8) >> 8;
-    (i64::from(value) * 256 / i64::from(256 + draw_odds)) as i32
+/// One block of the weights of a cell's channels in its policy.
+#[inline(always)]
+fn policy_weights<S: Simd>(simd: S, block: &OutputBlock, hidden: &Hidden) -> i16x32<S> {
+    clamp(simd, dense(simd, block, hidden), -scale::POLICY_LIMIT, scale::POLICY_LIMIT)
 }
 
 /// The inputs of a head, from a block of sums over the board.

@@ -1,7 +1,6 @@
 //! The parameters, laid out for the kernels.
 
-use super::parameters::{Parameters, scale};
-use super::shape::{CONVOLVED, HEAD_COUNT, Head, NetworkShape, head_for};
+use super::parameters::{BANK, CONVOLVED, HEAD_COUNT, Head, Parameters, head_for, scale};
 use crate::eval::tables::features::VALUE_FEATURES;
 use crate::eval::tables::{Tables, VALUE_QUANTIZATION};
 use crate::eval::{POLICY_DOUBLING, VALUE_SCALE};
@@ -18,12 +17,13 @@ pub struct Aligned<T>(pub T);
 
 pub type Block = Aligned<[i16; LANES]>;
 
+/// For each line pattern, what it adds to a bank of black's plain channels, and to one of white's.
+pub type Bank = [[Block; 2]; LinePattern::COUNT];
+
 pub struct Network {
-    pub shape: NetworkShape,
-    /// For each line pattern, what it adds to black's plain channels and then to white's.
-    pub(super) embeddings: Vec<Block>,
-    /// The same for the convolved channels, if there are any.
-    pub(super) convolved_embeddings: Vec<Block>,
+    pub(super) banks: Vec<Box<Bank>>,
+    /// For each line pattern, what it adds to black's convolved channels and then to white's.
+    pub(super) convolved: Box<[Block; LinePattern::COUNT]>,
     /// For each head, one for black to move and one for white.
     heads: Vec<[PackedHead; 2]>,
     /// For each head, its table corrections in the tables' own units.
@@ -34,7 +34,6 @@ pub struct PackedHead {
     pub hidden: PackedLayer,
     pub value: Vec<i16>,
     pub policy: PackedLayer,
-    pub draw: Vec<i16>,
 }
 
 /// A dense layer, as blocks of outputs.
@@ -48,21 +47,20 @@ pub struct OutputBlock {
 
 impl Network {
     pub fn new(parameters: &Parameters) -> Self {
-        let shape = parameters.shape;
-        let (mut embeddings, mut convolved_embeddings) = (Vec::new(), Vec::new());
-        for pattern in LinePattern::all() {
-            let [black, white] = [pattern, pattern.swapped()]
-                .map(|it| parameters.embedding(it).split_at(shape.plain_channels()));
-            embeddings
-                .extend([black.0, white.0].concat().as_chunks().0.iter().copied().map(Aligned));
-            convolved_embeddings.extend([black.1, white.1].concat().try_into().map(Aligned));
-        }
+        let sides =
+            |pattern: LinePattern| [pattern, pattern.swapped()].map(|it| parameters.embedding(it));
+        let bank = |first: usize| {
+            by_pattern(|pattern| sides(pattern).map(|side| block(|lane| side[first + lane])))
+        };
+        let plain = parameters.plain_channels();
         let pack =
-            |head| Color::BOTH.map(|mover| PackedHead::new(shape, parameters.head(head), mover));
+            |head| Color::BOTH.map(|mover| PackedHead::new(plain, parameters.head(head), mover));
         Self {
-            shape,
-            embeddings,
-            convolved_embeddings,
+            banks: (0..plain).step_by(BANK).map(bank).collect(),
+            convolved: by_pattern(|pattern| {
+                let sides = sides(pattern);
+                block(|lane| sides[lane / CONVOLVED][plain + lane % CONVOLVED])
+            }),
             heads: (0..HEAD_COUNT).map(pack).collect(),
             corrections: std::array::from_fn(|head| rescaled(parameters.head(head).corrections)),
         }
@@ -79,31 +77,40 @@ impl Network {
 }
 
 impl PackedHead {
-    fn new(shape: NetworkShape, head: Head<&[i16]>, mover: Color) -> Self {
-        // A head has all the mover's channels first; the kernels have black's and white's plain ones,
-        // and then black's and white's convolved ones.
-        let plain = shape.plain_channels();
+    fn new(plain: usize, head: Head, mover: Color) -> Self {
+        // A head has all the mover's channels first. The kernels have each bank for black and for
+        // white, and then black's and white's convolved channels.
+        let channels = plain + CONVOLVED;
         let channel = |index: usize| {
             let (side, channel) = match index.checked_sub(2 * plain) {
-                None => (index / plain, index % plain),
+                None => (index / BANK % 2, index / (2 * BANK) * BANK + index % BANK),
                 Some(index) => (index / CONVOLVED, plain + index % CONVOLVED),
             };
-            (side ^ mover as usize) * shape.channels + channel
+            (side ^ mover as usize) * channels + channel
         };
-        let input = |index| if index < shape.width() { channel(index) } else { index };
+        let input = |index| if index < 2 * channels { channel(index) } else { index };
         Self {
             hidden: pack_layer(head.hidden_weights, head.hidden_biases, input, |unit| unit),
             value: head.value.to_vec(),
             policy: pack_layer(head.policy_weights, head.policy_biases, |unit| unit, channel),
-            draw: head.draw.to_vec(),
         }
     }
+}
+
+fn block(lane: impl Fn(usize) -> i16) -> Block {
+    Aligned(std::array::from_fn(lane))
+}
+
+/// Collected on the heap, since the array would overflow a small stack.
+fn by_pattern<T>(entry: impl Fn(LinePattern) -> T) -> Box<[T; LinePattern::COUNT]> {
+    let entries = Vec::from_iter(LinePattern::all().map(entry));
+    entries.try_into().unwrap_or_else(|_| unreachable!("there is one for each pattern"))
 }
 
 fn rescaled(corrections: &[i16]) -> Vec<i16> {
     const VALUE_FACTOR: i16 = (VALUE_SCALE * VALUE_QUANTIZATION / scale::VALUE_CORRECTION) as i16;
     const POLICY_DIVISOR: i16 = (scale::POLICY_CORRECTION / POLICY_DOUBLING) as i16;
-    let (values, policies) = corrections.split_at(VALUE_FEATURES.min(corrections.len()));
+    let (values, policies) = corrections.split_at(VALUE_FEATURES);
     let values = values.iter().map(|number| number * VALUE_FACTOR);
     values.chain(policies.iter().map(|number| number / POLICY_DIVISOR)).collect()
 }

@@ -1,7 +1,16 @@
-//! The network's quantised parameters.
+//! The network's quantised parameters: their sizes, their order and their scales.
 
-use super::shape::{HEAD_COUNT, Head, NetworkShape};
+use crate::eval::tables::features::FEATURE_COUNT;
+use crate::game::{Color, Rule};
 use crate::threat::LinePattern;
+
+/// A side's plain channels, which are pooled as they are, come in banks of this many.
+pub const BANK: usize = 32;
+pub const MAX_BANKS: usize = 2;
+/// A side's channels that pass through the convolution. They follow the plain ones.
+pub const CONVOLVED: usize = 16;
+pub const HIDDEN: usize = 64;
+pub const HEAD_COUNT: usize = 5;
 
 /// How many quarters of the pattern tables' value and policy the network adds its own to.
 pub const TABLE_QUARTERS: i32 = 3;
@@ -22,62 +31,88 @@ pub mod scale {
     pub const POLICY_CORRECTION: i32 = 64;
     /// The bound on the magnitude of every parameter, input and hidden unit.
     pub const LIMIT: i16 = 4095;
+    /// The bound on a weight that the policy layer gives: the widest cell's policy then fits an `i32`.
+    pub const POLICY_LIMIT: i16 = 26_000;
 }
 
+/// The head that evaluates for `mover` under `rule`.
+pub fn head_for(rule: Rule, mover: Color) -> usize {
+    match rule {
+        Rule::Freestyle => 0,
+        Rule::Standard => 1,
+        Rule::Renju => 2 + mover as usize,
+        Rule::Caro | Rule::CaroExact => 4,
+    }
+}
+
+/// The parameters from the pooled channels to a value and a policy. Matrices have a row for each input.
+pub struct Head<'a> {
+    /// The inputs are the sums of the mover's channels, then the opponent's, then the tables' value.
+    pub hidden_weights: &'a [i16],
+    pub hidden_biases: &'a [i16],
+    pub value: &'a [i16],
+    /// The policy layer gives the weight of each of a cell's channels in that cell's policy.
+    pub policy_weights: &'a [i16],
+    pub policy_biases: &'a [i16],
+    /// What is added to each weight of the pattern tables.
+    pub corrections: &'a [i16],
+}
+
+/// A network as its file holds it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parameters {
-    pub shape: NetworkShape,
-    /// The embeddings, and then the heads.
+    /// How many numbers describe a cell to one side: the banks, and then the convolved channels.
+    pub channels: usize,
+    /// Black's channels for each line pattern, and then the heads.
     pub numbers: Vec<i16>,
 }
 
 impl Parameters {
+    pub(super) fn count(channels: usize) -> usize {
+        LinePattern::COUNT * channels + HEAD_COUNT * head_parts(channels).iter().sum::<usize>()
+    }
+
+    pub(super) fn plain_channels(&self) -> usize {
+        self.channels - CONVOLVED
+    }
+
     /// What `pattern` adds to black's channels. Its [swapped](LinePattern::swapped) one adds that to white's.
-    pub fn embedding(&self, pattern: LinePattern) -> &[i16] {
-        &self.numbers[pattern.index() * self.shape.channels..][..self.shape.channels]
+    pub(super) fn embedding(&self, pattern: LinePattern) -> &[i16] {
+        &self.numbers[pattern.index() * self.channels..][..self.channels]
     }
 
-    pub fn head(&self, index: usize) -> Head<&[i16]> {
-        self.shape.head(&self.numbers[self.shape.embeddings_len()..], index)
-    }
-
-    /// The same network in `shape`, if that adds no more than table corrections. They start at 0.
-    pub fn extended_to(&self, shape: NetworkShape) -> Option<Self> {
-        let table_corrections = self.shape.table_corrections || shape.table_corrections;
-        (shape == NetworkShape { table_corrections, ..self.shape }).then(|| {
-            let (embeddings, heads) = self.numbers.split_at(shape.embeddings_len());
-            let zeros = vec![0; shape.head_len() - self.shape.head_len()];
-            let heads = heads.chunks(self.shape.head_len()).flat_map(|head| [head, &zeros]);
-            Self { shape, numbers: embeddings.iter().chain(heads.flatten()).copied().collect() }
-        })
-    }
-
-    pub fn checksum(&self) -> u32 {
-        crc32fast::hash(&Vec::from_iter(
-            self.numbers.iter().flat_map(|number| number.to_le_bytes()),
-        ))
+    pub(super) fn head(&self, index: usize) -> Head<'_> {
+        let (heads, parts) =
+            (&self.numbers[LinePattern::COUNT * self.channels..], head_parts(self.channels));
+        let mut rest = &heads[index * heads.len() / HEAD_COUNT..];
+        let [hidden_weights, hidden_biases, value, policy_weights, policy_biases, corrections] =
+            parts.map(|len| rest.split_off(..len).expect("the numbers hold every head"));
+        Head { hidden_weights, hidden_biases, value, policy_weights, policy_biases, corrections }
     }
 
     /// Whether the kernels give the right sums, whatever the position. Only the hidden layer has
     /// so many inputs that the limit on each weight is not enough.
-    pub fn is_in_range(&self) -> bool {
+    pub(super) fn is_in_range(&self) -> bool {
         let magnitude = |number: &i16| i64::from(number.unsigned_abs());
         let limit = i64::from(scale::LIMIT);
-        let fits = |head: Head<&[i16]>, unit: usize| {
-            let weights = head.hidden_weights[unit..].iter().step_by(self.shape.hidden);
+        let fits = |head: Head, unit: usize| {
+            let weights = head.hidden_weights[unit..].iter().step_by(HIDDEN);
             (weights.map(magnitude).sum::<i64>() + i64::from(scale::UNIT)) * limit
                 <= i32::MAX.into()
         };
-        // The convolution skips the cells far from all stones.
+        // The convolution skips the cells far from all stones, so those must put nothing in.
         let is_quiet = |pattern: LinePattern| {
             pattern.has_stones()
-                || self.embedding(pattern)[self.shape.plain_channels()..]
-                    .iter()
-                    .all(|&number| number <= 0)
+                || self.embedding(pattern)[self.plain_channels()..].iter().all(|&it| it <= 0)
         };
         self.numbers.iter().map(magnitude).max() <= Some(limit)
             && LinePattern::all().all(is_quiet)
-            && (0..HEAD_COUNT)
-                .all(|head| (0..self.shape.hidden).all(|unit| fits(self.head(head), unit)))
+            && (0..HEAD_COUNT).all(|head| (0..HIDDEN).all(|unit| fits(self.head(head), unit)))
     }
+}
+
+/// The lengths of the fields of [`Head`], in order.
+fn head_parts(channels: usize) -> [usize; 6] {
+    let width = 2 * channels;
+    [(width + 1) * HIDDEN, HIDDEN, HIDDEN, HIDDEN * width, width, FEATURE_COUNT]
 }

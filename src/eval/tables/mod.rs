@@ -92,7 +92,7 @@ impl Tables {
         move |cell| features.of(cell).into_iter().map(|feature| i32::from(table[feature])).sum()
     }
 
-    pub(super) fn table(&self, mover: Color) -> &Table {
+    pub fn table(&self, mover: Color) -> &Table {
         &self.tables[mover]
     }
 

@@ -4,7 +4,6 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufReader, Read, Write};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -19,33 +18,24 @@ const VERSION: u8 = 1;
 const HEAD: usize = 8;
 const CHECKSUM: usize = 4;
 
-/// Calls `visit` with each game in the files, once even if several hold it.
+/// Calls `visit` with each game in the files, once even if several hold it, and warns of records
+/// that were cut short.
 pub fn read(paths: &[impl AsRef<Path>], mut visit: impl FnMut(PlayedGame)) -> Result<()> {
     let mut seen = HashSet::new();
     for path in paths {
-        let visit_new = |game: PlayedGame, _| {
+        let name = path.as_ref().display();
+        let visit_new = |game: PlayedGame| {
             if seen.insert(game.origin) {
                 visit(game);
             }
         };
-        let path = path.as_ref();
-        scan_file(File::open(path).with_context(|| path.display().to_string())?, path, visit_new)?;
+        let report = |offset| {
+            warn(format_args!("{name}: the record at byte {offset} was cut short, and is left out"))
+        };
+        let file = File::open(path).with_context(|| name.to_string())?;
+        scan(file, visit_new, report).with_context(|| name.to_string())?;
     }
     Ok(())
-}
-
-/// Calls `visit` with each game in the file `name` and the range of its record's bytes, and warns of
-/// those cut short.
-pub fn scan_file(
-    file: impl Read,
-    name: &Path,
-    visit: impl FnMut(PlayedGame, Range<u64>),
-) -> Result<()> {
-    let name = name.display();
-    let report = |offset| {
-        warn(format_args!("{name}: the record at byte {offset} was cut short, and is left out"))
-    };
-    scan(file, visit, report).map(drop).with_context(|| name.to_string())
 }
 
 pub struct Writer {
@@ -56,8 +46,8 @@ pub struct Writer {
 impl Writer {
     /// Opens or creates the file, calls `visit` with its games, and cuts off a record left
     /// unfinished.
-    pub fn open(path: &Path, mut visit: impl FnMut(PlayedGame)) -> Result<Self> {
-        let file = journal::open(path, |file| scan(file, |game, _| visit(game), drop));
+    pub fn open(path: &Path, visit: impl FnMut(PlayedGame)) -> Result<Self> {
+        let file = journal::open(path, |file| scan(file, visit, drop));
         Ok(Self { file: file.with_context(|| path.display().to_string())?, path: path.to_owned() })
     }
 
@@ -81,7 +71,7 @@ impl Writer {
 /// `on_cut` is told the offset of each such record: `cat` can put one in the middle of a file.
 fn scan(
     file: impl Read,
-    mut visit: impl FnMut(PlayedGame, Range<u64>),
+    mut visit: impl FnMut(PlayedGame),
     mut on_cut: impl FnMut(u64),
 ) -> Result<u64> {
     let (mut source, mut ahead, mut offset) = (BufReader::new(file), Vec::new(), 0);
@@ -96,7 +86,7 @@ fn scan(
         let mut length = record_length(&ahead).unwrap_or(HEAD);
         read_ahead(&mut ahead, length + HEAD)?;
         if let Some(game) = ahead.get(..length).and_then(whole_record) {
-            visit(game, offset..offset + length as u64);
+            visit(game);
         } else {
             let next =
                 (1..length.min(ahead.len())).find(|&at| record_length(&ahead[at..]).is_some());
@@ -125,7 +115,7 @@ fn record_length(bytes: &[u8]) -> Option<usize> {
 }
 
 /// The game in one record, unless that is damaged.
-pub fn whole_record(record: &[u8]) -> Option<PlayedGame> {
+fn whole_record(record: &[u8]) -> Option<PlayedGame> {
     let (body, checksum) = record.get(HEAD..)?.split_last_chunk::<CHECKSUM>()?;
     let body = Some(body).filter(|body| *checksum == crc32fast::hash(body).to_le_bytes())?;
     PlayedGame::decode(body)

@@ -9,7 +9,8 @@ use crate::search::Score;
 
 /// A win in N plies is stored as this less N, and a loss as the negative.
 const WIN: i32 = 30_000;
-const RULES: [Rule; 5] =
+/// In the order of their numbers in a file.
+pub const RULES: [Rule; 5] =
     [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroExact];
 const OUTCOMES: [Outcome; 3] =
     [Outcome::Win(Color::Black), Outcome::Win(Color::White), Outcome::Draw];

@@ -12,8 +12,8 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use self::adjudication::Adjudicator;
-pub use self::file::{read, scan_file, whole_record};
-pub use self::game::{MoveRecord, Origin, PlayedGame, packed};
+pub use self::file::read;
+pub use self::game::{MoveRecord, Origin, PlayedGame, RULES, packed};
 use super::jobs;
 use super::openings::{self, Balance};
 use crate::engine::{self, Engine, Grade, Level, Rng};
@@ -38,14 +38,9 @@ pub struct Run {
 }
 
 impl Run {
-    /// Appends to the file at `path` those games of `shard` that are neither in it nor `present` elsewhere.
-    pub fn extend(
-        &self,
-        path: &Path,
-        shard: Shard,
-        concurrency: usize,
-        mut present: HashSet<Origin>,
-    ) -> Result<()> {
+    /// Appends to the file at `path` those games of `shard` that are not in it.
+    pub fn extend(&self, path: &Path, shard: Shard, concurrency: usize) -> Result<()> {
+        let mut present = HashSet::new();
         let mut writer = file::Writer::open(path, |game| present.extend([game.origin]))?;
         let is_due = |&number: &u64| shard.owns(number) && !present.contains(&self.origin(number));
         let due: Vec<u64> = (0..self.games).filter(is_due).collect();
@@ -78,7 +73,8 @@ pub fn engine_for(nodes: u32, weights: &WeightSource) -> Result<Engine, engine::
     Ok(engine)
 }
 
-fn play(engine: &mut Engine, origin: Origin) -> Result<PlayedGame> {
+/// The game of `origin`.
+pub fn play(engine: &mut Engine, origin: Origin) -> Result<PlayedGame> {
     let Origin { rules, nodes, seed, number } = origin;
     let mut rng = Rng::for_job(seed, number);
     engine.set_seed(rng.seed());

@@ -22,8 +22,7 @@ pub struct Target {
 pub fn replay(game: &PlayedGame, board: &mut Board, mut learn: impl FnMut(&Board, Target)) {
     game.opening.iter().for_each(|&cell| board.make(cell));
     for (record, target) in game.records.iter().zip(value_targets(game)) {
-        let is_tactical = matches!(record.score, Score::Win(plies) | Score::Loss(plies) if plies < TACTICAL_PLIES);
-        let win_probability = (!is_tactical).then_some(target);
+        let win_probability = (!is_tactical(record.score)).then_some(target);
         let best = (!matches!(record.score, Score::Loss(_))).then_some(record.best);
         // The search never asks the evaluation about a win or a four.
         if (win_probability.is_some() || best.is_some())
@@ -33,6 +32,20 @@ pub fn replay(game: &PlayedGame, board: &mut Board, mut learn: impl FnMut(&Board
             learn(board, Target { win_probability, best });
         }
         board.make(record.played);
+    }
+}
+
+/// Whether the result is so near that the position has no value target.
+fn is_tactical(score: Score) -> bool {
+    matches!(score, Score::Win(plies) | Score::Loss(plies) if plies < TACTICAL_PLIES)
+}
+
+/// A score on the scale of the value targets, from 0 to 1.
+fn expected_score(score: Score) -> f32 {
+    match score {
+        Score::Win(_) => 1.0,
+        Score::Loss(_) => 0.0,
+        Score::Cp(centipawns) => sigmoid(centipawns as f32 / VALUE_SCALE as f32),
     }
 }
 
@@ -72,14 +85,9 @@ fn value_targets(game: &PlayedGame) -> Vec<f32> {
         Outcome::Draw => 0.5,
     };
     let blend = |later: &mut f32, record: &MoveRecord| {
-        let target = match record.score {
-            Score::Win(_) => 1.0,
-            Score::Loss(_) => 0.0,
-            Score::Cp(centipawns) => {
-                let own = sigmoid(centipawns as f32 / VALUE_SCALE as f32);
-                if record.played == record.best { own + TD_LAMBDA * (*later - own) } else { own }
-            }
-        };
+        let own = expected_score(record.score);
+        let is_traced = matches!(record.score, Score::Cp(_)) && record.played == record.best;
+        let target = if is_traced { own + TD_LAMBDA * (*later - own) } else { own };
         *later = 1.0 - target;
         Some(target)
     };

@@ -1,10 +1,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any, final
 
+from . import _training
 from ._arguments import Asked, Pair, Path, Reading
 from ._results import Plain
 
-__all__ = ["Book", "File", "Game", "Searcher", "Tree", "main", "write"]
+__all__ = ["Book", "File", "Game", "Searcher", "Tree", "main", "training", "write"]
+
+training = _training
 
 @final
 class Game:
