@@ -6,7 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = ["node", str(ROOT / "bindings" / "web" / "dist" / "cli.js")]
-NAMES_A_FILE = re.compile(r"^> (load|save|solve .*(proof|checkpoint)) ", re.MULTILINE)
+NAMES_A_FILE = re.compile(r"^> (load|save|set book|solve .*(proof|checkpoint)) ", re.MULTILINE)
 
 
 def test_transcripts_without_files_hold(tmp_path):
