@@ -24,7 +24,7 @@ mod zobrist;
 pub use board::Board;
 
 pub use line_pattern::LinePattern;
-pub use pattern_board::{MAX_NEIGHBOURS, PatternBoard, PatternChange};
+pub use pattern_board::{PatternBoard, PatternChange};
 pub use shape::Shape;
 pub use shape_code::{ShapeCode, Threat, all_shape_sets};
 pub use shape_tables::ShapeTables;

@@ -6,7 +6,7 @@ use super::line_pattern::{LinePattern, PATTERN_INDEX, PatternIndex, REACH};
 use crate::game::{CELL_COUNT, Cell, Color, Position};
 
 /// The most cells whose patterns one move changes.
-pub const MAX_NEIGHBOURS: usize = 8 * REACH;
+const MAX_NEIGHBOURS: usize = 8 * REACH;
 
 /// A cell's four patterns, 16 bits a direction.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +30,6 @@ struct UndoRecord {
 }
 
 /// What a move did to an empty cell on one of its lines.
-#[derive(Clone, Copy)]
 pub struct PatternChange {
     pub cell: Cell,
     pub before: LinePattern,

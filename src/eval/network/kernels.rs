@@ -3,7 +3,6 @@
 //!
 //! Everything here must be inlined into the function that `dispatch!` compiles for each set.
 
-use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};
 
@@ -12,7 +11,7 @@ use super::packed::{Aligned, Bank, LANES, OutputBlock, PackedHead};
 use super::parameters::{HIDDEN, MAX_BANKS, TABLE_QUARTERS, scale};
 use crate::eval::{POLICY_DOUBLING, VALUE_SCALE};
 use crate::game::Cell;
-use crate::threat::{LinePattern, MAX_NEIGHBOURS, PatternBoard, PatternChange};
+use crate::threat::{LinePattern, PatternBoard, PatternChange};
 
 /// A bank of channels for black and for white, each summed over the empty cells.
 pub type Sums = [Aligned<[i32; LANES]>; 2];
@@ -109,28 +108,45 @@ pub fn refresh<S: Simd>(
 pub fn update<S: Simd>(
     simd: S,
     banks: &[Box<Bank>],
+    state: (&mut PatternBoard, &mut FeatureMap),
+    cell: Cell,
+    sums: (&[Sums], &mut [Sums]),
+) {
+    // With their number fixed, the banks' gains stay in registers.
+    match banks {
+        [only] => update_banks(simd, [only], state, cell, sums),
+        [first, second] => update_banks(simd, [first, second], state, cell, sums),
+        _ => unreachable!("a network has one bank or two"),
+    }
+}
+
+#[inline(always)]
+fn update_banks<S: Simd, const BANKS: usize>(
+    simd: S,
+    banks: [&Bank; BANKS],
     (patterns, map): (&mut PatternBoard, &mut FeatureMap),
     cell: Cell,
     (before, after): (&[Sums], &mut [Sums]),
 ) {
-    let (taken, mut changes) = (patterns.of(cell), ArrayVec::<_, MAX_NEIGHBOURS>::new());
+    let mut gains = [Channels::zero(simd); BANKS];
+    for (gain, bank) in gains.iter_mut().zip(banks) {
+        *gain = gain.minus(Channels::of_cell(simd, bank, patterns.of(cell)));
+    }
     map.make(cell);
     patterns.make(
         cell,
         #[inline(always)]
-        |change @ PatternChange { cell, after, others, .. }| {
+        |PatternChange { cell, before, after, others, .. }| {
             map.change(simd, cell, [after, others[0], others[1], others[2]]);
-            changes.push(change);
+            for (gain, bank) in gains.iter_mut().zip(banks) {
+                let others = Channels::of_patterns(simd, bank, others);
+                let old = others.plus(Channels::of_pattern(simd, bank, before)).clipped(simd);
+                let new = others.plus(Channels::of_pattern(simd, bank, after)).clipped(simd);
+                *gain = gain.plus(new.minus(old));
+            }
         },
     );
-    for ((bank, before), after) in banks.iter().zip(before).zip(after) {
-        let mut gain = Channels::zero(simd).minus(Channels::of_cell(simd, bank, taken));
-        for change in &changes {
-            let others = Channels::of_patterns(simd, bank, change.others);
-            let old = others.plus(Channels::of_pattern(simd, bank, change.before)).clipped(simd);
-            let new = others.plus(Channels::of_pattern(simd, bank, change.after)).clipped(simd);
-            gain = gain.plus(new.minus(old));
-        }
+    for ((gain, before), after) in gains.into_iter().zip(before).zip(after) {
         gain.add(simd, before, after);
     }
 }
