@@ -1,16 +1,17 @@
 //! Parallel search after Weill's ABDADA. Threads search the same depth; each defers a move that
 //! another is busy with, and reuses another's fail-low.
 //!
-//! The transposition table cannot pass those fail-lows on: reductions depend on the history, which
-//! keeps changing, so one thread's entry is often a fraction of a ply too shallow for the next.
+//! The transposition table is not enough for sharing fail-lows: reductions depend on the history,
+//! which keeps changing, so one thread's entry is often a fraction of a ply too shallow for the
+//! next.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::limits::Stopped;
 use super::params::{ABDADA_DEPTH_SLACK, Depth};
-use super::score::{INFINITY, Value};
-use super::slot::LocklessSlot;
-use super::window::{SearchResult, Stopped, Window};
+use super::score::{INFINITY, Value, Window};
+use super::transposition::LocklessSlot;
 
 /// Each ply has slots of its own, so that the many entries near the leaves evict none near the
 /// root.
@@ -81,14 +82,14 @@ pub struct SharedMove<'a> {
 }
 
 impl SharedMove<'_> {
-    /// The move's value: another thread's fail-low, or else the result of `search`. Stops the
-    /// thread if another has finished the whole iteration.
+    /// Returns another thread's fail-low for the move if there is one, and otherwise runs `search`.
+    /// Stops the thread if another has finished the whole iteration.
     #[inline]
     pub fn share(
         shared_move: Option<Self>,
         window: Window,
-        search: impl FnOnce() -> SearchResult,
-    ) -> SearchResult {
+        search: impl FnOnce() -> Result<Value, Stopped>,
+    ) -> Result<Value, Stopped> {
         if let Some(shared_move) = &shared_move
             && let Some(value) = shared_move.begin(window)?
         {
@@ -146,7 +147,7 @@ mod tests {
     use crate::search::params::PLY;
 
     const WINDOW: Window = Window { alpha: 0, beta: 1, depth: 8 * PLY, cut_node: false };
-    /// What a search finds if it is run.
+    /// The value that this thread's own search returns.
     const OWN: Value = -77;
 
     fn shared_move(busy: &BusyTable, number: u16, root_depth: usize) -> Option<SharedMove<'_>> {

@@ -1,16 +1,25 @@
-//! History heuristics: main history, continuation history and correction history.
+//! History heuristics. Main and continuation history adjust the policy, and correction history
+//! adjusts the static evaluation, by what the search has found so far in this game.
 
 use std::sync::atomic::AtomicI16;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::correction::CorrectionHistory;
-use super::history_entry::{LIMIT, SLOTS, apply_gravity, read, slot};
 use super::params::{self, Depth, PLY};
+use super::score::Value;
+use crate::eval::tables::features;
+use crate::game::{CELL_COUNT, Cell, Color};
+use crate::threat::Board;
 
-use crate::game::{Cell, Color};
+/// The bound on an entry's magnitude.
+const LIMIT: i32 = 8192;
+/// Cells 16 rows or columns apart share their entries, which keeps the tables in cache.
+const SLOTS: usize = 256;
+const CORRECTION_BITS: u32 = 12;
+const CORRECTION_ENTRIES: usize = 1 << CORRECTION_BITS;
 
 type Row = [AtomicI16; SLOTS];
 
-/// Kept from search to search within a game. The tables are indexed by the side to move first.
+/// The history tables, each indexed first by the side to move.
 ///
 /// All threads share them, so that they order moves alike and can reuse each other's work. An
 /// update lost in a race does no harm.
@@ -51,4 +60,65 @@ impl History {
             tried.iter().for_each(|&cell| apply_gravity(&row[slot(cell)], -bonus));
         }
     }
+}
+
+/// A position's side to move, and its index in each table.
+pub struct CorrectionKey {
+    turn: Color,
+    indices: [usize; 3],
+}
+
+impl CorrectionKey {
+    /// Positions are similar if they share the last move, the last two, or the kinds of threat on the board.
+    pub fn new(board: &Board, [last, earlier]: [Cell; 2]) -> Self {
+        let pair = (last.index() * CELL_COUNT + earlier.index()) as u32;
+        // Fibonacci hashing.
+        let pair = pair.wrapping_mul(0x9e37_79b1) >> (u32::BITS - CORRECTION_BITS);
+        let indices = [slot(last), pair as usize, features::threats_on(board) % CORRECTION_ENTRIES];
+        Self { turn: board.turn(), indices }
+    }
+}
+
+/// By how much search results have exceeded the static evaluation in similar positions, in
+/// sixteenths of a centipawn.
+pub struct CorrectionHistory(Box<[[[AtomicI16; CORRECTION_ENTRIES]; 3]; 2]>);
+
+impl CorrectionHistory {
+    fn new() -> Self {
+        Self(Box::new([const { [const { [const { AtomicI16::new(0) }; _] }; _] }; _]))
+    }
+
+    pub fn get(&self, key: &CorrectionKey) -> Value {
+        let weights = [
+            params::correction_last_move(),
+            params::correction_last_two(),
+            params::correction_threats(),
+        ];
+        let terms = self.entries(key).zip(weights).map(|(entry, weight)| read(entry) * weight);
+        terms.sum::<i32>() / (16 * 256)
+    }
+
+    /// Records that a search to `depth` returned `error` more than the static evaluation.
+    pub fn update(&self, key: &CorrectionKey, error: Value, depth: Depth) {
+        let bonus = (error * depth / PLY).clamp(-LIMIT / 8, LIMIT / 8);
+        self.entries(key).for_each(|entry| apply_gravity(entry, bonus));
+    }
+
+    fn entries(&self, key: &CorrectionKey) -> impl Iterator<Item = &AtomicI16> {
+        self.0[key.turn].iter().zip(key.indices).map(|(table, index)| &table[index])
+    }
+}
+
+fn slot(cell: Cell) -> usize {
+    cell.row() % 16 * 16 + cell.col() % 16
+}
+
+fn read(entry: &AtomicI16) -> i32 {
+    entry.load(Relaxed).into()
+}
+
+/// History gravity: the nearer an entry is to the limit, the less it moves towards it.
+fn apply_gravity(entry: &AtomicI16, bonus: i32) {
+    let old = read(entry);
+    entry.store((old + bonus - old * bonus.abs() / LIMIT) as i16, Relaxed);
 }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use super::events::{Info, Observer};
+use super::observer::{Info, Observer};
 use super::params::EXACT_CELLS;
-use crate::game::{Cell, Position, Rules};
+use crate::eval::Model;
+use crate::game::{Cell, Game, Position, Rules};
 use crate::platform::StopToken;
 use crate::threat::ShapeTables;
 
@@ -30,19 +31,19 @@ pub struct Limits {
     pub movetime: Option<Duration>,
     /// The clock of the side to move, of which the search takes a share.
     pub clock: Option<Clock>,
-    /// Lifts the fixed budget, so that only the other limits or the [`Observer`]
-    /// end the search.
+    /// Removes the default node budget, so that only the other limits or the [`Observer`] end the
+    /// search.
     pub infinite: bool,
     /// How many of the best moves to report; one if not given.
     pub multipv: Option<usize>,
     /// The moves to choose among.
     pub first_moves: FirstMoves,
-    /// Ends the work when it is stopped.
+    /// A token with which another thread can stop the search.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub stop: Option<StopToken>,
 }
 
-/// Each sets the field that it names.
+/// Builder methods, each of which sets the field of the same name.
 #[expect(missing_docs, reason = "the fields explain them")]
 impl Limits {
     pub fn nodes(self, nodes: u64) -> Self {
@@ -92,7 +93,7 @@ impl Limits {
         if self.is_unset() { Some(Self::default_nodes(rules)) } else { self.nodes }
     }
 
-    /// The limits for each of `parts` searches that together must keep to these.
+    /// Splits these limits equally among `parts` searches.
     pub(crate) fn divided(&self, parts: u32, rules: Rules) -> Self {
         let divided = |clock: Clock| Clock {
             remaining: clock.remaining / parts,
@@ -115,7 +116,7 @@ impl Limits {
         self.stop.as_ref().is_some_and(StopToken::is_stopped)
     }
 
-    /// `observer`, which also heeds the token of these limits.
+    /// Wraps `observer` so that the stop token also ends the search.
     pub(crate) fn watch<'a>(&'a self, observer: &'a mut dyn Observer) -> impl Observer + 'a {
         Watched { limits: self, observer }
     }
@@ -158,7 +159,7 @@ pub enum FirstMoves {
     /// Any legal move.
     #[default]
     All,
-    /// Only these, as far as they are legal.
+    /// Only these; illegal ones are ignored.
     Only(Vec<Cell>),
     /// Any legal move but these.
     Except(Vec<Cell>),
@@ -173,6 +174,37 @@ impl FirstMoves {
         }
     }
 }
+
+/// Why a search is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To choose a move. A forced move is played at once.
+    Play,
+    /// To get the score too. A VCT search looks for wins that the main search misses.
+    Analysis,
+    /// To guide the solver. As for analysis, but no root move is reduced. Reductions hide the quick
+    /// wins that make a proof small.
+    Oracle,
+    /// To find a VCT, and nothing else. If none is found, the move and the score are meaningless.
+    Vct,
+}
+
+/// The inputs of one search.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub game: &'a Game,
+    /// The legal moves to choose among; at least one.
+    pub moves: &'a [Cell],
+    pub limits: &'a Limits,
+    pub purpose: Purpose,
+    pub model: &'a Model,
+    /// Whether black passes when it has only fouls left. If not, it must play one, and loses.
+    pub allows_pass: bool,
+}
+
+/// The search reached a limit or was told to stop. The board still holds the line being searched.
+#[derive(Debug)]
+pub struct Stopped;
 
 /// The depth at which a search of `position` is exact, if there is one.
 pub fn exact_depth(position: &Position) -> Option<u32> {

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::node::{Node, log2_sixteenths};
-use super::params::Depth;
 use super::worker::Worker;
 use crate::eval::POLICY_DOUBLING;
 use crate::game::{CELL_COUNT, Cell, CellSet};
@@ -12,7 +10,7 @@ const CELL_BITS: u32 = CELL_COUNT.ilog2();
 /// The softmax's terms are rounded to powers of two, whose exponents are offset by this much.
 const MIN_DOUBLINGS: i32 = 24;
 const MAX_DOUBLINGS: i32 = 52;
-/// Every gap to the best policy that a move can have.
+/// As `gaps_to_best`, keeps every move.
 const ALL: Range<i32> = 0..i32::MAX;
 
 #[derive(Clone, Copy)]
@@ -35,31 +33,38 @@ enum Stage {
     Done,
 }
 
-/// Yields each legal move once, generating each stage only when it is reached. Its lists lie on the
-/// worker's move stack, until it is released.
+/// Yields each legal move once, generating each stage only when it is reached. Its move list lives
+/// on the worker's move stack until [`release`](Self::release).
 pub struct MovePicker<'a> {
     next_stage: Stage,
     tt_move: Option<Cell>,
     forced: Option<&'a CellSet>,
-    /// How far below the best a move's table policy may be for the `Likely` stage.
+    /// The `Likely` stage holds the moves whose table policy is within this margin of the best.
     policy_margin: Option<i32>,
     start: usize,
     left: usize,
-    /// The sort key of the last move yielded. A key is a move's score above its cell index, so all
-    /// differ.
+    /// The sort key of the last move yielded. A key has the move's score in its high bits and the
+    /// cell in its low bits, so keys are unique.
     last_key: i32,
     /// The softmax's denominator, over the moves generated so far.
     total_odds: u64,
 }
 
 impl<'a> MovePicker<'a> {
-    pub fn new(worker: &Worker, node: &'a Node, depth: Depth, tt_move: Option<Cell>) -> Self {
+    /// `defences` are the board's forced replies. With a `policy_margin`, the moves outside it are
+    /// generated only if all those within it lose.
+    pub fn new(
+        worker: &Worker,
+        tt_move: Option<Cell>,
+        defences: Option<&'a (usize, CellSet)>,
+        policy_margin: Option<i32>,
+    ) -> Self {
         Self {
             next_stage: Stage::TtMove,
             tt_move: tt_move.filter(|&cell| worker.board.position().is_empty(cell)),
-            forced: node.defences.as_ref().map(|(_, cells)| cells),
-            // Only the network's policy is dear enough to be worth staging.
-            policy_margin: node.policy_margin(depth).filter(|_| worker.evaluator.has_network()),
+            forced: defences.map(|(_, cells)| cells),
+            // The extra stage only saves time when the network rates the moves.
+            policy_margin: policy_margin.filter(|_| worker.evaluator.has_network()),
             start: worker.move_stack.len(),
             left: 0,
             last_key: 0,
@@ -67,11 +72,12 @@ impl<'a> MovePicker<'a> {
         }
     }
 
-    /// Takes its lists off the move stack.
+    /// Pops its move list from the move stack.
     pub fn release(self, worker: &mut Worker) {
         worker.move_stack.truncate(self.start);
     }
-    /// `losing` says that every move so far loses.
+
+    /// `losing` means that every move so far loses, which opens the later stages.
     pub fn next(&mut self, worker: &mut Worker, losing: bool) -> Option<PickedMove> {
         loop {
             let pick = match self.next_stage {
@@ -113,8 +119,8 @@ impl<'a> MovePicker<'a> {
         }
     }
 
-    /// Generates and scores those of `cells` whose table policy is below the best by one of
-    /// `gaps_to_best`.
+    /// Generates one stage: scores each of `cells` whose gap to the best table policy is in the
+    /// range `gaps_to_best`.
     fn list(
         &mut self,
         worker: &mut Worker,
@@ -131,8 +137,7 @@ impl<'a> MovePicker<'a> {
 
         let policies = &mut move_stack[self.start..];
         let (best, mut kept) = (policies.iter().copied().max().unwrap_or(0), 0);
-        // Compacts without a branch, which would be mispredicted, or a load that must wait for a
-        // store.
+        // Filters in place without a branch, which would often be mispredicted.
         let cells = &mut listed[..policies.len()];
         for index in 0..cells.len() {
             let (cell, policy) = (cells[index], policies[index]);
@@ -156,8 +161,9 @@ impl<'a> MovePicker<'a> {
         self.last_key = 1 << 30;
     }
 
-    /// Selection beats sorting, as few moves are ever searched. Keys already taken wrap round to
-    /// huge gaps, so the loop has no branch and vectorises.
+    /// Selects the next best move, which is quicker than sorting since few moves are ever searched.
+    /// For keys already taken the subtraction wraps to a huge gap, so the loop needs no branch and
+    /// vectorises.
     fn take_best(&mut self, keys: &[i32]) -> PickedMove {
         let ceiling = self.last_key - 1;
         let gap = keys.iter().fold(u32::MAX, |gap, &key| gap.min((ceiling - key) as u32));
@@ -175,4 +181,10 @@ impl<'a> MovePicker<'a> {
 
 fn near(worker: &Worker) -> CellSet {
     worker.board.nearby_cells::<2, 3>()
+}
+
+/// 16 times the binary logarithm: exact at powers of two, and linear between them.
+pub fn log2_sixteenths(number: u64) -> i32 {
+    let whole = number.ilog2();
+    16 * whole as i32 + (number << (63 - whole) >> 59) as i32 - 16
 }

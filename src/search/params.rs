@@ -7,9 +7,9 @@ pub const PLY: Depth = 16;
 /// With no more empty cells than this nothing is pruned or reduced, so a full depth is exact.
 pub const EXACT_CELLS: usize = 16;
 
-/// The network first rates only the moves within this margin of the best table policy: a third of
-/// the moves, and the best one in 97 positions of 100. It saves time and not nodes, so games of
-/// fixed nodes cannot tune it.
+/// The network first rates only the moves within this margin of the best table policy. That is a
+/// third of the moves, and includes the best one 97% of the time. The margin saves time rather than
+/// nodes, so games with a node limit cannot tune it.
 pub const POLICY_MARGIN: i32 = 224;
 pub const POLICY_MARGIN_PER_PLY: i32 = 12;
 
@@ -19,13 +19,13 @@ pub const POLICY_MARGIN_PER_PLY: i32 = 12;
 pub const MIN_ROOT_MOVES: u64 = 16;
 pub const NODES_PER_ROOT_MOVE: u64 = 128;
 
-/// Threads share out the moves of nodes with at least this depth.
+/// Threads divide up the moves of nodes with at least this depth.
 pub const ABDADA_MIN_DEPTH: Depth = 2 * PLY;
 /// How much shallower another thread's search of a move may have been, and still count.
 pub const ABDADA_DEPTH_SLACK: Depth = 3 * PLY / 4;
 
-/// Defines each `name = value, step;` as a function. It is a constant, unless the feature `tune`
-/// lets the environment variable `INAROW_name` replace it. The step is SPSA's perturbation.
+/// Turns each `name = value, step;` into a function that returns the value. With the feature
+/// `tune`, the environment variable `INAROW_name` overrides it. The step is for the SPSA tuner.
 macro_rules! tunable {
     ($($(#[$doc:meta])* $name:ident = $value:expr, $step:expr;)*) => {$(
         $(#[$doc])*
@@ -78,7 +78,8 @@ tunable! {
     /// Policy pruning: the greatest negative log policy of a move that is searched.
     policy_pruning_base = 113, 35;
     policy_pruning_per_ply = 35, 10;
-    /// How many more moves are searched, if all lose, before the node returns an unproven loss.
+    /// If all moves within the limit lose, this many more are searched before the node returns an
+    /// unproven loss.
     lmp_losing = 18, 16;
 
     /// Late-move reductions (LMR). Those from `lmr_pv_node` on are subtracted.
@@ -87,7 +88,7 @@ tunable! {
     lmr_policy = 53, 22;
     lmr_cut_node = 17, 10;
     lmr_bare_four = 35, 10;
-    /// For 100 of static evaluation above beta.
+    /// Per 100 centipawns of static evaluation above beta.
     lmr_surplus = 7, 8;
     lmr_pv_node = 21, 10;
     lmr_forcing = 7, 8;

@@ -1,19 +1,18 @@
 //! Extending principal variations. The search leaves one short wherever the transposition table,
 //! the threats on the board or a cut-off end a line.
 
+use super::limits::Stopped;
 use super::move_picker::MovePicker;
-use super::node::Node;
 use super::params::{self, Depth, PLY};
-use super::score::{self, INFINITY, Value};
+use super::score::{self, INFINITY, Value, Window};
 use super::vcf::VcfLimits;
-use super::window::{Stopped, Window};
 use super::worker::{MAX_PLY, StopCheck, Worker};
 use crate::game::Cell;
 use crate::threat::Threat;
 
 const VCF_NODES: u64 = 2000;
 
-/// Stops a worker after so many nodes.
+/// Stops a worker at this node count.
 pub struct NodeLimit(pub u64);
 
 impl StopCheck for NodeLimit {
@@ -45,8 +44,9 @@ impl Worker<'_> {
         Err(Stopped)
     }
 
-    /// What may follow the root move on `cell`, unless the game ends there. If that move `loses`, a
-    /// VCF comes first, since the transposition table keeps no move for one.
+    /// A likely continuation after the root move on `cell`; empty if that move ends the game. If
+    /// the move `loses`, we first look for the opponent's VCF, since the transposition table stores
+    /// no move for a VCF.
     pub(super) fn likely_reply(&mut self, cell: Cell, loses: bool) -> Vec<Cell> {
         if self.board.threat(cell, self.board.turn()) == Threat::Five {
             return Vec::new();
@@ -67,9 +67,10 @@ impl Worker<'_> {
 
     /// The move that a search would try first.
     fn likeliest_move(&mut self) -> Option<Cell> {
-        let node = Node::unpruned(self.board.forced_replies());
+        let defences = self.board.forced_replies();
         let entry = self.tt.probe(self.board.key(), self.board.ply()).and_then(|hit| hit.entry);
-        let mut picker = MovePicker::new(self, &node, 0, entry.and_then(|entry| entry.best));
+        let mut picker =
+            MovePicker::new(self, entry.and_then(|entry| entry.best), defences.as_ref(), None);
         let pick = picker.next(self, true);
         picker.release(self);
         pick.map(|pick| pick.cell).or_else(|| self.board.last_resort())
@@ -92,7 +93,7 @@ impl Worker<'_> {
         Err(Stopped)
     }
 
-    /// Every move loses in time, so any legal one will do if the search names none.
+    /// The loser's best move. All moves lose, so any legal one will do if the search returns none.
     fn longest_defence(&mut self) -> Result<Cell, Stopped> {
         self.search::<true>(Window {
             alpha: -INFINITY,

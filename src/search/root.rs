@@ -3,14 +3,13 @@
 use std::cmp::Reverse;
 
 use super::abdada::SharedMove;
+use super::limits::{Purpose, Request, Stopped};
 use super::move_picker::PickedMove;
 use super::node::late_move_reduction;
 use super::params::{self, Depth, EXACT_CELLS, PLY};
-use super::request::{Purpose, Request};
-use super::score::{self, INFINITY, MAX_EVAL, Value};
+use super::score::{self, INFINITY, MAX_EVAL, Value, Window};
 use super::vcf::VcfLimits;
 use super::vct::Vct;
-use super::window::{SearchResult, Stopped, Window};
 use super::worker::Worker;
 use crate::game::Cell;
 use crate::threat::Threat;
@@ -39,9 +38,9 @@ impl RootMove {
         [&[self.cell], &self.continuation[..]].concat()
     }
 
-    /// Records that it is the best move, or wins. `pv` starts with the move.
+    /// Records a new best move or a win. `pv` starts with this move.
     fn set_line(&mut self, pv: &[Cell], value: Value, depth: u32) {
-        // A move that fails high has no line yet, so that of the last iteration stands in.
+        // A move that fails high has no line yet, so keep its line from the last iteration.
         let continuation = match &pv[1..] {
             [] if !score::is_decisive(value) => std::mem::take(&mut self.continuation),
             rest => rest.to_vec(),
@@ -64,7 +63,7 @@ impl RootMove {
         window: Window,
         count: usize,
         reduces: bool,
-    ) -> SearchResult {
+    ) -> Result<Value, Stopped> {
         let depth = window.depth - PLY;
         worker.make(self.cell)?;
         let value = if count == 1 {
@@ -143,7 +142,7 @@ impl Root {
         &self.moves[..self.line_count]
     }
 
-    /// Whether a deeper search can change none of the lines.
+    /// Whether every line is a proven win or loss.
     pub fn is_decisive(&self) -> bool {
         self.lines().iter().all(|line| score::is_decisive(line.value))
     }
@@ -153,8 +152,8 @@ impl Root {
         self.moves.get(1).is_none_or(|second| score::is_loss(second.value))
     }
 
-    /// Puts the lines of an unfinished iteration in order. A line that it has not reached is capped
-    /// at the value of the one before, which the deeper search has preferred.
+    /// Sorts the lines after an unfinished iteration. The deeper search preferred the lines that it
+    /// reached, so each older line's value is capped at the value of the line above it.
     pub fn order_unfinished_lines(&mut self) {
         let is_open = |line: &RootMove| !score::is_decisive(line.value);
         let first = self.lines().iter().take_while(|line| score::is_win(line.value)).count();
@@ -168,7 +167,7 @@ impl Root {
         }
     }
 
-    /// Takes each line past its first move, where the search has left it at that.
+    /// Adds a reply to each line that has only one move.
     pub fn add_replies(&mut self, worker: &mut Worker) {
         for line in self.moves[..self.line_count].iter_mut().filter(|it| it.continuation.is_empty())
         {
@@ -215,7 +214,7 @@ impl Root {
         Ok(())
     }
 
-    /// Gives the VCT search its share of the nodes, for the moves that are undecided.
+    /// Runs the VCT search on the undecided moves, for its share of the nodes.
     pub fn search_vct(&mut self, worker: &mut Worker, vct: &mut Vct) -> Result<(), Stopped> {
         vct.resume(worker, |worker, vct, budget| {
             for cell in Vec::from_iter(self.moves.iter().map(|it| it.cell)) {
@@ -251,7 +250,7 @@ impl Root {
         Ok(())
     }
 
-    /// Finds the best of the moves from `rank` on, in an aspiration window round its last value.
+    /// Finds the best of the moves from `rank` on, in an aspiration window around its last value.
     fn search_line(&mut self, worker: &mut Worker, rank: usize, depth: u32) -> Result<(), Stopped> {
         let mut width =
             if depth >= ASPIRATION_DEPTH { params::aspiration_window() } else { INFINITY };
@@ -275,7 +274,7 @@ impl Root {
         }
     }
 
-    /// Moves the best of the undecided moves from `rank` on to that place, and returns its value.
+    /// Searches the undecided moves from `rank` on, puts the best at `rank`, and returns its value.
     fn try_moves(
         &mut self,
         worker: &mut Worker,
@@ -312,7 +311,7 @@ impl Root {
         rank: usize,
         index: usize,
         window: &mut Window,
-    ) -> SearchResult {
+    ) -> Result<Value, Stopped> {
         let line = &mut self.moves[index];
         let (cell, depth) = (line.cell, (window.depth / PLY) as u32);
         let (shared_move, nodes_before) = (worker.shared_move(cell, window.depth), worker.nodes);

@@ -1,7 +1,9 @@
-//! Scores, as callers see them and as the search compares them.
+//! Scores: [`Score`] for callers, and [`Value`] and [`Window`] within the search.
 
 use std::f64::consts::PI;
 use std::fmt;
+
+use super::params::Depth;
 
 /// What a position is worth to the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,8 +18,8 @@ pub enum Score {
     Loss(u32),
 }
 
-/// The deficit and the lead, in centipawns, at which the side to move scores 1/4 and 3/4 in
-/// tournament games. They differ because a search flatters that side. `docs/analysis.md` has the fit.
+/// In tournament games, the side to move scores 25% when it is `SCALE_BEHIND` centipawns down, and
+/// 75% when it is `SCALE_AHEAD` up. The two differ because a search overrates the side to move.
 const SCALE_BEHIND: f64 = 200.0;
 const SCALE_AHEAD: f64 = 480.0;
 
@@ -89,5 +91,27 @@ pub const fn to_score(value: Value) -> Score {
         Score::Loss((WIN + value) as u32)
     } else {
         Score::Cp(value)
+    }
+}
+
+/// An alpha-beta window, with the depth and the expected node type.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: Value,
+    pub beta: Value,
+    pub depth: Depth,
+    /// Whether this is an expected cut node.
+    pub cut_node: bool,
+}
+
+impl Window {
+    /// The window for a child node.
+    pub fn negated(self, depth: Depth, cut_node: bool) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha, depth, cut_node }
+    }
+
+    /// The null window at `alpha`.
+    pub fn null_window(self) -> Self {
+        Self { beta: self.alpha + 1, ..self }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::events::{Info, Observer};
+use super::deepening::SharedSearch;
 use super::history::History;
+use super::limits::Request;
+use super::observer::{Info, Observer};
 use super::pv::NodeLimit;
-use super::request::Request;
 use super::score::Score;
-use super::threads::SharedSearch;
 use super::transposition::TranspositionTable;
 use super::worker::Worker;
 use crate::game::Cell;
@@ -20,11 +20,13 @@ use crate::threat::Board;
 const MIN_PV_NODES: u64 = 500_000;
 
 pub struct Searcher {
-    /// Allocated by the first search, so that a size that is never used is never taken.
+    /// Allocated by the first search, so that the default size is never allocated if the user sets
+    /// another.
     tt: Option<TranspositionTable>,
     tt_bytes: usize,
     history: History,
-    /// The threads besides the caller's. They are kept, as a new one can wait milliseconds for a core.
+    /// The threads besides the caller's. They are kept between searches, because a new thread can
+    /// wait milliseconds for a core.
     helpers: Option<ThreadPool>,
 }
 
@@ -45,7 +47,7 @@ impl Searcher {
         self.tt = None;
     }
 
-    /// Takes fewer threads if the system refuses that many.
+    /// Uses fewer threads if the system refuses that many.
     pub fn set_threads(&mut self, count: usize) {
         let wanted = count.saturating_sub(1);
         if wanted != self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads) {
@@ -55,7 +57,8 @@ impl Searcher {
         }
     }
 
-    /// Lets go of threads that no longer exist. Dropping their pool would take locks that they may have held.
+    /// For use after a `fork`, when the helper threads no longer exist. The pool is leaked, because
+    /// dropping it would take locks that those threads may have held.
     pub fn forget_threads(&mut self) {
         std::mem::forget(self.helpers.take());
     }
@@ -66,7 +69,7 @@ impl Searcher {
         self.history = History::new();
     }
 
-    /// The best line found.
+    /// Searches, and returns the best line.
     pub fn run(
         &mut self,
         request: Request,
@@ -83,8 +86,8 @@ impl Searcher {
         Ok(search.search(self.helpers.as_ref(), observer, started))
     }
 
-    /// The moves to each position that searches have evaluated from `board` on, and that the
-    /// transposition table still holds.
+    /// For each position below `board` that the transposition table holds, the moves that lead to
+    /// it.
     pub fn evaluated_lines(&self, board: &mut Board) -> Vec<Vec<Cell>> {
         let (mut lines, mut seen) = (Vec::new(), HashSet::new());
         self.tt.iter().for_each(|tt| add_evaluated_lines(tt, board, &mut seen, &mut lines));
@@ -106,7 +109,7 @@ impl Searcher {
                 &mut limit,
             );
             worker.allows_pass = request.allows_pass;
-            // Out of nodes, the line is still right as far as it goes.
+            // If the nodes run out, the line is incomplete but still correct.
             let _ = worker.complete_pv(&mut info.pv, plies);
         }
     }

@@ -1,18 +1,18 @@
-//! Time management: from a referee's times to safe limits, and from a clock to the time for one
-//! move.
+//! Time management: safety margins for a referee's limits, and the share of a clock for one move.
 
 use std::time::Duration;
 
 use super::limits::{Clock, Limits};
 
-/// Kept back from a clock for the time that a reply takes to reach the other side.
+/// Reserved for the time that a reply takes to reach the front end.
 const MOVE_OVERHEAD: Duration = Duration::from_millis(20);
 /// A game is expected to last at most this many more moves of ours.
 const MOVES_TO_GO: u32 = 14;
 
-/// Covers the pipes, and a busy machine that leaves the engine or the referee waiting for a core.
+/// Reserved for delays in the pipes, and for a busy machine on which the engine or the referee
+/// waits for a core.
 const REFEREE_MARGIN: Duration = Duration::from_millis(60);
-/// The most that is kept back from a game's clock, for stalls that add up over many moves.
+/// The most that is reserved from a game's clock, for stalls that add up over many moves.
 const CLOCK_RESERVE: Duration = Duration::from_millis(500);
 /// Roughly how many moves a clock has to last for.
 pub const MOVES_A_GAME: u32 = 20;
@@ -22,10 +22,10 @@ const MAX_MILLISECONDS: i128 = 1_000_000_000_000;
 const FIRST_MOVE: Duration = Duration::from_secs(1);
 /// A search that may take longer than this is meant to be stopped by hand.
 const OPEN_ENDED: Duration = Duration::from_secs(60);
-/// About as long, in nodes.
+/// The same threshold in nodes.
 const OPEN_ENDED_NODES: u64 = 100_000_000;
 
-/// A time as a referee states it. A negative one has run out.
+/// Converts a time from a referee. A negative time counts as zero.
 pub fn milliseconds(count: i128) -> Duration {
     Duration::from_millis(count.clamp(0, MAX_MILLISECONDS) as u64)
 }
@@ -35,10 +35,10 @@ pub fn safe_movetime(allowed: Duration) -> Duration {
     allowed - (REFEREE_MARGIN + allowed / 50).min(allowed / 2)
 }
 
-/// The clock to search by if the referee's shows `remaining`.
+/// The referee's clock, less a reserve.
 pub fn safe_clock(remaining: Duration, increment: Duration) -> Clock {
-    // Keeps back about the whole reserve of a long clock, and most of a short one. In a long game
-    // on small increments, the clock then settles well above 0.
+    // A long clock gives up the whole reserve, and a short one most of its time. So in a long game
+    // on a small increment, the clock settles well above zero.
     let usable = remaining.mul_f64(remaining.div_duration_f64(remaining + CLOCK_RESERVE));
     Clock { remaining: usable, increment }
 }
@@ -62,8 +62,8 @@ impl TimeManager {
         }
     }
 
-    /// Whether to stop after an iteration: the sooner, the longer the best move has been stable and
-    /// the greater its percentage of the nodes.
+    /// Whether to stop after this iteration. We stop sooner if the best move has been stable for
+    /// many iterations, or has taken most of the nodes (`node_share` is a percentage).
     pub fn is_spent(&self, elapsed: Duration, stable_depths: u32, node_share: u32) -> bool {
         let by_stability = 150 - 14 * stable_depths.min(7);
         let by_share = 181 - 116 * node_share.min(100) / 100;

@@ -1,8 +1,10 @@
 //! The transposition table (TT), shared by all threads without locks.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::params::{Depth, PLY};
 use super::score::{self, Value};
-use super::slot::LocklessSlot;
 use crate::game::Cell;
 use crate::platform::memory::{OutOfMemory, ZeroedSlice};
 
@@ -24,7 +26,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Whether the bound shows on which side of `threshold` the true value lies.
+    /// Whether the bound is enough to tell if the true value reaches `threshold`.
     pub fn cuts_at(&self, threshold: Value) -> bool {
         self.bound != if self.value >= threshold { Bound::Upper } else { Bound::Lower }
     }
@@ -35,8 +37,8 @@ impl Entry {
     }
 }
 
-/// What the quiescence search has found in a position. Half of all evaluations are repeats, so this
-/// is kept for leaves too.
+/// What the quiescence search has found in a position. It is stored even for leaves, because half
+/// of all evaluations are repeats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LeafData {
     /// The evaluator's value, within ±[`MAX_EVAL`](score::MAX_EVAL).
@@ -104,6 +106,49 @@ impl Packed {
     fn age(self, generation: u8) -> u8 {
         generation.wrapping_sub((self.0 >> 57) as u8) & Self::GENERATION_MASK
     }
+}
+
+/// Only the low bits of a key are checked, which leaves 16 bits for a tag. The key's high bits
+/// choose the bucket.
+const CHECKED_BITS: u32 = 48;
+
+/// Lockless hashing, after Hyatt and Mann. A slot holds a data word, and the key XOR that word. If
+/// two threads write at once, the torn slot matches neither key.
+#[derive(Default)]
+#[repr(C)]
+pub struct LocklessSlot {
+    check: AtomicU64,
+    word: AtomicU64,
+}
+
+// SAFETY: it holds only atomic integers, for which zero is valid.
+unsafe impl bytemuck::Zeroable for LocklessSlot {}
+
+impl LocklessSlot {
+    /// The word and the tag that were written for `key`.
+    #[inline]
+    pub fn read(&self, key: u64) -> Option<(u64, u16)> {
+        let (word, check) = (self.peek(), self.check.load(Relaxed));
+        let tag = (check >> CHECKED_BITS) as u16;
+        (check == check_for(key, word, tag)).then_some((word, tag))
+    }
+
+    /// The word, whatever its key.
+    #[inline]
+    pub fn peek(&self) -> u64 {
+        self.word.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn write(&self, key: u64, word: u64, tag: u16) {
+        self.word.store(word, Relaxed);
+        self.check.store(check_for(key, word, tag), Relaxed);
+    }
+}
+
+#[inline]
+fn check_for(key: u64, word: u64, tag: u16) -> u64 {
+    (key ^ word ^ word >> CHECKED_BITS) & ((1 << CHECKED_BITS) - 1) | u64::from(tag) << CHECKED_BITS
 }
 
 /// One cache line.

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 
 use arrayvec::ArrayVec;
 
+use super::limits::Stopped;
 use super::score::{self, Value};
-use super::window::Stopped;
 use super::worker::{MAX_PLY, Worker};
 use crate::game::Cell;
 use crate::threat::Threat;
@@ -18,9 +18,9 @@ const MAX_BRANCHES: usize = 64;
 pub struct VcfLimits {
     last_ply: usize,
     node_limit: u64,
-    /// In a complete search, the positions that have failed. `None` in a connected search, which
-    /// tries only fours that are in line with the last one and strong on a second line, and so
-    /// meets few transpositions.
+    /// The positions that have failed, in a complete search. `None` in a connected search, which
+    /// meets few transpositions: it tries only fours that are in line with the previous four and
+    /// are also strong along a second line.
     seen: Option<HashSet<u64>>,
 }
 

@@ -1,22 +1,21 @@
 //! VCT (victory by continuous threats): the search for a win in which each move threatens a VCF.
 //! It finds the wins whose moves the main search prunes or misjudges.
 //!
-//! It deepens by a budget and not by plies: the less likely an attacker's move, the more it costs.
-//! Every defence is searched, so a win is a proof.
+//! Each iteration raises a budget rather than a depth. Every move of the attacker uses up some of
+//! the budget, and an unlikely move uses more. Every defence is searched, so a win is a proof.
 
+use super::limits::Stopped;
 use super::move_picker::{MovePicker, PickedMove};
-use super::node::Node;
 use super::params::{self, PLY};
 use super::score::{self, MAX_EVAL, Value};
 use super::transposition::{Bound, Entry, LeafData};
 use super::vcf::VcfLimits;
-use super::window::Stopped;
 use super::worker::{MAX_PLY, Worker};
 use crate::eval::POLICY_DOUBLING;
 use crate::game::{CELL_COUNT, Cell, Color};
 use crate::threat::Shape;
 
-/// What the attacker's moves may cost: their negative log policy, and more for the quieter ones.
+/// A move costs its negative log policy, plus a base cost that is higher for weaker threats.
 pub type Budget = i32;
 /// What each iteration adds.
 const BUDGET_STEP: Budget = 2 * POLICY_DOUBLING;
@@ -25,26 +24,27 @@ const MAX_BUDGET: Budget = MAX_EVAL;
 const FOUR_COST: Budget = POLICY_DOUBLING;
 /// The node limit of each VCF search.
 const VCF_NODES: u64 = 100;
-/// It starts once the main search has had this many nodes, and then gets one node in `SHARE`.
+/// The VCT search starts after this many nodes of the main search, and then gets 1/`SHARE` of all
+/// nodes.
 const START_NODES: u64 = 2000;
 const SHARE: u64 = 4;
 
 /// The value of a win for the attacker, if one was found.
 type VctResult = Result<Option<Value>, Stopped>;
 
-/// One VCT search. Its proofs go into the transposition table for the main search to use, and its
-/// failures too, under keys of their own.
+/// One VCT search. Its proofs go into the transposition table for the main search to use. Its
+/// failures go there too, under separate keys.
 pub struct Vct {
     attacker: Color,
     /// Whether it shares the nodes with the main search.
     shares: bool,
-    /// That of the current iteration.
+    /// The budget of the current iteration.
     budget: Budget,
     /// The nodes that it has used.
     nodes: u64,
-    /// The count of the worker's nodes at which it gives way to the main search.
+    /// The worker's node count at which the main search takes over again.
     node_limit: u64,
-    /// Killer moves: by the attacker's last threat, the move that has won after it.
+    /// Killer moves: for each cell of the attacker's last threat, the move that last won after it.
     killers: Vec<Option<Cell>>,
 }
 
@@ -138,16 +138,16 @@ impl Worker<'_> {
         if let Some(value) = self.proven_value() {
             return Ok(score::is_loss(value).then_some(-value));
         }
-        let node = Node::unpruned(self.board.forced_replies());
+        let defences = self.board.forced_replies();
         let is_threatened = self.board.has_legal_move()
-            && (refutation.is_some() || node.defences.is_some() || self.loses_after_null_move()?);
+            && (refutation.is_some() || defences.is_some() || self.loses_after_null_move()?);
         if !is_threatened {
             self.store_vct_failure(vct, MAX_BUDGET, None);
             return Ok(None);
         }
-        let plies = node.defences.as_ref().map_or(2, |(plies, _)| *plies);
+        let plies = defences.as_ref().map_or(2, |(plies, _)| *plies);
         let mut slowest = Some(score::win_at(self.board.ply() + plies));
-        let mut picker = MovePicker::new(self, &node, 0, refutation);
+        let mut picker = MovePicker::new(self, refutation, defences.as_ref(), None);
         while let Some(so_far) = slowest
             && let Some(PickedMove { cell, .. }) = picker.next(self, true)
         {
@@ -183,8 +183,9 @@ impl Worker<'_> {
         {
             return Ok(Some(value));
         }
-        let node = Node::unpruned(self.board.forced_replies());
-        let mut picker = MovePicker::new(self, &node, 0, vct.killers[threat.index()]);
+        let defences = self.board.forced_replies();
+        let mut picker =
+            MovePicker::new(self, vct.killers[threat.index()], defences.as_ref(), None);
         let mut found = None;
         while found.is_none()
             && budget >= FOUR_COST
@@ -208,7 +209,7 @@ impl Worker<'_> {
         let ply = self.board.ply();
         self.board.null_move();
         let found = self.short_vcf();
-        // A stop leaves moves on the board, and only they can be undone later.
+        // A stopped search leaves moves on the board. Undo them now, to get at the null move.
         (ply..self.board.ply()).for_each(|_| self.undo());
         self.board.null_move();
         Ok(found?.is_some())
@@ -234,7 +235,8 @@ impl Worker<'_> {
         self.tt.store(key, ply, leaf, Entry { best, value, bound, depth: 8 * PLY });
     }
 
-    /// An entry with the greatest budget that has failed as its value, and the refutation as its move.
+    /// An earlier failure at this position. The entry's value is the greatest budget that failed,
+    /// and its move is the refutation.
     fn vct_failure(&self, vct: &Vct, key: u64) -> Option<Entry> {
         self.tt.probe(vct.failure_key(key), 0)?.entry
     }

@@ -1,12 +1,11 @@
 //! The state of one search thread.
 
 use super::abdada::{BusyHandle, SharedMove};
-use super::correction::CorrectionKey;
-use super::history::History;
+use super::history::{CorrectionKey, History};
+use super::limits::Stopped;
 use super::params::{ABDADA_MIN_DEPTH, Depth};
 use super::score::{self, MAX_EVAL, Value};
 use super::transposition::{Hit, LeafData, TranspositionTable};
-use super::window::Stopped;
 use crate::eval::{Evaluator, Weights};
 use crate::game::Cell;
 use crate::threat::Board;
@@ -36,7 +35,7 @@ pub struct Worker<'a> {
     pub evaluator: Evaluator<'a>,
     pub tt: &'a TranspositionTable,
     pub history: &'a History,
-    /// As in the request.
+    /// Whether black passes when it has only fouls left, rather than losing.
     pub allows_pass: bool,
     /// `None` if no other thread searches.
     pub handle: Option<BusyHandle<'a>>,
@@ -81,7 +80,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Makes a move, which is what counts as a node.
+    /// Makes a move and counts it as a node.
     #[inline]
     pub fn make(&mut self, cell: Cell) -> Result<(), Stopped> {
         if self.nodes >= self.next_check {
@@ -162,7 +161,7 @@ impl<'a> Worker<'a> {
         )
     }
 
-    /// The last move, or any cell if there was none.
+    /// The last move, as a history index. Cell 0 stands for none.
     pub fn last_move(&self) -> Cell {
         self.recent_moves()[0].unwrap_or(Cell::from_index(0))
     }

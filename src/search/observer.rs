@@ -20,9 +20,9 @@ pub struct Info {
     pub time: Duration,
     /// 1 for the first choice, 2 for the next best, and so on.
     pub rank: usize,
-    /// The principal variation, which starts with the move. It holds only stones:
-    /// [`moves`](Self::moves) adds any that renju forces. It is
-    /// empty only if such a pass ends the game.
+    /// The principal variation, which starts with the move. It holds only stones;
+    /// [`moves`](Self::moves) adds the passes that renju forces. It is empty only if such a pass
+    /// ends the game.
     pub pv: Vec<Cell>,
 }
 
@@ -44,7 +44,7 @@ pub trait Observer {
     /// within one.
     fn report(&mut self, _info: &Info) {}
 
-    /// Is asked many times a second. After `true` the search returns the best move so far.
+    /// Called many times a second. Return `true` to end the search with the best move so far.
     fn should_stop(&mut self) -> bool {
         false
     }
