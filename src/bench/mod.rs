@@ -1,18 +1,29 @@
-//! `inarow bench`: the speed of the search, and a node count that is its signature.
-
-mod positions;
+//! `inarow bench`: the speed of the search, and a node count that changes whenever its tree does.
 
 use std::io::Write;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-pub use self::positions::positions;
 use crate::engine::Engine;
 use crate::eval::WeightSource;
-use crate::game::notation;
+use crate::game::{Game, notation};
 use crate::platform::Instant;
 use crate::search::Limits;
+
+/// One position a line: the game, the depth and the moves, with `|` between them.
+const POSITIONS: &str = include_str!("positions.txt");
+
+/// The benchmark positions, each with its search depth.
+pub fn positions() -> Result<Vec<(Game, u32)>> {
+    let position = |line: &str| {
+        let fields: Vec<&str> = line.split('|').map(str::trim).collect();
+        let [rules, depth, moves] =
+            fields.try_into().ok().context("a bench position needs three fields")?;
+        Ok((notation::parse_game(rules.parse()?, moves)?, depth.parse()?))
+    };
+    POSITIONS.lines().filter(|line| !line.starts_with('#')).map(position).collect()
+}
 
 /// Searches the fixed positions with the built-in weights, and reports to `out`.
 pub fn run_built_in(out: &mut impl Write) -> Result<()> {

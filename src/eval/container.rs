@@ -1,4 +1,4 @@
-//! The container of every weights file: a magic, a version, the body and a CRC-32.
+//! The framing of every weights file: magic bytes, a version, the body and a CRC-32.
 
 /// Why a weights file was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -7,7 +7,7 @@ pub enum WeightsError {
     /// It is another kind of file.
     #[error("this is not a weights file")]
     Foreign,
-    /// A later release wrote it, in this version of the format.
+    /// It has this format version, which only a later release can read.
     #[error("the weights have format version {0}, which needs a newer inarow")]
     Newer(u8),
     /// Its checksum or its length is wrong.
@@ -27,7 +27,8 @@ pub fn wrap(magic: &[u8; 3], version: u8, body: impl Iterator<Item = u8>) -> Vec
     file
 }
 
-/// The version and the body, if the magic and the checksum are right and the version is at most `newest`.
+/// Checks the magic bytes, the checksum, and that the version is at most `newest`. Returns the
+/// version and the body.
 pub fn open<'a>(
     magic: &[u8; 3],
     newest: u8,

@@ -2,15 +2,14 @@
 
 use fearless_simd::Level;
 
-use super::fouls::late_fouls;
 use super::model::Weights;
 use super::network::Accumulator;
 use super::tables::{Tables, VALUE_QUANTIZATION, features, half_for};
-use crate::game::{Cell, Move};
-use crate::threat::Board;
+use crate::game::{Cell, Color, Move};
+use crate::threat::{Board, Threat};
 
-/// Evaluates one [`Board`] through a search. Updates are lazy: it applies the board's moves only
-/// when asked for a value or a policy, which most forcing lines never do.
+/// Evaluates one [`Board`] through a search. Updates are lazy: moves are applied only when a value
+/// or a policy is asked for, so most forcing lines cost nothing.
 pub struct Evaluator<'a> {
     tables: &'a Tables,
     /// The pattern tables' sum over the empty cells, for each ply that is up to date.
@@ -21,7 +20,7 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    /// For a board on which no move has been made yet.
+    /// `board` must be at ply 0.
     pub fn new(weights: &'a Weights, board: &Board) -> Self {
         debug_assert_eq!(board.ply(), 0);
         let network = weights.network.as_ref();
@@ -98,7 +97,7 @@ impl<'a> Evaluator<'a> {
         Some(network)
     }
 
-    /// The value by the pattern tables alone.
+    /// The value according to the pattern tables alone.
     pub fn table_value(&mut self, board: &Board) -> i32 {
         for ply in self.sums.len() - 1..board.ply() {
             let changes = board.changes(ply).iter().map(|change| change.codes());
@@ -112,12 +111,24 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+/// The only term that is not learned: a penalty for black's permanent fouls on a crowded renju
+/// board. If only fouls are left, black must pass, or under Gomocup play one and lose.
+fn late_fouls(board: &Board) -> i32 {
+    const EACH: i32 = 100;
+    let (fouls, rules) =
+        (board.threats(Color::Black).count(Threat::Foul), board.position().rules());
+    if fouls == 0 || 3 * board.empty_count() > 2 * rules.cell_count() {
+        return 0;
+    }
+    fouls as i32 * [-EACH, EACH][board.turn()]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::eval::WeightSource;
     use crate::eval::network::{HEAD_COUNT, Parameters, head_for};
-    use crate::game::{Color, Game, Rule, Rules, notation};
+    use crate::game::{Game, Rule, Rules, notation};
     use crate::threat::{LinePattern, ShapeTables};
 
     const MOVES: &str = "h8i9h9h10i8g8j7k6j8g11a1i7";
@@ -197,5 +208,18 @@ mod tests {
         for cell in game.legal_moves().into_iter().step_by(9) {
             assert_eq!(evaluate(&game, cell), evaluate(&mirrored, mirror(cell)));
         }
+    }
+
+    #[test]
+    fn a_foul_counts_against_black_only_on_a_crowded_renju_board() {
+        let worth = |row: &str, rule, turn| {
+            let rules = Rules::new(1, row.len(), 5, rule).unwrap();
+            let position = notation::parse_diagram(row).unwrap().1.position(rules, Some(turn));
+            late_fouls(&Board::new(&ShapeTables::new(rules), &position.unwrap())).signum()
+        };
+        assert_eq!(worth("xxx.xxo..", Rule::Renju, Color::Black), -1);
+        assert_eq!(worth("xxx.xxo..", Rule::Renju, Color::White), 1);
+        assert_eq!(worth("xxx.xxo..", Rule::Standard, Color::Black), 0);
+        assert_eq!(worth("xxx.xxo..............", Rule::Renju, Color::Black), 0);
     }
 }

@@ -3,12 +3,14 @@
 
 pub mod container;
 mod evaluator;
-mod fouls;
 mod model;
 pub mod network;
-mod scale;
 pub mod tables;
 
 pub use evaluator::Evaluator;
 pub use model::{Model, ModelCache, NETWORK_K, WeightSource, Weights};
-pub use scale::{POLICY_DOUBLING, VALUE_SCALE};
+
+/// Centipawns per logit: a value that is higher by this much multiplies the odds of winning by e.
+pub const VALUE_SCALE: i32 = 200;
+/// A move whose policy is higher by this much is twice as likely to be the best.
+pub const POLICY_DOUBLING: i32 = 32;

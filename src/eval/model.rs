@@ -8,7 +8,7 @@ use super::tables::Tables;
 use crate::game::Rules;
 use crate::threat::ShapeTables;
 
-/// The only k that a network serves.
+/// The network is used only for this k.
 pub const NETWORK_K: usize = 5;
 
 static BUILT_IN_NETWORK: LazyLock<Arc<Network>> =
@@ -16,7 +16,7 @@ static BUILT_IN_NETWORK: LazyLock<Arc<Network>> =
 
 /// The weights for one rule and k.
 pub struct Weights {
-    /// Without a network's corrections, which are only right beside that network.
+    /// The plain tables. A network's corrections are valid only together with that network.
     pub tables: Tables,
     /// The network, and the tables with its corrections.
     pub network: Option<(Arc<Network>, Tables)>,
@@ -27,10 +27,10 @@ pub struct Weights {
 pub enum WeightSource {
     #[default]
     BuiltIn,
-    /// These tables for every game, without the network: it was trained to correct the built-in
-    /// ones.
+    /// The user's tables, for every game. The network is left out, because it was trained to
+    /// correct the built-in tables.
     Tables(Tables),
-    /// In place of the built-in network.
+    /// The user's network, with the built-in tables.
     Network(Arc<Network>),
 }
 
@@ -39,7 +39,7 @@ impl WeightSource {
         Self::Network(Arc::new(Network::new(parameters)))
     }
 
-    /// Reads a file of either kind.
+    /// Reads a network file or a tables file.
     pub fn decode(file: &[u8]) -> Result<Self, WeightsError> {
         Ok(if file.starts_with(network::MAGIC) {
             Self::network(&Parameters::decode(file)?)
@@ -67,7 +67,7 @@ pub struct Model {
     pub weights: Weights,
 }
 
-/// The models of the last few games, which take milliseconds to build.
+/// Keeps the models of the last few rules, because each takes milliseconds to build.
 #[derive(Default)]
 pub struct ModelCache {
     source: WeightSource,

@@ -10,7 +10,7 @@ use crate::engine::{Engine, Rng};
 use crate::game::{Cell, Game, Rules, notation};
 use crate::search::{Limits, Score};
 
-/// After this many tries the best so far will do: some games have no balanced opening.
+/// Some games have no balanced opening, so after this many tries we take the best so far.
 const MAX_TRIES: usize = 200;
 
 /// How balance is judged.
@@ -23,9 +23,15 @@ pub struct Balance {
 
 impl Balance {
     pub const FOR_MATCHES: Self = Self { nodes: 100_000, margin: 100 };
+
+    /// For training games of `nodes` a move, which need less care.
+    pub fn for_self_play(nodes: u32) -> Self {
+        Self { nodes: u64::from(nodes).div_ceil(2), margin: 200 }
+    }
 }
 
-/// An open game of a few stones close together, anywhere on the board. Starts a new game in `engine`.
+/// An unfinished game of a few stones close together, anywhere on the board. Starts a new game in
+/// `engine`.
 pub fn generate(
     engine: &mut Engine,
     rules: Rules,
@@ -40,7 +46,7 @@ pub fn generate(
         // Most tries are lopsided, which a much shorter search can tell.
         let mut imbalance = imbalance(engine, balance.nodes.div_ceil(16))?;
         if imbalance <= balance.margin.saturating_mul(2) {
-            // With a clear hash, so that whoever repeats the search gets the same score.
+            // Clear the hash, so that anyone who repeats the search gets the same score.
             engine.clear_hash();
             imbalance = self::imbalance(engine, balance.nodes)?;
         }

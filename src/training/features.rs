@@ -15,7 +15,7 @@ use crate::eval::{Evaluator, POLICY_DOUBLING, VALUE_SCALE, WeightSource};
 use crate::game::{Cell, Color, Rules, Symmetry};
 use crate::threat::{Board, LinePattern, PatternBoard, Shape, ShapeCode, all_shape_sets};
 
-/// The number for a value or a share of 1.
+/// Stands for 1.0 in a value or policy target.
 const ONE: i16 = i16::MAX;
 /// What the teacher sees of a cell: the mover's shape code, the opponent's, and the cell's kind.
 pub const TEACHER_FIELDS: usize = 3;
@@ -24,11 +24,12 @@ pub const TEACHER_FIELDS: usize = 3;
 const CELL_FIELDS: usize = TEACHER_FIELDS + 13;
 /// The head, the feature of the threats, the tables' value, and the value target or else -1.
 const POSITION_FIELDS: usize = 4;
-/// The kinds of cell. Each head has its own.
+/// The kinds of cell: empty, candidate move, own stone and opponent's stone. The teacher has a
+/// separate set for each head.
 const KINDS: usize = 4;
 const CANDIDATE: usize = 1;
 /// The value feature whose correction stays 0. It stands for occupied cells and those far from
-/// every stone, which must count for nothing however large the board.
+/// every stone, which must add nothing, or the value would depend on the board's size.
 const NO_FEATURE: usize = features::cell(Role::Mover, 0);
 
 /// The inputs and the targets of samples on one size of board, as rows of numbers.
@@ -124,8 +125,8 @@ pub fn place(rules: Rules, cell: Cell) -> usize {
     cell.row() * rules.cols() + cell.col()
 }
 
-/// What the engine makes of a sample with `network`: the value, and then each cell's policy, which
-/// is 0 for one that is no candidate.
+/// The engine's own outputs for each sample, to test PyTorch against: the value, and then each
+/// cell's policy (0 unless the cell is a candidate move).
 pub fn evaluate(network: &Parameters, samples: &[[u16; Sample::WORDS]]) -> Result<Vec<Vec<i32>>> {
     let source = WeightSource::network(network);
     let evaluate = |words| {

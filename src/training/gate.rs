@@ -11,10 +11,11 @@ use crate::eval::network::Parameters;
 use crate::game::{Color, Game, Move, Outcome, Rules};
 use crate::search::Limits;
 use crate::tools::openings::{self, Balance};
-use crate::tools::selfplay::{Adjudicator, engine_for};
+use crate::tools::selfplay::{Adjudicator, engine_for, in_rotation};
 use crate::tools::statistics::Pairs;
 
-/// The first network's half points from each of `pairs`: an opening, played with both colours.
+/// Plays `pairs`, each one opening with both colours, and returns the first network's half points
+/// from each.
 pub fn gate(
     networks: [&Parameters; 2],
     rotation: &[Rules],
@@ -33,9 +34,9 @@ pub fn gate(
     pairs.map(play_pair).collect()
 }
 
-/// The lead, and half the width of its 95% interval, from how many pairs gave 0 to 4 half points.
+/// The Elo lead and its 95% error margin. `pairs` counts the pairs that gave 0 to 4 half points.
 pub fn elo(pairs: [u32; 5]) -> (f64, f64) {
-    // Half a pair of each result keeps a short or one-sided match finite.
+    // Adding half a pair to each count keeps the Elo finite after a one-sided match.
     Pairs(pairs.map(|count| f64::from(count) + 0.5)).elo().unwrap_or_default()
 }
 
@@ -48,7 +49,7 @@ pub fn opening(
     pair: u64,
 ) -> Result<Game> {
     let (rules, balance) =
-        (rotation[pair as usize % rotation.len()], Balance { nodes: nodes.into(), margin: 100 });
+        (in_rotation(rotation, pair), Balance { nodes: nodes.into(), margin: 100 });
     openings::generate(engine, rules, balance, &mut Rng::for_job(seed, pair))
 }
 

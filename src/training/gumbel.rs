@@ -11,10 +11,10 @@ const MAX_EDGES: usize = 48;
 /// Sequential halving starts with this many moves, and ends with two.
 const ROOT_WIDTH: usize = 8;
 const LEAF_VCF_FOURS: u32 = 40;
-/// A move's logit gains its value times the scale, times the most visits of any move plus the offset.
+/// A move's improved logit is `logit + VALUE_WEIGHT * (VISITS_OFFSET + most visits) * value`.
 const VALUE_WEIGHT: f32 = 0.5;
 const VISITS_OFFSET: f32 = 50.0;
-/// A move without a visit is taken to be this much worse than its node.
+/// An unvisited move is assumed to be this much worse than its node's value.
 const FIRST_PLAY_PENALTY: f32 = 0.02;
 
 #[derive(Clone, Copy)]
@@ -130,8 +130,9 @@ impl Tree {
         Self { nodes: Vec::new(), path: Vec::new(), noise, simulations, spent: 0 }
     }
 
-    /// Searches until the network must evaluate `board`, and returns the moves there; or until the
-    /// end, with the board back at the root. The root must have a candidate.
+    /// Searches to the next leaf that the network must evaluate, leaves `board` there, and returns
+    /// the leaf's moves. When the search is over, returns `None` with the board back at the root.
+    /// The root must have a candidate.
     pub fn next_leaf(&mut self, board: &mut Board) -> Option<Vec<Cell>> {
         if self.nodes.is_empty() {
             return Some(candidates(board));
@@ -162,7 +163,7 @@ impl Tree {
     pub fn verdict(&self) -> Verdict {
         let root = &self.nodes[0];
         let mut ranked = Vec::from_iter(self.ranked().into_iter().map(|index| &root.edges[index]));
-        // Only a move that has stayed in the halving is trusted.
+        // Prefer the moves that survived the halving, since the others have too few visits.
         let most_visits = ranked.iter().map(|edge| edge.visits).max().unwrap_or(0);
         ranked.sort_by_key(|edge| (!edge.is_won(), 2 * edge.visits < most_visits));
 
@@ -215,7 +216,7 @@ impl Tree {
         None
     }
 
-    /// Takes the value of the leaf up to the root, and the board with it.
+    /// Backs the leaf's value up to the root, undoing the moves on the way.
     fn back_up(&mut self, board: &mut Board, mut child: usize) {
         while let Some((parent, edge)) = self.path.pop() {
             board.undo();
@@ -236,7 +237,8 @@ impl Tree {
         open
     }
 
-    /// Sequential halving: the least visited of the best moves, of which there are ever fewer.
+    /// Sequential halving: picks the least visited of the N best moves, where N halves at regular
+    /// intervals.
     fn select_at_root(&self) -> usize {
         let halvings = ROOT_WIDTH.ilog2() * self.spent / self.simulations;
         let best = self.ranked().into_iter().take(ROOT_WIDTH >> halvings);

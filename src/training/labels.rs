@@ -12,12 +12,12 @@ use crate::eval::network::Parameters;
 use crate::eval::{ModelCache, NETWORK_K, WeightSource};
 use crate::game::{Cell, Game, Outcome, Position, Rules};
 use crate::tools::openings::{self, Balance};
-use crate::tools::selfplay::{self, Adjudicator, Origin, PlayedGame, engine_for};
+use crate::tools::selfplay::{self, Adjudicator, Origin, PlayedGame, engine_for, in_rotation};
 use crate::tools::train::targets::{self, Target};
 
 /// How many positions are taken from each search tree, besides its root.
 const POSITIONS_PER_TREE: usize = 8;
-/// No trees are taken past this many stones, or long drawn games would give most of the positions.
+/// Sampling ends at this many stones, or long drawn games would supply most of the positions.
 const MAX_STONES: usize = 70;
 const VCF_FOURS: u32 = 20;
 
@@ -43,7 +43,7 @@ pub fn engine_games(
     let (mut engine, mut samples) =
         (engine_for(nodes, &WeightSource::network(network))?, Vec::new());
     for number in numbers {
-        let rules = rotation[number as usize % rotation.len()];
+        let rules = in_rotation(rotation, number);
         add_game(
             &selfplay::play(&mut engine, Origin { rules, nodes, seed, number })?,
             &mut samples,
@@ -65,8 +65,8 @@ fn add_game(game: &PlayedGame, samples: &mut Vec<Sample>) {
     });
 }
 
-/// Positions that `network` is asked about in self-play, for the teacher to label: games hold few
-/// like them.
+/// Positions from the search trees of `network`'s self-play, for the teacher to label. The network
+/// mostly evaluates such positions, and games contain few of them.
 pub fn tree_positions(
     network: &Parameters,
     rotation: &[Rules],
@@ -78,10 +78,9 @@ pub fn tree_positions(
     let (mut engine, mut models) = (engine_for(nodes, &source)?, ModelCache::new(source));
     let (mut searcher, mut samples) = (searcher_for(nodes), Vec::new());
     for number in numbers {
-        let (rules, mut rng) =
-            (rotation[number as usize % rotation.len()], Rng::for_job(seed, number));
-        let balance = Balance { nodes: u64::from(nodes).div_ceil(2), margin: 200 };
-        let mut game = openings::generate(&mut engine, rules, balance, &mut rng)?;
+        let (rules, mut rng) = (in_rotation(rotation, number), Rng::for_job(seed, number));
+        let mut game =
+            openings::generate(&mut engine, rules, Balance::for_self_play(nodes), &mut rng)?;
         let mut adjudicator = Adjudicator::default();
         while game.moves().len() < MAX_STONES {
             searcher.clear();

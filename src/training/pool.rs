@@ -16,29 +16,29 @@ use crate::game::{Cell, Color, Game, Move, Outcome, Rules};
 use crate::search::Searcher;
 use crate::threat::Board;
 use crate::tools::openings::{self, Balance};
-use crate::tools::selfplay::engine_for;
+use crate::tools::selfplay::{engine_for, in_rotation};
 
 /// A game with this many stones is called a draw.
 const MAX_STONES: usize = 140;
 const ROOT_VCF_FOURS: u32 = 400;
 /// The λ of TD(λ): the weight of the next position's target against this position's own value.
 const TD_LAMBDA: f32 = 0.85;
-/// In self-play one move in this many is any of the best few, whatever the search preferred.
+/// In self-play, one move in N is drawn at random from the best few.
 const EXPLORATION_ODDS: u64 = 50;
 const EXPLORATION_WIDTH: usize = 16;
-/// A self-play game ends at a value this near to 0 or 1. One in this many is played out, so that the
-/// network still sees such positions.
+/// A self-play game is resigned at a value this near to 0 or 1. One game in `PLAY_OUT_ODDS` is
+/// played out, so that the network still sees such positions.
 const RESIGNATION: f32 = 0.015;
 const PLAY_OUT_ODDS: u64 = 3;
 /// Openings are balanced roughly, since the other games wait meanwhile.
 const BALANCE: Balance = Balance { nodes: 200, margin: 200 };
 
-/// Whom the teacher plays.
+/// The teacher's opponent.
 #[derive(Clone, Copy)]
 pub enum Opponent {
-    /// Each game that ends gives its samples, and makes room for a new one.
+    /// Self-play. Each finished game yields its samples and is replaced by a new one.
     Itself,
-    /// The built-in network, with so many nodes a move. Two games share each opening.
+    /// The built-in network, with this many nodes a move. Two games share each opening.
     Engine(u32),
 }
 
@@ -49,7 +49,7 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// The teacher has so many `simulations` a move.
+    /// `simulations` is the teacher's budget for each move.
     pub fn new(
         rotation: &[Rules],
         games: usize,
@@ -66,7 +66,7 @@ impl Pool {
             let mut rng = Rng::for_job(seed, number as u64);
             let (game, rival) = match opponent {
                 Opponent::Itself => {
-                    (new_opening(rotation[number % rotation.len()], &mut rng)?, None)
+                    (new_opening(in_rotation(rotation, number as u64), &mut rng)?, None)
                 }
                 Opponent::Engine(nodes) => {
                     let pair = number as u64 / 2;
@@ -81,8 +81,9 @@ impl Pool {
         Ok(Self { tables, cell_count: rotation[0].cell_count() })
     }
 
-    /// Takes the network's `answers` to the last step, if there was one: for each game, each cell's
-    /// logit and then the value. Plays on, and returns the teacher's fields of each game's next leaf.
+    /// Plays every game on to its next leaf, and returns the teacher's inputs for those leaves.
+    /// `answers` are the teacher's outputs for the previous step's leaves: for each game, each
+    /// cell's logit and then the value.
     pub fn step(&mut self, answers: &[f32]) -> Result<Vec<i16>> {
         let (games, width) = (self.tables.len(), self.cell_count + 1);
         let is_awaited = self.tables.iter().any(|table| table.leaf.is_some());
@@ -129,7 +130,7 @@ struct Rival {
     searcher: Searcher,
 }
 
-/// One game at a time.
+/// One place in the pool, which plays one game at a time.
 struct Table {
     game: Game,
     board: Board<'static>,
@@ -144,7 +145,7 @@ struct Table {
     trace: Vec<(Sample, bool)>,
     /// The samples of each earlier game of self-play.
     finished: Vec<Vec<Sample>>,
-    /// The end of a match's game.
+    /// The result, once a match game is over.
     outcome: Option<Outcome>,
 }
 
@@ -165,8 +166,8 @@ impl Table {
         }
     }
 
-    /// Plays on until the network is needed, or a match's game is over. On a board so small that
-    /// no game needs it, this also returns after each game of self-play.
+    /// Plays on until the network is needed, or a match's game is over. It also returns after two
+    /// games of self-play, since on a tiny board the network may never be needed.
     fn advance(&mut self) -> Result<()> {
         let games = self.finished.len();
         while self.outcome.is_none() && self.leaf.is_none() && self.finished.len() < games + 2 {
@@ -183,7 +184,7 @@ impl Table {
         Ok(())
     }
 
-    /// Ends the game or moves if that needs no network, and else starts a tree.
+    /// Starts a search, unless the game is over or the move can be chosen without the teacher.
     fn begin_move(&mut self) -> Result<()> {
         let (mover, moves) = (self.board.turn(), candidates(&self.board));
         if let Some(outcome) = self.game.outcome() {
@@ -213,7 +214,8 @@ impl Table {
 
     fn follow(&mut self, Verdict { moves, policy, value, is_proven }: Verdict) -> Result<()> {
         if self.rival.is_some() {
-            // The tree holds only the likeliest moves, so its loss is no proof: the engine must show it.
+            // The tree holds only the likeliest moves, so its loss is not a proof. Play on, and let
+            // the engine demonstrate the win.
             let cell = moves.first().copied().or(self.board.last_resort());
             return self.play(Move::Stone(cell.expect("the root had a legal move")));
         }

@@ -1,4 +1,4 @@
-//! A position with its labels, and the words in which it is stored.
+//! A position with its labels, and its stored form as 16-bit words.
 
 use anyhow::{Context, Result};
 
@@ -10,7 +10,7 @@ use crate::tools::selfplay::RULES;
 const POLICY_MOVES: usize = 16;
 /// The word for no cell, or for no value.
 const NONE: u16 = u16::MAX;
-/// The word for a value or a share of 1.
+/// The word for 1.0, as a value or as odds.
 const ONE: f32 = (NONE - 1) as f32;
 
 /// A position to learn from. One with no label at all is for the teacher to label.
@@ -71,7 +71,7 @@ impl Sample {
         words
     }
 
-    /// Reads what [`encode`](Self::encode) gave.
+    /// The inverse of [`encode`](Self::encode).
     pub fn decode(words: &[u16; Self::WORDS]) -> Result<Self> {
         Self::checked(words).context("a stored position is damaged")
     }

@@ -1,4 +1,4 @@
-//! What the samples and the teacher's search ask of the engine.
+//! Boards, candidate moves and small searches, for the samples and the teacher.
 
 use std::sync::OnceLock;
 
@@ -28,7 +28,8 @@ pub fn candidates(board: &Board) -> Vec<Cell> {
     cells.iter().filter(|&cell| board.position().is_empty(cell) && board.allows(cell)).collect()
 }
 
-/// The first move of a VCF for the side to move, if one is found within `budget` fours.
+/// The first move of a VCF for the side to move, if one is found within `budget` fours. Unlike the
+/// main search's VCF, this needs only a board, with no evaluator or tables.
 pub fn vcf(board: &mut Board, mut budget: u32) -> Option<Cell> {
     connected_vcf(board, None, &mut budget)
 }

@@ -64,10 +64,10 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser("inarow-training", description="Trains inarow's networks.")
     commands = top.add_subparsers(dest="command", required=True)
     learn = commands.add_parser("learn", help="train the engine's network")
-    teach = commands.add_parser("teach", help="train a teacher for it, which needs a GPU to pay")
+    teach = commands.add_parser("teach", help="train a teacher for it, which needs a GPU")
     for command in learn, teach:
         add = command.add_argument
-        add("folder", type=Path, help="is made if need be; the same command goes on with it")
+        add("folder", type=Path, help="created if missing; run the same command again to resume")
         add("--generations", type=whole(0), metavar="N", help="end after N more")
         add("--concurrency", type=whole(1, 4096), metavar="N", help="threads; default: all cores")
         add(
@@ -90,20 +90,20 @@ def parser() -> argparse.ArgumentParser:
                 command.add_argument(f"--{name}", type=kind, metavar="N", help=text)
 
     remembered("games", whole(0, 10**7), "the games of a generation")
-    remembered("nodes", whole(1), "the engine's nodes for each move of them")
+    remembered("nodes", whole(1), "the engine's nodes per move in self-play")
     remembered("window", whole(0), "how many earlier generations are trained on")
     remembered("reuse", whole(1, 100), "the samples trained on for each new one")
-    remembered("learning-rate", factor, "a factor on the usual one")
+    remembered("learning-rate", factor, "a factor on the base learning rate")
     remembered("gate-games", whole(0, 10**6), "the games of a generation's match")
-    remembered("gate-nodes", whole(1), "the engine's nodes for each move of it")
+    remembered("gate-nodes", whole(1), "the engine's nodes per move in that match")
     remembered("seed", whole(0, 2**64 - 1), "folders with different seeds play different games")
     remembered("simulations", whole(2, 10**5), "the teacher's evaluations for each move", "teach")
-    remembered("engine-generations", whole(0), "how many learn from the engine's games", "teach")
+    remembered("engine-generations", whole(0), "generations trained on the engine's games", "teach")
     learn.add_argument(
         "--teacher",
         type=os.path.abspath,
         metavar="FILE",
-        help="label with this teacher, and not by search",
+        help="label with this teacher instead of by search",
     )
     teach.add_argument(
         "--width",
@@ -125,7 +125,7 @@ def parser() -> argparse.ArgumentParser:
 def set_up(folder: Folder, flags: argparse.Namespace, changes: dict[str, object]) -> None:
     """Writes the settings and the first weights, once they have been checked."""
     if flags.start and not folder.state_file.exists():
-        # A teacher that can already play needs no games of the engine's.
+        # A teacher that can already play does not need the engine's games.
         folder.settings.engine_generations = 0
     vars(folder.settings).update(changes)
     if teacher := folder.settings.teacher:

@@ -60,7 +60,7 @@ class Generation:
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """Says which file an error is about."""
+    """Prefixes a `ValueError` with the file's path."""
     try:
         yield
     except ValueError as error:
@@ -68,7 +68,7 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def replace(path: Path, contents: bytes) -> None:
-    """A kill leaves the old file or the new one."""
+    """Writes atomically: a kill leaves either the old file or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f"{path.name}.{os.urandom(4).hex()}.tmp")
     try:
@@ -160,7 +160,7 @@ class Folder:
             except (RuntimeError, EOFError, pickle.UnpicklingError, OSError):
                 checkpoint = None
             if not isinstance(checkpoint, dict) or checkpoint.get("format") != CHECKPOINT_FORMAT:
-                raise ValueError("this is no trainer's state; move it to go on without one")
+                raise ValueError("invalid checkpoint; move it away to resume with a new optimiser")
             if checkpoint["version"] > CHECKPOINT_VERSION:
                 raise ValueError(f"format version {checkpoint['version']} needs a newer inarow")
         return checkpoint

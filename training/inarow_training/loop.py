@@ -20,7 +20,7 @@ HELD_OUT = 32
 
 class Loop(abc.ABC):
     chunk_games: int
-    """How many games share a file, and so are lost by a kill."""
+    """The games in one file of samples. A kill loses the unfinished files."""
 
     def __init__(self, folder: Folder, threads: Executor) -> None:
         self.folder, self.threads = folder, threads
@@ -35,18 +35,18 @@ class Loop(abc.ABC):
 
     @abc.abstractmethod
     def match(self, candidate: bytes, best: bytes, pairs: range) -> Iterator[list[int]]:
-        """The candidate's half points from `pairs` of games, some at a time and in order."""
+        """Yields the candidate's half points from each pair of games, in batches and in order."""
 
     @abc.abstractmethod
     def is_promoted(self, elo: float) -> bool: ...
 
     def seed(self, is_match: bool = False) -> int:
-        """Each generation of each folder has its own."""
+        """A different seed for each folder seed, generation and purpose."""
         parts = [self.folder.settings.seed, self.folder.current(), is_match]
         return int(np.random.SeedSequence(parts).generate_state(1, np.uint64)[0])
 
     def engine_samples(self, network: bytes, games: range, for_teacher: bool = False) -> Samples:
-        """From the engine's self-play: labelled by its searches, or else left `for_teacher`."""
+        """Samples from the engine's self-play, labelled by its searches unless `for_teacher`."""
         settings, numbers = self.folder.settings, (games.start, games.stop)
         limits = (settings.nodes, self.seed(), for_teacher)
         return as_samples(engine.self_play(network, settings.rotation, numbers, *limits))
@@ -63,7 +63,7 @@ class Loop(abc.ABC):
         folder.reload()
 
     def play_share(self, index: int, count: int) -> None:
-        """Plays one in `count` of the current generation's chunks, unless they have been played."""
+        """Plays every `count`th chunk of the current generation, skipping the finished ones."""
         folder, number = self.folder, self.folder.current()
         share = split(range(folder.settings.games), self.chunk_games)[index::count]
         chunks = [games for games in share if not folder.chunk_file(number, games).exists()]

@@ -56,7 +56,7 @@ class Lookup(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        """This too is a lookup, from each row to its cells: on a CPU, far quicker than PyTorch's."""
+        """Sums each row's gradients with a second lookup, far quicker on a CPU than autograd."""
         rows, places = context.rows.flatten().sort(stable=True)
         starts = torch.searchsorted(rows, torch.arange(context.count, device=rows.device))
         cells = places >> 2
@@ -183,7 +183,7 @@ class Student(Network):
 
     @torch.no_grad()
     def move_centre(self, centre: Tensor) -> None:
-        """The biases make up for the move, so that no output changes."""
+        """Sets a new centre, and adjusts the biases so that no output changes."""
         shift = (centre - self.centre) @ self.heads().hidden_weights
         self.parts(self.own_heads).hidden_biases.add_(shift)
         self.centre.copy_(centre)

@@ -21,24 +21,24 @@ Labeller = Callable[[Batch], Targets]
 class Network(nn.Module, abc.ABC):
     batch_size: int
     policy_weight: float
-    """What the policy's loss counts for, beside the value's."""
+    """The weight of the policy loss, relative to the value loss."""
 
     @abc.abstractmethod
     def forward(self, batch: Batch) -> Outputs: ...
 
     @abc.abstractmethod
     def optimisers(self) -> list[Optimizer]:
-        """With the usual peak learning rates."""
+        """The optimisers, set to the base learning rates."""
 
     @abc.abstractmethod
     def encode(self) -> bytes:
         """Its weights file."""
 
     def prepare(self, batch: Batch) -> None:
-        """Is called with a typical batch before each epoch."""
+        """Called with a typical batch before each epoch."""
 
     def constrain(self) -> None:
-        """Is called after each step."""
+        """Called after each step."""
 
 
 def divergences(outputs: Outputs, targets: Targets) -> tuple[Tensor, Tensor]:
@@ -102,7 +102,7 @@ class Trainer:
     def restore(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["network"])
         for optimiser, moments in zip(self.optimisers, state["optimisers"], strict=True):
-            # The settings stay this machine's own.
+            # Restore only the moments: the learning rates depend on this machine's batch size.
             optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
 
     def _groups(self) -> list[dict[str, Any]]:

@@ -18,7 +18,8 @@ macro_rules! kernel {
     };
 }
 
-/// V8 allocates registers poorly in one function that holds every variant of a kernel.
+/// Keeps each kernel a separate function in WebAssembly: V8 allocates registers poorly in one large
+/// function.
 #[cfg_attr(target_family = "wasm", inline(never))]
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn outlined_in_wasm<T>(kernel: impl FnOnce() -> T) -> T {
@@ -30,7 +31,7 @@ fn outlined_in_wasm<T>(kernel: impl FnOnce() -> T) -> T {
 struct HeadOutput {
     hidden: Hidden,
     value: i32,
-    /// The input that it was computed for; `None` if it is stale.
+    /// The tables' value that this output was computed from; `None` if it is stale.
     table_value: Option<i32>,
 }
 
@@ -45,7 +46,8 @@ pub struct Accumulator<'a> {
     heads: [&'a PackedHead; 2],
     patterns: PatternBoard,
     map: FeatureMap<'a>,
-    /// Each bank's, for each ply. These and the outputs are kept past the current ply, to avoid allocating.
+    /// The sums of each bank, for each ply. Entries past the current ply, here and in `outputs`,
+    /// are kept to avoid allocating.
     sums: Vec<Sums>,
     outputs: Vec<HeadOutput>,
 }
@@ -82,7 +84,7 @@ impl<'a> Accumulator<'a> {
         kernel!(self.level, update(banks, state, cell, (before, after)));
     }
 
-    /// Hands the turn over until a second null move. It is no ply.
+    /// Passes the turn without counting a ply. A second null move undoes it.
     pub fn null_move(&mut self) {
         let ply = self.ply();
         self.outputs[ply].table_value = None;
@@ -94,7 +96,7 @@ impl<'a> Accumulator<'a> {
         self.map.undo();
     }
 
-    /// The mover's value, given that of the pattern tables.
+    /// The value for the side to move, given the pattern tables' value.
     pub fn value(&mut self, table_value: i32) -> i32 {
         let (ply, head) = (self.ply(), self.heads[self.patterns.turn()]);
         let sums = &self.sums[ply * self.banks.len()..][..self.banks.len()];

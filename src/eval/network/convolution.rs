@@ -1,12 +1,12 @@
 //! The 3x3 depthwise convolution, through which cells see their neighbours.
 //!
-//! A cell's output is its own input plus half of each of its eight neighbours', less 1/2, clipped to
-//! between 0 and 1. An occupied cell has inputs of 0. The feature map is in bytes, so that one cell
-//! is one 256-bit vector and saturating addition does the clipping. The map is updated
-//! incrementally, and convolved afresh for each value, which is quicker than tracking the hundred
-//! outputs that a move changes.
+//! A cell's output is its own input plus half of each of its eight neighbours', less 1/2, clipped
+//! to between 0 and 1. An occupied cell has inputs of 0. The feature map is in bytes, so that one
+//! cell is one 256-bit vector and saturating addition does the clipping. The map is updated
+//! incrementally, but convolved from scratch for each evaluation. That is quicker than tracking the
+//! hundred outputs that a move changes.
 //!
-//! What takes `simd` must be inlined into a function from `dispatch!`.
+//! Every function that takes `simd` must be inlined into a function from `dispatch!`.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -22,7 +22,7 @@ use crate::threat::LinePattern;
 /// The byte that stands for an input of 1. Outputs are twice as fine.
 const INPUT_ONE: u8 = 64;
 const MAX_OUTPUT: u8 = 127;
-/// What turns an output into the scale of the plain channels.
+/// The left shift from an output byte to the scale of the plain channels.
 const OUTPUT_SHIFT: u32 = (scale::CHANNEL / (2 * INPUT_ONE as i32)).ilog2();
 /// The map has a border of zeros, and a spare row because rows are summed in pairs.
 const STRIDE: usize = MAX_SIDE + 2;
@@ -74,7 +74,7 @@ impl<'a> FeatureMap<'a> {
         }
     }
 
-    /// Notes a stone that was there before the first move.
+    /// Grows the area to include all outputs that `stone` can affect.
     pub fn cover(&mut self, stone: Cell) {
         for ((range, side), line) in
             self.area.0.iter_mut().zip(self.sides).zip([stone.row(), stone.col()])
@@ -154,7 +154,8 @@ impl<'a> FeatureMap<'a> {
         let Area([rows, cols]) = &self.area;
         // Sixteen rows cannot overflow 16 bits.
         for first in rows.clone().step_by(16) {
-            // Bytes are summed in pairs, as words; the sums of the high bytes then tell the two apart.
+            // Two neighbouring bytes are summed as one 16-bit word. The high bytes are also summed
+            // alone, so that the low bytes' sum can be recovered.
             let (mut words, mut high_bytes) = (W::splat(lanes.simd, 0), W::splat(lanes.simd, 0));
             // Two rows at a time share their loads, and the sum of their outputs fits in a byte.
             for row in (first..rows.end.min(first + 16)).step_by(2) {

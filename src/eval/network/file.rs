@@ -7,17 +7,17 @@ use crate::threat::LinePattern;
 
 pub const MAGIC: &[u8; 3] = b"inN";
 const VERSION: u8 = 3;
-/// Versions 1 and 2 say in this many bytes how far their training had come.
+/// Versions 1 and 2 have a training counter of this many bytes, which is skipped.
 const PROGRESS_BYTES: usize = 8;
 
 impl Parameters {
     /// The network that the program plays with.
     pub fn built_in() -> Self {
         Self::decode(include_bytes!("../weights/network.bin"))
-            .expect("the built-in network is whole")
+            .expect("the built-in network is valid")
     }
 
-    /// Its file.
+    /// The network as a file of the current version.
     pub fn encode(&self) -> Vec<u8> {
         let numbers = self.numbers.iter().flat_map(|number| number.to_le_bytes());
         let body = (self.channels as u16).to_le_bytes().into_iter().chain(numbers);
@@ -76,8 +76,8 @@ impl OldShape {
         })
     }
 
-    /// The same network in today's shape, with zeros for all that it lacked, and without a draw
-    /// head. `None` if `body` has the wrong length.
+    /// Converts to the current shape: pads with zeros, and drops any draw head. `None` if `body`
+    /// has the wrong length.
     fn migrate(&self, body: &[u8]) -> Option<Parameters> {
         let old_numbers = numbers(body.get(PROGRESS_BYTES..)?);
         let (mut old, mut new) = (&old_numbers[..], Vec::new());
@@ -92,7 +92,8 @@ impl OldShape {
             side.into_iter().try_for_each(|(count, padded)| copy(count, padded))?;
         }
         for _ in 0..HEAD_COUNT {
-            // The last three rows are the tables' value's weights, the biases and the value layer.
+            // The last three rows: the weights of the table value input, the biases, the value
+            // layer.
             for (rows, padded) in both_sides().chain([(3, 3)]) {
                 (0..rows).try_for_each(|_| copy(self.hidden, HIDDEN))?;
                 copy(0, (padded - rows) * HIDDEN)?;

@@ -1,5 +1,5 @@
-//! The network's arithmetic, written once for every instruction set. It is all in integers, so they
-//! agree bit for bit.
+//! The network's arithmetic, written once for every instruction set. It uses only integers, so all
+//! sets give identical results.
 //!
 //! Everything here must be inlined into the function that `dispatch!` compiles for each set.
 
@@ -19,7 +19,8 @@ pub const NO_SUMS: Sums = [Aligned([0; LANES]); 2];
 /// The activations of the hidden layer.
 pub type Hidden = [i16; HIDDEN];
 
-/// A bank's channels on one cell, or what one move adds to their sums: 33 cells cannot overflow.
+/// One bank's channels for both colours: either a cell's values, or the change that one move makes
+/// to the sums. A move changes at most 33 cells, which cannot overflow 16 bits.
 #[derive(Clone, Copy)]
 struct Channels<S: Simd>([i16x32<S>; 2]);
 
@@ -112,7 +113,7 @@ pub fn update<S: Simd>(
     cell: Cell,
     sums: (&[Sums], &mut [Sums]),
 ) {
-    // With their number fixed, the banks' gains stay in registers.
+    // A constant number of banks lets the compiler keep the changes in registers.
     match banks {
         [only] => update_banks(simd, [only], state, cell, sums),
         [first, second] => update_banks(simd, [first, second], state, cell, sums),
@@ -204,7 +205,7 @@ pub fn policy<S: Simd>(
     }
 }
 
-/// One block of the weights of a cell's channels in its policy.
+/// One block of the policy layer's outputs, which weight a cell's channels.
 #[inline(always)]
 fn policy_weights<S: Simd>(simd: S, block: &OutputBlock, hidden: &Hidden) -> i16x32<S> {
     clamp(simd, dense(simd, block, hidden), -scale::POLICY_LIMIT, scale::POLICY_LIMIT)

@@ -78,8 +78,9 @@ impl Network {
 
 impl PackedHead {
     fn new(plain: usize, head: Head, mover: Color) -> Self {
-        // A head has all the mover's channels first. The kernels have each bank for black and for
-        // white, and then black's and white's convolved channels.
+        // The file orders a head's inputs as all the mover's channels, then all the opponent's. The
+        // kernels order them as black's and white's half of each bank, then black's and white's
+        // convolved channels.
         let channels = plain + CONVOLVED;
         let channel = |index: usize| {
             let (side, channel) = match index.checked_sub(2 * plain) {

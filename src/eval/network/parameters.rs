@@ -4,7 +4,7 @@ use crate::eval::tables::features::FEATURE_COUNT;
 use crate::game::{Color, Rule};
 use crate::threat::LinePattern;
 
-/// A side's plain channels, which are pooled as they are, come in banks of this many.
+/// Plain channels, which skip the convolution, come in banks of this many per side.
 pub const BANK: usize = 32;
 pub const MAX_BANKS: usize = 2;
 /// A side's channels that pass through the convolution. They follow the plain ones.
@@ -12,10 +12,11 @@ pub const CONVOLVED: usize = 16;
 pub const HIDDEN: usize = 64;
 pub const HEAD_COUNT: usize = 5;
 
-/// How many quarters of the pattern tables' value and policy the network adds its own to.
+/// The final value and policy are this many quarters of the pattern tables', plus the network's.
 pub const TABLE_QUARTERS: i32 = 3;
 
-/// The integers that stand for 1, and the limit that keeps sums from overflowing.
+/// Fixed-point scales (the integer that stands for 1.0), and limits that keep sums from
+/// overflowing.
 pub mod scale {
     /// A channel of a line pattern, or of a cell, where it is clipped to between 0 and 1.
     pub const CHANNEL: i32 = 512;
@@ -31,7 +32,8 @@ pub mod scale {
     pub const POLICY_CORRECTION: i32 = 64;
     /// The bound on the magnitude of every parameter, input and hidden unit.
     pub const LIMIT: i16 = 4095;
-    /// The bound on a weight that the policy layer gives: the widest cell's policy then fits an `i32`.
+    /// The bound on each output of the policy layer, so that a cell's policy fits an `i32` even
+    /// with two banks.
     pub const POLICY_LIMIT: i16 = 26_000;
 }
 
@@ -76,7 +78,8 @@ impl Parameters {
         self.channels - CONVOLVED
     }
 
-    /// What `pattern` adds to black's channels. Its [swapped](LinePattern::swapped) one adds that to white's.
+    /// What `pattern` adds to black's channels. For white's, pass the
+    /// [swapped](LinePattern::swapped) pattern.
     pub(super) fn embedding(&self, pattern: LinePattern) -> &[i16] {
         &self.numbers[pattern.index() * self.channels..][..self.channels]
     }
@@ -90,8 +93,8 @@ impl Parameters {
         Head { hidden_weights, hidden_biases, value, policy_weights, policy_biases, corrections }
     }
 
-    /// Whether the kernels give the right sums, whatever the position. Only the hidden layer has
-    /// so many inputs that the limit on each weight is not enough.
+    /// Whether no position can make a kernel overflow. The limit on each weight ensures that
+    /// everywhere except in the hidden layer, which has too many inputs.
     pub(super) fn is_in_range(&self) -> bool {
         let magnitude = |number: &i16| i64::from(number.unsigned_abs());
         let limit = i64::from(scale::LIMIT);
@@ -100,7 +103,7 @@ impl Parameters {
             (weights.map(magnitude).sum::<i64>() + i64::from(scale::UNIT)) * limit
                 <= i32::MAX.into()
         };
-        // The convolution skips the cells far from all stones, so those must put nothing in.
+        // The convolution skips the cells far from all stones, so their inputs must be zero.
         let is_quiet = |pattern: LinePattern| {
             pattern.has_stones()
                 || self.embedding(pattern)[self.plain_channels()..].iter().all(|&it| it <= 0)

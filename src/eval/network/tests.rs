@@ -182,7 +182,7 @@ fn old_network(channels: usize, hidden: usize, flags: u8) -> Vec<u8> {
     container::wrap(MAGIC, 2, shape.chain(numbers.flat_map(i16::to_le_bytes)))
 }
 
-/// The signatures are those of each shape's own arithmetic, before a draw head's discount.
+/// The expected values were computed in each shape's original layout, ignoring any draw head.
 #[test]
 fn every_kind_of_shape_of_version_2_keeps_its_outputs() {
     for (channels, hidden, flags, expected) in [

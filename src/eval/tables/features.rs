@@ -22,7 +22,7 @@ const STRENGTH_PAIR: usize = MOVE_CODE + 2 * 2 * ShapeCode::TABLE_LEN;
 const LAST_MOVE_OFFSET: usize = STRENGTH_PAIR + 2 * STRENGTHS * STRENGTHS;
 pub const FEATURE_COUNT: usize = LAST_MOVE_OFFSET + 2 * 2 * STRENGTHS * OFFSETS;
 
-/// Whose stone, or move, a feature is about.
+/// The side that a feature describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Mover,
@@ -94,8 +94,8 @@ pub struct MoveFeatures<'a> {
     board: &'a Board<'a>,
     situation: Situation,
     strengths: &'static [u8; ShapeCode::TABLE_LEN],
-    /// For each role, what to add to a cell's [`spread`] to index `OFFSET_CLASSES` by its offset
-    /// from that side's last move.
+    /// For each role, a base index into `OFFSET_CLASSES`. Adding a cell's [`spread`] gives the
+    /// class of its offset from that side's last move.
     origins: [usize; 2],
 }
 
@@ -166,10 +166,11 @@ const fn spread(cell: Cell) -> usize {
 }
 
 const OFFSET_CENTRE: usize = (MAX_SIDE - 1) * (2 * MAX_SIDE + 1);
-/// The origin if there is no last move: from here on, a whole board's indices are of class 0.
+/// The base index when there is no last move. Every cell then gets class 0.
 const NO_MOVE: usize = OFFSET_CENTRE + 7 * 2 * MAX_SIDE;
 
-/// Offsets of up to 6 rows and columns have a class for each, up to symmetry; all others share class 0.
+/// Each offset of up to 6 rows and columns has its own class, which its mirror images share. All
+/// longer offsets have class 0.
 static OFFSET_CLASSES: [u8; 8 * MAX_SIDE * MAX_SIDE] = {
     let mut classes = [0; _];
     let mut place = 0;

@@ -7,7 +7,7 @@ use super::container::{self, WeightsError};
 use crate::game::{Cell, Color, Rule, Rules};
 use crate::threat::{Board, ShapeCode};
 
-/// Value weights are this much finer than scores, since hundreds of them are added up.
+/// Value weights are in 1/N of a centipawn, since hundreds of them are added up.
 pub const VALUE_QUANTIZATION: i32 = 16;
 
 const MAGIC: &[u8; 3] = b"inW";
@@ -21,8 +21,8 @@ pub type Table = [i16; FEATURE_COUNT];
 pub struct Tables {
     /// By the side to move.
     tables: [Box<Table>; 2],
-    /// The value weight of each colour's codes: for black to move in the low 32 bits, and for white
-    /// to move in the high. One addition then updates both sums.
+    /// For each colour and shape code, two value weights: the low 32 bits apply when black is to
+    /// move, and the high 32 bits when white is. One addition then updates both sums.
     cells: [Box<[i64; ShapeCode::TABLE_LEN]>; 2],
 }
 
@@ -36,10 +36,10 @@ impl Tables {
             (5, Rule::Caro | Rule::CaroExact) => include_bytes!("../weights/caro.bin"),
             _ => include_bytes!("../weights/other-k.bin"),
         };
-        Self::decode(file).expect("the built-in weights are whole")
+        Self::decode(file).expect("the built-in weights are valid")
     }
 
-    /// The file for one table that serves both colours, or for black's and white's.
+    /// Encodes either one table for both colours, or black's table followed by white's.
     pub fn encode(tables: &[Box<Table>]) -> Vec<u8> {
         let weights =
             tables.iter().flat_map(|table| table.iter().copied().flat_map(i16::to_le_bytes));
@@ -103,7 +103,7 @@ impl Tables {
     }
 }
 
-/// The part of a sum of [`Tables::cell`] that holds when `mover` is to move.
+/// Extracts the half for `mover` from a sum of [`Tables::cell`] values.
 pub(super) fn half_for(mover: Color, sum: i64) -> i32 {
     let low = sum as i32;
     [low, ((sum - i64::from(low)) >> 32) as i32][mover]

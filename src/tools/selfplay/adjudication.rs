@@ -3,7 +3,7 @@
 use crate::game::{Game, Outcome};
 use crate::search::Score;
 
-/// A game is won once the win is this near.
+/// A game is adjudicated once a win is proven within this many plies.
 const WIN_PLIES: u32 = 5;
 
 /// A game is drawn after `plies` scores in a row within `margin` of level.
@@ -13,9 +13,11 @@ struct DrawRule {
 }
 
 const ANY_TIME: DrawRule = DrawRule { plies: 30, margin: 30 };
-/// Once half the cells are taken: few games are decided after that, and a draw has no value target.
+/// Applies once half the cells are taken. Few games are decided after that, and playing out a draw
+/// is wasted time, since it gives no value targets.
 const CROWDED: DrawRule = DrawRule { plies: 6, margin: 200 };
-/// With fewer stones no board counts as crowded: on a small one, many games are decided late.
+/// A board needs at least this many stones to count as crowded, because on a small board many games
+/// are decided late.
 const MIN_CROWD: usize = 100;
 
 #[derive(Default)]

@@ -2,7 +2,6 @@
 
 mod adjudication;
 mod file;
-mod game;
 
 use std::collections::HashSet;
 use std::fmt;
@@ -12,8 +11,7 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use self::adjudication::Adjudicator;
-pub use self::file::read;
-pub use self::game::{MoveRecord, Origin, PlayedGame, RULES, packed};
+pub use self::file::{MoveRecord, Origin, PlayedGame, RULES, packed, read};
 use super::jobs;
 use super::openings::{self, Balance};
 use crate::engine::{self, Engine, Grade, Level, Rng};
@@ -22,8 +20,8 @@ use crate::game::{Color, Outcome, Rules};
 use crate::platform::Shard;
 use crate::search::{Limits, Score};
 
-/// Exploration: one move in this many is a weak level's, so that the games also hold the kind of
-/// position that a search meets off its principal variation.
+/// One move in N is played by a weak level. The games then also hold the kind of position that a
+/// search meets off its principal variation.
 const EXPLORATION_ODDS: u64 = 12;
 const EXPLORATION_LEVEL: Level = Level::Graded(Grade::new(3).unwrap());
 
@@ -59,13 +57,22 @@ impl Run {
     }
 
     fn origin(&self, number: u64) -> Origin {
-        let rules = self.rules[(number % self.rules.len() as u64) as usize];
-        Origin { rules, nodes: self.nodes, seed: self.seed, number }
+        Origin {
+            rules: in_rotation(&self.rules, number),
+            nodes: self.nodes,
+            seed: self.seed,
+            number,
+        }
     }
 }
 
-/// An engine for searches of `nodes`, with a transposition table no larger than they can fill:
-/// a small one stays in the cache.
+/// The rules of game `number`, when those of `rotation` are played in turn.
+pub fn in_rotation(rotation: &[Rules], number: u64) -> Rules {
+    rotation[(number % rotation.len() as u64) as usize]
+}
+
+/// An engine for searches of `nodes`. Its transposition table is no larger than they can fill, so
+/// that it stays in the CPU cache.
 pub fn engine_for(nodes: u32, weights: &WeightSource) -> Result<Engine, engine::Error> {
     let mut engine = Engine::new();
     engine.set_hash((nodes as usize / 4000).clamp(1, engine.hash()))?;
@@ -73,17 +80,16 @@ pub fn engine_for(nodes: u32, weights: &WeightSource) -> Result<Engine, engine::
     Ok(engine)
 }
 
-/// The game of `origin`.
+/// Plays the game that `origin` determines.
 pub fn play(engine: &mut Engine, origin: Origin) -> Result<PlayedGame> {
     let Origin { rules, nodes, seed, number } = origin;
     let mut rng = Rng::for_job(seed, number);
     engine.set_seed(rng.seed());
     engine.set_level(EXPLORATION_LEVEL);
-    let balance = Balance { nodes: u64::from(nodes).div_ceil(2), margin: 200 };
-    let opening = openings::generate(engine, rules, balance, &mut rng)?;
+    let opening = openings::generate(engine, rules, Balance::for_self_play(nodes), &mut rng)?;
     engine.set_game(opening.clone());
 
-    let limits = Limits { nodes: Some(nodes.into()), ..Limits::default() };
+    let limits = Limits::default().nodes(nodes.into());
     let mut records: Vec<MoveRecord> = Vec::new();
     let mut adjudicator = Adjudicator::default();
     let outcome = loop {
@@ -106,7 +112,8 @@ pub fn play(engine: &mut Engine, origin: Origin) -> Result<PlayedGame> {
     Ok(PlayedGame { origin, opening: opening.moves().to_vec(), records, outcome })
 }
 
-/// How the game ends from a pass on. A record holds no pass, so these moves are not kept.
+/// Finishes a game in which black must pass, to get its result. The file format has no pass, so
+/// these moves are not recorded.
 fn play_out(engine: &mut Engine, limits: &Limits) -> Result<Outcome> {
     engine.set_level(Level::Max);
     loop {
@@ -118,7 +125,7 @@ fn play_out(engine: &mut Engine, limits: &Limits) -> Result<Outcome> {
     }
 }
 
-/// What some files hold.
+/// The results and the number of positions in some self-play files.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Totals {
     wins: [u64; 2],

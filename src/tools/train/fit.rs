@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::terms::Terms;
 
-/// How much of Adam's first and second moments is kept in each step.
+/// Adam's β1 and β2.
 const DECAYS: [f32; 2] = [0.9, 0.999];
 /// Terms whose gradients are usually below this take smaller steps, and so do not fit the noise in
 /// a few samples.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::fit::Sample;
-use super::targets::{self, Target};
+use super::targets::{self, Target, sigmoid};
 use crate::eval::tables::features::{self, FEATURE_COUNT, MoveFeatures, Role};
 use crate::game::{Cell, Position, Rule};
 use crate::threat::{Board, ShapeTables};
@@ -29,7 +29,7 @@ impl Sample for ValueSample {
             .iter()
             .map(|&(feature, count)| weights[usize::from(feature)] * f32::from(count))
             .sum();
-        let (loss, error) = targets::value_loss(logit, self.target);
+        let (loss, error) = value_loss(logit, self.target);
         for &(feature, count) in &self.features {
             gradient[usize::from(feature)] += error * f32::from(count);
         }
@@ -49,7 +49,7 @@ impl Sample for PolicySample {
             features.iter().map(|&feature| weights[usize::from(feature)]).sum::<f32>()
         };
         let mut gradients: Vec<f32> = self.0.iter().map(logit).collect();
-        let loss = targets::policy_loss(&mut gradients);
+        let loss = policy_loss(&mut gradients);
         for (features, derivative) in self.0.iter().zip(gradients) {
             features.iter().for_each(|&feature| gradient[usize::from(feature)] += derivative);
         }
@@ -103,10 +103,31 @@ fn value_sample(board: &Board, table: usize, target: f32) -> ValueSample {
 }
 
 fn policy_sample(board: &Board, table: usize, best: Cell) -> Option<PolicySample> {
-    let cells = targets::choices(board, board.nearby_cells::<3, 4>(), best)?;
+    let cells = board.forced_replies().map_or_else(|| board.nearby_cells::<3, 4>(), |it| it.1);
+    let others = cells.iter().filter(|&cell| cell != best && board.allows(cell));
     let features = MoveFeatures::new(board, board.recent_moves());
     let of = |cell| features.of(cell).map(|feature| (table + feature) as Feature);
-    Some(PolicySample(cells.into_iter().map(of).collect()))
+    cells.contains(best).then(|| PolicySample([best].into_iter().chain(others).map(of).collect()))
+}
+
+/// The binary cross-entropy of `logit` against the target, and its derivative.
+fn value_loss(logit: f32, win_probability: f32) -> (f32, f32) {
+    // This form cannot overflow.
+    (
+        logit.max(0.0) - logit * win_probability + (-logit.abs()).exp().ln_1p(),
+        sigmoid(logit) - win_probability,
+    )
+}
+
+/// The softmax cross-entropy with the first move as the target. Replaces each of the `logits` by
+/// its derivative.
+fn policy_loss(logits: &mut [f32]) -> f32 {
+    let best = logits[0];
+    logits.iter_mut().for_each(|logit| *logit = (*logit - best).clamp(-30.0, 30.0).exp());
+    let total: f32 = logits.iter().sum();
+    logits.iter_mut().for_each(|odds| *odds /= total);
+    logits[0] -= 1.0;
+    total.ln()
 }
 
 const _: () = assert!(2 * FEATURE_COUNT <= Feature::MAX as usize);

@@ -1,14 +1,15 @@
-//! Training targets from self-play games, and the losses against them.
+//! Training targets from self-play games, for both the tables and the network.
 
 use crate::eval::VALUE_SCALE;
-use crate::game::{Cell, CellSet, Color, Outcome};
+use crate::game::{Cell, Color, Outcome};
 use crate::search::Score;
 use crate::threat::Board;
 use crate::tools::selfplay::{MoveRecord, PlayedGame};
 
 /// The λ of TD(λ): the weight of the next position's target against this position's own score.
 const TD_LAMBDA: f32 = 0.7;
-/// Results nearer than this are the search's business, not the evaluation's.
+/// A win or loss in fewer plies gives no value target: the search finds those without the
+/// evaluation's help.
 const TACTICAL_PLIES: u32 = 9;
 
 pub struct Target {
@@ -49,34 +50,6 @@ fn expected_score(score: Score) -> f32 {
     }
 }
 
-/// `best`, and then the other legal moves among the forced replies, or else among `near`. None if
-/// `best` is not one of those.
-pub fn choices(board: &Board, near: CellSet, best: Cell) -> Option<Vec<Cell>> {
-    let cells = board.forced_replies().map_or(near, |(_, replies)| replies);
-    let others = cells.iter().filter(|&cell| cell != best && board.allows(cell));
-    cells.contains(best).then(|| [best].into_iter().chain(others).collect())
-}
-
-/// The binary cross-entropy of `logit` against the target, and its derivative.
-pub fn value_loss(logit: f32, win_probability: f32) -> (f32, f32) {
-    // This form cannot overflow.
-    (
-        logit.max(0.0) - logit * win_probability + (-logit.abs()).exp().ln_1p(),
-        sigmoid(logit) - win_probability,
-    )
-}
-
-/// The softmax cross-entropy with the first move as the target. Replaces each of the `logits` by
-/// its derivative.
-pub fn policy_loss(logits: &mut [f32]) -> f32 {
-    let best = logits[0];
-    logits.iter_mut().for_each(|logit| *logit = (*logit - best).clamp(-30.0, 30.0).exp());
-    let total: f32 = logits.iter().sum();
-    logits.iter_mut().for_each(|odds| *odds /= total);
-    logits[0] -= 1.0;
-    total.ln()
-}
-
 /// The TD(λ) return of each position for its mover. An exploratory move cuts the trace.
 fn value_targets(game: &PlayedGame) -> Vec<f32> {
     let last_mover = Color::BOTH[(game.opening.len() + game.records.len() + 1) % 2];
@@ -96,6 +69,6 @@ fn value_targets(game: &PlayedGame) -> Vec<f32> {
     value_targets
 }
 
-fn sigmoid(logit: f32) -> f32 {
+pub fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }

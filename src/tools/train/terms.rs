@@ -1,6 +1,6 @@
-//! Feature factorisation: each weight is a sum of terms that it shares with similar weights. So a
-//! rare code gets a sound weight from its lines and pairs of lines, and only a common one moves far
-//! from that.
+//! Feature factorisation: each weight is a sum of terms that it shares with similar weights. A rare
+//! shape code then gets a sensible weight from its lines and pairs of lines, while a common one has
+//! enough data to differ from that.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use crate::threat::{Shape, all_shape_sets};
 
 const ROLES: [Role; 2] = [Role::Mover, Role::Opponent];
 
-/// Which weights share a term: those that agree in each field that is given.
+/// Weights share a term if they agree in every field that is `Some`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Sharing {
     role: Option<Role>,
@@ -28,7 +28,7 @@ enum Subject {
     Families([usize; 2]),
     ThreeFamilies([usize; 3]),
     ShapeCode([Shape; 4]),
-    /// Two kinds of threat, as bits of both sides' sets, which may be the same.
+    /// A pair of threat kinds, possibly equal. Each is a bit index into both sides' joined sets.
     Threats(usize, usize),
     StrengthPair(usize, usize),
     Offset(usize),
@@ -51,7 +51,7 @@ impl Terms {
     pub fn for_value(by_colour: bool) -> Self {
         let mut terms = Self::new(by_colour);
         for (role, sign) in ROLES.into_iter().zip([1.0, -1.0]) {
-            // The code of four dead lines is also that of an occupied cell, and must weigh nothing.
+            // Code 0, four dead lines, also stands for an occupied cell, so its weight must be 0.
             for (code, shapes) in all_shape_sets().enumerate().skip(1) {
                 let feature = features::cell(role, code);
                 // Cells far from any stone count alike for both sides, so that they cancel on any board.
@@ -126,7 +126,7 @@ impl Terms {
         self.ids.len()
     }
 
-    /// The weights that these values of the terms add up to.
+    /// Adds up the terms' `values` into weights.
     pub fn coalesce(&self, values: &[f32]) -> Vec<f32> {
         let mut weights = vec![0.0; self.tables * FEATURE_COUNT];
         self.links.iter().for_each(|link| {
@@ -135,7 +135,7 @@ impl Terms {
         weights
     }
 
-    /// The gradient for the terms, given that for the weights.
+    /// Turns the weights' gradient into the terms' gradient.
     pub fn distribute(&self, gradient: &[f32]) -> Vec<f32> {
         let mut shares = vec![0.0; self.count()];
         self.links.iter().for_each(|link| {
@@ -148,7 +148,7 @@ impl Terms {
         Self { ids: HashMap::new(), links: Vec::new(), tables: 1 + usize::from(by_colour) }
     }
 
-    /// Gives `feature` a term in each table, its own there.
+    /// Gives `feature` a separate term in each table.
     fn link(&mut self, feature: usize, sharing: Sharing, subject: Subject) {
         for table in 0..self.tables {
             self.push(
