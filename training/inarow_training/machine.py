@@ -1,6 +1,8 @@
 """Where the work runs: on a CPU or a GPU, and in one process or in several under `torchrun`."""
 
+import ctypes
 import os
+import platform
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import ParamSpec, TypeVar
@@ -18,6 +20,8 @@ RANK = int(os.environ.get("RANK", "0"))
 PROCESSES = int(os.environ.get("WORLD_SIZE", "1"))
 LOCAL_PROCESSES = int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
 IS_LEADER = RANK == 0
+# Parameters of glibc's `mallopt`.
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 
 
 def start(threads: int) -> None:
@@ -26,6 +30,11 @@ def start(threads: int) -> None:
     torch.set_num_threads(threads)
     # The moments of unused weights decay into denormal numbers, which are very slow.
     torch.set_flush_denormal(True)
+    if platform.libc_ver()[0] == "glibc":
+        # Otherwise each large tensor gets fresh pages, whose faults take a third of a step.
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_MMAP_MAX, 0)
+        mallopt(M_TRIM_THRESHOLD, 1 << 30)
     if ON_GPU:
         torch.cuda.set_device(DEVICE)
         torch.backends.cudnn.benchmark = True

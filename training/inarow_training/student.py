@@ -106,8 +106,9 @@ class Student(Network):
 
         weights = dense(hidden, heads.policy_weights, heads.policy_biases, head)
         of_plain, of_convolved = self.split(weights.view(-1, 2, self.channels))
-        own = plain @ of_plain[..., None] + convolved @ of_convolved[..., None]
-        policy = TABLE_SHARE * table_policy + own[..., 0]
+        # On a CPU, the same as matrix products takes three times as long.
+        own = (plain * of_plain[:, None]).sum(2) + (convolved * of_convolved[:, None]).sum(2)
+        policy = TABLE_SHARE * table_policy + own
         return Outputs(value, policy.masked_fill(~candidates(batch.cells), EXCLUDED))
 
     def embeddings(self) -> Tensor:
