@@ -4,12 +4,10 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::dfpn::Context;
-use super::error::SolveError;
 use super::problem::Problem;
 use super::proof_writer::{Part, Parts, ProofWriter, Start, WriteError};
-use super::supervisor::Abort;
-use super::thread_data::ThreadData;
-use super::threads::Threads;
+use super::task::SolveError;
+use super::threads::{Abort, ThreadData, Threads};
 use super::worker::{Interrupted, Worker};
 use crate::certificate::{Claim, Goal, Writer};
 use crate::game::Outcome;

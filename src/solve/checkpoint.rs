@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use flate2::{CrcReader, CrcWriter};
 
-use super::key::Key;
-use super::transposition::{Entry, TranspositionTable};
+use super::transposition::{Entry, Key, TranspositionTable};
 use crate::game::{Position, Rule};
 use crate::platform::Instant;
 

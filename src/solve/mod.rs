@@ -7,30 +7,19 @@
 mod certify;
 mod checkpoint;
 mod dfpn;
-mod error;
 mod hypergraph;
-mod key;
-mod move_queue;
 mod oracle;
 mod problem;
 mod proof_writer;
-mod question;
 mod relevance;
-mod solution;
+mod shards;
 mod solver;
-mod subproblems;
-mod supervisor;
 mod task;
-mod thread_data;
 mod threads;
 mod transposition;
 mod worker;
 
 pub use self::checkpoint::{CheckpointError, CheckpointStore};
-pub use self::dfpn::SolveScope;
-pub use self::error::SolveError;
-
-pub use self::solution::{GameValue, Solution, Unsolved};
 pub use self::solver::Solver;
-pub use self::supervisor::SolverLimits;
-pub use self::task::SolveTask;
+pub use self::task::{GameValue, Solution, SolveError, SolveScope, SolveTask, Unsolved};
+pub use self::threads::SolverLimits;

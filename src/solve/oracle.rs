@@ -84,7 +84,7 @@ impl Oracle {
         Self { table_bytes, searcher: None, models: ModelCache::default() }
     }
 
-    pub fn is_wanted(&self) -> bool {
+    pub fn is_enabled(&self) -> bool {
         self.table_bytes > 0
     }
 

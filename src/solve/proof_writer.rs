@@ -7,9 +7,8 @@ use std::io;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::key::Key;
 use super::relevance::RelevanceZone;
-use super::transposition::Entry;
+use super::transposition::{Entry, Key};
 use super::worker::Interrupted;
 use crate::certificate::{Goal, MAX_PARTS, MAX_ZONES, PartWriter, Step};
 use crate::game::Move;

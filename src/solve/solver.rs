@@ -4,13 +4,11 @@ use std::io::Write;
 
 use super::certify::certify;
 use super::checkpoint::{Checkpoint, CheckpointStore};
-use super::dfpn::{Context, Keys, Objective, Search, SolveScope};
-use super::error::SolveError;
+use super::dfpn::{Context, Keys, Objective, Search};
 use super::problem::Problem;
-use super::solution::{Solution, Unsolved};
-use super::subproblems;
-use super::supervisor::{Abort, Progress, SolverLimits};
-use super::threads::Threads;
+use super::shards::list_subproblems;
+use super::task::{Solution, SolveError, SolveScope, Unsolved};
+use super::threads::{Abort, Progress, SolverLimits, Threads};
 use crate::eval::Model;
 use crate::game::{Cell, Color, Move, Outcome, Position};
 use crate::platform::Shard;
@@ -66,7 +64,7 @@ impl<'a> Solver<'a> {
     /// Solves one shard of the subproblems, for the checkpoint.
     pub fn solve_shard(&mut self, shard: Shard) -> Result<Solution, SolveError> {
         let listed =
-            self.threads.alone(|data, worker| subproblems::list(&self.context, data, worker));
+            self.threads.alone(|data, worker| list_subproblems(&self.context, data, worker));
         let settled = listed.and_then(|objectives| {
             let own = (0..).zip(objectives).filter(|&(number, _)| shard.owns(number));
             let problem = |(_, it): (_, Objective)| {
@@ -75,7 +73,7 @@ impl<'a> Solver<'a> {
             self.settle(&mut Vec::from_iter(own.map(problem)))
         });
         self.save()?;
-        Ok(Solution::of(Err(given_up(settled)?.err().unwrap_or(Unsolved::Shard))))
+        Ok(Solution::of(Err(split_abort(settled)?.err().unwrap_or(Unsolved::Shard))))
     }
 
     pub fn solve(
@@ -93,7 +91,7 @@ impl<'a> Solver<'a> {
         let mut problems: Vec<Problem> = firsts
             .map(|first| Problem::new(&self.context, first.as_slice(), scope, attackers))
             .collect();
-        let reason = given_up(self.settle(&mut problems))?.err().unwrap_or(Unsolved::Limit);
+        let reason = split_abort(self.settle(&mut problems))?.err().unwrap_or(Unsolved::Limit);
         let value = |problem: &Problem| problem.value().unwrap_or(Err(reason));
 
         let mut solution = Solution {
@@ -103,7 +101,7 @@ impl<'a> Solver<'a> {
         let mut certified = Ok(());
         if let Ok(value) = solution.value {
             if scope != SolveScope::All {
-                solution.pv = given_up(self.pv(scope, shortest))?.unwrap_or_default();
+                solution.pv = split_abort(self.pv(scope, shortest))?.unwrap_or_default();
             }
             solution.best = solution.pv.first().copied().or(problems[0].best());
             certified = certificate.map_or(Ok(()), |out| {
@@ -112,7 +110,7 @@ impl<'a> Solver<'a> {
         }
         // Even if the certificate has failed, so that the next run has only that left to do.
         self.save()?;
-        solution.unwritten = given_up(certified)?.err();
+        solution.unwritten = split_abort(certified)?.err();
         Ok(solution)
     }
 
@@ -208,7 +206,7 @@ fn rounds() -> impl Iterator<Item = u64> {
 }
 
 /// Separates giving up, which is an answer, from an error.
-fn given_up<T>(result: Result<T, Abort>) -> Result<Result<T, Unsolved>, SolveError> {
+fn split_abort<T>(result: Result<T, Abort>) -> Result<Result<T, Unsolved>, SolveError> {
     match result {
         Ok(found) => Ok(Ok(found)),
         Err(Abort::GivesUp(reason)) => Ok(Err(reason)),

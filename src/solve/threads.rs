@@ -1,21 +1,27 @@
-//! Running one search for a time slice, counted in nodes, on every thread.
+//! What one solver thread keeps from one time slice to the next.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
+use std::time::Duration;
 
-use super::error::SolveError;
+use super::checkpoint::Checkpoint;
 use super::hypergraph;
+use super::hypergraph::HypergraphSolver;
 use super::oracle::Oracle;
-use super::solution::Unsolved;
-use super::supervisor::{Abort, Progress, SolverLimits, Supervisor};
-use super::thread_data::ThreadData;
+use super::task::{SolveError, Unsolved};
 use super::transposition::TranspositionTable;
 use super::worker::{Interrupted, Shared, Worker};
 use crate::game::Position;
+use crate::platform::Instant;
 use crate::platform::threads::spawn_with_deep_stack;
 
+pub struct ThreadData {
+    pub hypergraph: Box<dyn HypergraphSolver>,
+    pub oracle: Oracle,
+}
+
 /// A shorter time slice would be over before other threads could help.
-const SHARED_TURN_NODES: u64 = 20_000;
+const MIN_PARALLEL_NODES: u64 = 20_000;
 /// The oracles get one over this share of the memory.
 const ORACLE_MEMORY_DIVISOR: usize = 8;
 
@@ -88,7 +94,7 @@ impl<'a> Threads<'a> {
     ) -> Result<Option<T>, Abort> {
         let (own, others) = self.thread_data.split_first_mut().expect("there is always one thread");
         let (shared, search) = (&self.shared, &search);
-        let helpers = if nodes < SHARED_TURN_NODES { &mut [] } else { others };
+        let helpers = if nodes < MIN_PARALLEL_NODES { &mut [] } else { others };
         thread::scope(|scope| {
             let help = |data: &mut ThreadData| {
                 let found = search(data, &mut Worker::new(shared, nodes, &mut || true));
@@ -152,4 +158,65 @@ fn lead<T>(
     let found = job(&mut Worker::new(shared, nodes, &mut poll));
     shared.interrupted.store(true, Relaxed);
     (found, abort)
+}
+
+/// Once each slot of the transposition table has been overwritten this often, the search is
+/// thrashing.
+const MAX_TURNOVER: u64 = 256;
+
+/// What the solver may use.
+#[derive(Clone, Copy, Debug)]
+pub struct SolverLimits {
+    pub table_bytes: usize,
+    pub threads: usize,
+    pub nodes: Option<u64>,
+    pub time: Option<Duration>,
+    /// The most plies that a win may take.
+    pub depth: Option<usize>,
+    /// Whether the playing search may suggest moves.
+    pub uses_oracle: bool,
+}
+
+/// Is told the node count many times a second, and returns whether to go on.
+pub type Progress<'a> = dyn FnMut(u64) -> bool + 'a;
+
+/// Why the solver ends without its answer.
+pub enum Abort {
+    GivesUp(Unsolved),
+    Fails(SolveError),
+}
+
+pub struct Supervisor<'a> {
+    max_nodes: u64,
+    pub checkpoint: Option<Checkpoint<'a>>,
+    deadline: Option<Instant>,
+    progress: &'a mut Progress<'a>,
+}
+
+impl<'a> Supervisor<'a> {
+    fn new(limits: SolverLimits, progress: &'a mut Progress<'a>) -> Self {
+        Self {
+            max_nodes: limits.nodes.unwrap_or(u64::MAX),
+            checkpoint: None,
+            deadline: limits.time.and_then(|time| Instant::now().checked_add(time)),
+            progress,
+        }
+    }
+
+    fn check(&mut self, shared: &Shared) -> Result<(), Abort> {
+        let nodes = shared.nodes.load(Relaxed);
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if !(self.progress)(nodes) || nodes >= self.max_nodes || is_late {
+            return Err(Abort::GivesUp(Unsolved::Limit));
+        }
+        if shared.evicted.load(Relaxed) / MAX_TURNOVER > shared.tt.capacity() {
+            return Err(Abort::GivesUp(Unsolved::Memory));
+        }
+        match &mut self.checkpoint {
+            Some(checkpoint) if checkpoint.is_due() => {
+                checkpoint.save(&shared.tt).map_err(|error| Abort::Fails(error.into()))
+            }
+            _ => Ok(()),
+        }
+    }
 }

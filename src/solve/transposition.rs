@@ -1,13 +1,44 @@
-//! The solver's transposition table, shared by all threads without locks. It starts small and grows
-//! in place, so an easy question is answered at once whatever `hash` allows.
+//! The solver's Zobrist keys. Checkpoints hold them, so a change to how any key is made needs a new
+//! version of that format.
 
+use std::iter;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::key::{self, Key};
 use crate::platform::memory::{OutOfMemory, ensure_room};
+
+/// Wide enough that two positions of one proof will not share it.
+pub type Key = u128;
+
+/// The independent streams of random numbers that keys are made from.
+#[derive(Clone, Copy)]
+pub enum KeyStream {
+    Stones,
+    Questions,
+    Edges,
+    NullMove,
+    Hints,
+}
+
+impl KeyStream {
+    pub fn key(self, index: usize) -> Key {
+        self.keys().nth(index).expect("the series has no end")
+    }
+
+    pub fn keys(self) -> impl Iterator<Item = Key> {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(self as u64);
+        iter::repeat_with(move || Key::from(random.next_u64()) << 64 | Key::from(random.next_u64()))
+    }
+}
+
+/// Folds a key to 64 bits, which are uniform even if it is the minimum of several keys.
+pub fn fold_key(key: Key) -> u64 {
+    (key >> 64) as u64 ^ key as u64
+}
 
 const SLOTS: usize = 5;
 const WORK_BITS: u32 = 6;
@@ -128,14 +159,13 @@ impl TranspositionTable {
     }
 
     fn bucket(&self, key: Key) -> &Bucket {
-        &self.buckets[((u128::from(key::fold(key)) * self.buckets.len() as u128) >> 64) as usize]
+        &self.buckets[((u128::from(fold_key(key)) * self.buckets.len() as u128) >> 64) as usize]
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solve::key::KeyStream;
 
     #[test]
     fn growing_keeps_the_entries() {

@@ -3,8 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::key::{self, Key};
-use super::transposition::{Entry, Stored, TranspositionTable};
+use super::transposition::{Entry, Key, Stored, TranspositionTable, fold_key};
 
 /// The nodes between two checks of the limits and the stop flag.
 const CHECK_INTERVAL: u64 = 128;
@@ -114,17 +113,17 @@ impl<'a> Worker<'a> {
     }
 
     pub fn is_busy(&self, key: Key) -> bool {
-        self.busy_slot(key).is_some_and(|slot| slot.load(Relaxed) == key::fold(key))
+        self.busy_slot(key).is_some_and(|slot| slot.load(Relaxed) == fold_key(key))
     }
 
     pub fn set_busy(&self, key: Key, busy: bool) {
         if let Some(slot) = self.busy_slot(key) {
-            slot.store(if busy { key::fold(key) } else { 0 }, Relaxed);
+            slot.store(if busy { fold_key(key) } else { 0 }, Relaxed);
         }
     }
 
     fn busy_slot(&self, key: Key) -> Option<&AtomicU64> {
-        self.shared.busy.get(key::fold(key) as usize % BUSY_SLOTS)
+        self.shared.busy.get(fold_key(key) as usize % BUSY_SLOTS)
     }
 
     #[cold]
@@ -153,5 +152,42 @@ impl<'a> Worker<'a> {
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
         self.report();
+    }
+}
+
+/// Yields the numbers below a count, each once. With one thread they come in order.
+pub struct MoveQueue {
+    fresh: std::ops::Range<usize>,
+    deferred: Vec<usize>,
+    position: Option<Key>,
+    taken: Option<Key>,
+}
+
+impl MoveQueue {
+    /// The moves are shared out only if their `position` is given.
+    pub fn new(count: usize, position: Option<Key>) -> Self {
+        Self { fresh: 0..count, deferred: Vec::new(), position, taken: None }
+    }
+
+    /// The next move to search, which is marked as busy until [`done`](Self::done).
+    pub fn next(&mut self, worker: &Worker) -> Option<usize> {
+        for index in self.fresh.by_ref() {
+            // Young brothers wait: the first move is never deferred, as it is the likeliest to
+            // decide the node.
+            let Some(position) = self.position.filter(|_| index > 0) else { return Some(index) };
+            let key = position.wrapping_mul(2 * index as Key + 1);
+            if !worker.is_busy(key) {
+                worker.set_busy(*self.taken.insert(key), true);
+                return Some(index);
+            }
+            self.deferred.push(index);
+        }
+        self.deferred.pop()
+    }
+
+    pub fn done(&mut self, worker: &Worker) {
+        if let Some(key) = self.taken.take() {
+            worker.set_busy(key, false);
+        }
     }
 }

@@ -1,13 +1,14 @@
 //! The board that searches run on: a move updates only the empty cells on its four lines.
 
-use super::cell_state::{CellState, Change, MAX_CHANGES};
 use super::line::{LineWord, Lines};
-use super::shape::Shape;
-use super::shape_code::{ShapeCode, Threat};
+use super::shape::{Shape, ShapeCode, Threat};
 use super::shape_tables::ShapeTables;
-use super::threats::Threats;
-use super::{update, zobrist};
-use crate::game::{CELL_COUNT, Cell, Color, Move, Position};
+use super::update::{CellState, Change, MAX_CHANGES, after_move};
+use crate::game::{CELL_COUNT, Cell, CellSet, Color, MAX_SIDE, Move, Position};
+
+/// With no more empty cells than this, all of them count as near.
+const FEW_CELLS: usize = 40;
+const MARGIN: usize = 4;
 
 /// What it takes to undo a move.
 #[derive(Clone)]
@@ -42,7 +43,7 @@ impl<'a> Board<'a> {
             lines: Lines::new(position),
             states: [CellState::default(); CELL_COUNT],
             threats: [Threats::new(), Threats::new()],
-            key: zobrist::of_position(position),
+            key: position_key(position),
             empty_count: 0,
             undo_stack: Vec::new(),
             ply: 0,
@@ -84,7 +85,7 @@ impl<'a> Board<'a> {
     }
 
     pub fn key_after(&self, cell: Cell) -> u64 {
-        self.key ^ zobrist::of_move(cell, self.turn())
+        self.key ^ move_key(cell, self.turn())
     }
 
     pub fn codes(&self, cell: Cell) -> [ShapeCode; 2] {
@@ -147,7 +148,7 @@ impl<'a> Board<'a> {
         record.played = Move::Stone(cell);
         record.threats_before = self.threats;
         let threats = &mut self.threats;
-        record.len = update::after_move(
+        record.len = after_move(
             self.shape_tables,
             &self.lines,
             cell,
@@ -180,7 +181,7 @@ impl<'a> Board<'a> {
     /// Hands the turn over until a second null move. It is no ply, and an evaluator does not see it.
     pub fn null_move(&mut self) {
         self.position.pass();
-        self.key ^= zobrist::WHITE_TO_MOVE;
+        self.key ^= WHITE_TO_MOVE_KEY;
     }
 
     /// Takes back the last move.
@@ -198,9 +199,144 @@ impl<'a> Board<'a> {
         self.key = self.key_after(cell);
     }
 
+    pub fn empty_cells(&self) -> CellSet {
+        let (rules, taken) = (self.position().rules(), self.taken());
+        let columns = u32::MAX >> (MAX_SIDE - rules.cols());
+        let free = |row: usize| if row < rules.rows() { columns & !taken[row + MARGIN] } else { 0 };
+        CellSet::from_rows(std::array::from_fn(free))
+    }
+
+    /// The empty cells within Chebyshev distance `SQUARE` of a stone, or within `LINE` steps along
+    /// a line.
+    pub fn nearby_cells<const SQUARE: usize, const LINE: usize>(&self) -> CellSet {
+        const { assert!(SQUARE <= LINE && LINE <= MARGIN) };
+        if self.empty_count() <= FEW_CELLS {
+            return self.empty_cells();
+        }
+        let (rules, taken) = (self.position().rules(), self.taken());
+        let columns = u32::MAX >> (MAX_SIDE - rules.cols());
+        let spread = |bits: u32, by: usize| bits << by | bits >> by;
+        let mut rows = [0; MAX_SIDE];
+        for (row, near) in rows.iter_mut().enumerate().take(rules.rows().next_multiple_of(4)) {
+            let at =
+                |distance: usize| taken[row + MARGIN - distance] | taken[row + MARGIN + distance];
+            let band = (0..=SQUARE).fold(0, |band, distance| band | at(distance));
+            let square = (0..=SQUARE).fold(0, |cells, by| cells | spread(band, by));
+            let neighbours = (SQUARE + 1..=LINE)
+                .fold(0, |cells, by| cells | at(by) | spread(at(by) | at(0), by));
+            let on_board = if row < rules.rows() { columns } else { 0 };
+            *near = (square | neighbours) & !at(0) & on_board;
+        }
+        CellSet::from_rows(rows)
+    }
+
+    /// The occupied cells of each row, padded with empty rows above and below.
+    fn taken(&self) -> [u32; MAX_SIDE + 2 * MARGIN] {
+        let [black, white] = Color::BOTH.map(|color| self.position().stones(color).rows());
+        let mut taken = [0; MAX_SIDE + 2 * MARGIN];
+        for row in 0..MAX_SIDE {
+            taken[row + MARGIN] = black[row] | white[row];
+        }
+        taken
+    }
+
     #[cold]
     fn add_record(&mut self) {
         let (played, changes) = (Move::Pass, [Change::default(); MAX_CHANGES]);
         self.undo_stack.push(UndoRecord { played, threats_before: self.threats, changes, len: 0 });
     }
+}
+
+const LEVELS: usize = Threat::ALL.len();
+
+/// The empty cells on which one side would make a threat.
+#[derive(Clone, Copy, Debug)]
+pub struct Threats {
+    cells: CellSet,
+    counts: [u16; LEVELS],
+    /// One bit for each threat that is on the board.
+    present: u16,
+    /// The cell that last got each threat. It usually still has it, which saves a scan.
+    latest: [Cell; LEVELS],
+}
+
+impl Threats {
+    pub fn new() -> Self {
+        let mut counts = [0; LEVELS];
+        // The count of `None` is never read; it starts high so that it cannot underflow.
+        counts[Threat::None as usize] = u16::MAX / 2;
+        Self {
+            cells: CellSet::default(),
+            counts,
+            present: 0,
+            latest: [Cell::from_index(0); LEVELS],
+        }
+    }
+
+    #[inline]
+    fn change(&mut self, cell: Cell, from: Threat, to: Threat) {
+        self.counts[from as usize] -= 1;
+        self.counts[to as usize] += 1;
+        let gone = u16::from(self.counts[from as usize] == 0) << from as u16;
+        self.present = self.present & !gone | 1 << to as u16;
+        self.latest[to as usize] = cell;
+        self.cells.set(cell, to != Threat::None);
+    }
+
+    pub fn cells(&self) -> &CellSet {
+        &self.cells
+    }
+
+    pub fn has(&self, threat: Threat) -> bool {
+        self.present >> threat as u16 & 1 != 0
+    }
+
+    pub fn has_at_least(&self, threat: Threat) -> bool {
+        self.present >> threat as u16 != 0
+    }
+
+    pub fn count(&self, threat: Threat) -> usize {
+        self.counts[threat as usize].into()
+    }
+
+    /// An upper bound on the number of forbidden cells.
+    pub fn possible_fouls(&self) -> usize {
+        self.count(Threat::MaybeFoul) + self.count(Threat::Foul) + self.count(Threat::MaybeFoulFour)
+    }
+
+    pub(super) fn latest(&self, threat: Threat) -> Cell {
+        self.latest[threat as usize]
+    }
+}
+
+const WHITE_TO_MOVE_KEY: u64 = split_mix(2 * CELL_COUNT as u64);
+
+static STONE_KEYS: [[u64; 2]; CELL_COUNT] = {
+    let mut keys = [[0; 2]; CELL_COUNT];
+    let mut index = 0;
+    while index < 2 * CELL_COUNT {
+        keys[index / 2][index % 2] = split_mix(index as u64);
+        index += 1;
+    }
+    keys
+};
+
+fn position_key(position: &Position) -> u64 {
+    let stones =
+        |color| position.stones(color).iter().map(move |cell| STONE_KEYS[cell.index()][color]);
+    let turn = [0, WHITE_TO_MOVE_KEY][position.turn()];
+    Color::BOTH.into_iter().flat_map(stones).fold(turn, |key, stone| key ^ stone)
+}
+
+/// What a move changes in the key.
+fn move_key(cell: Cell, color: Color) -> u64 {
+    STONE_KEYS[cell.index()][color] ^ WHITE_TO_MOVE_KEY
+}
+
+/// The `n`th output of the SplitMix64 generator, which unlike those of `rand` runs at compile time.
+const fn split_mix(n: u64) -> u64 {
+    let mut bits = (n + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
 }

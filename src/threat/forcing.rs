@@ -5,8 +5,7 @@
 use arrayvec::ArrayVec;
 
 use super::board::Board;
-use super::shape::Shape;
-use super::shape_code::Threat;
+use super::shape::{Shape, Threat};
 use crate::game::{Cell, CellSet, Color};
 
 /// The cells that may stop a five: the winning cell and, in caro, the open end of each of its lines.

@@ -4,28 +4,16 @@
 //! or the rule. A [`LinePattern`] is the line itself, and is the network's input feature.
 
 mod board;
-mod candidates;
-mod cell_state;
 mod forcing;
-mod half_line;
 mod line;
-mod line_neighbours;
 mod line_pattern;
-mod pattern_board;
 mod shape;
-mod shape_code;
 mod shape_tables;
 #[cfg(test)]
 mod tests;
-mod threats;
 mod update;
-mod zobrist;
 
-pub use board::Board;
-
-pub use line_pattern::LinePattern;
-pub use pattern_board::{PatternBoard, PatternChange};
-pub use shape::Shape;
-pub use shape_code::{ShapeCode, Threat, all_shape_sets};
+pub use board::{Board, Threats};
+pub use line_pattern::{LinePattern, PatternBoard, PatternChange};
+pub use shape::{Shape, ShapeCode, Threat, all_shape_sets};
 pub use shape_tables::ShapeTables;
-pub use threats::Threats;

@@ -1,9 +1,7 @@
 //! The look-up tables of shapes and shape codes for one k and rule.
 
-use super::half_line::HalfLines;
-use super::line::LineWord;
-use super::shape::Shape;
-use super::shape_code::{CodeTable, ShapeCode, code_table};
+use super::line::{HalfLines, LineWord};
+use super::shape::{CodeTable, Shape, code_table};
 use crate::game::{Color, Rule, Rules};
 
 /// With a longer reach, lines are classified on the fly: their table would take too long to build.
@@ -80,7 +78,7 @@ impl ShapeTables {
         Shape::from_bits(self.shapes(word) >> (16 * color as u32))
     }
 
-    pub(super) fn code_tables(&self) -> [&[ShapeCode; 1 << 16]; 2] {
+    pub(super) fn code_tables(&self) -> [&CodeTable; 2] {
         [self.restricted_codes.as_ref().unwrap_or(&self.free_codes), &self.free_codes]
     }
 

@@ -1,11 +1,77 @@
-//! The hot loop: new shapes for the empty cells on the four lines of a move.
+//! The packed state of a cell, and how a move changes it.
 
-use super::cell_state::{CellState, Change, MAX_CHANGES};
-use super::line::{LineWord, Lines};
-use super::line_neighbours;
-use super::shape_code::CodeTable;
-use super::shape_tables::{ShapeLookup, ShapeTables};
-use crate::game::{CELL_COUNT, Cell};
+use super::line::{LOW_BITS, LineWord, Lines, STRIDES};
+use super::shape::{CodeTable, Shape, ShapeCode};
+use super::shape_tables::{ShapeLookup, ShapePair, ShapeTables};
+use crate::game::{CELL_COUNT, Cell, Color, MAX_SIDE};
+
+/// The most cells that one move changes: its own, and the rest of its four lines.
+pub const MAX_CHANGES: usize = 4 * MAX_SIDE;
+
+/// The shapes and codes of an empty cell; zero if it is occupied. From the low bits, 16 each:
+/// black's shapes, white's shapes (four bits a direction), black's code, white's code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CellState(u64);
+
+impl CellState {
+    /// The bits of both sides' shapes in one direction.
+    pub const fn mask(direction: usize) -> u32 {
+        0x000f_000f << (4 * direction)
+    }
+
+    /// The state with new shapes in the direction that has `mask`.
+    #[inline(always)]
+    pub fn with(self, mask: u32, pair: ShapePair, tables: [&CodeTable; 2]) -> Self {
+        let shapes = self.0 as u32 & !mask | pair & mask;
+        let codes = [tables[0][shapes as usize & 0xffff], tables[1][shapes as usize >> 16]];
+        Self(
+            u64::from(shapes) | u64::from(codes[0].bits()) << 32 | u64::from(codes[1].bits()) << 48,
+        )
+    }
+
+    pub fn codes(self) -> [ShapeCode; 2] {
+        [32, 48].map(|shift| ShapeCode::from_bits((self.0 >> shift) as u16))
+    }
+
+    pub fn shapes(self, color: Color) -> [Shape; 4] {
+        let shapes = self.0 as u32 >> (16 * color as u32);
+        [0, 4, 8, 12].map(|shift| Shape::from_bits(shapes >> shift))
+    }
+
+    /// Whether neither side can win on the line in the direction that has `mask`.
+    fn is_dead(self, mask: u32) -> bool {
+        self.0 as u32 & mask == 0
+    }
+
+    fn has_same_threats(self, other: Self) -> bool {
+        let threats = u64::from(ShapeCode::THREAT_BITS);
+        (self.0 ^ other.0) & (threats << 32 | threats << 48) == 0
+    }
+}
+
+/// What a move did to one cell.
+#[derive(Clone, Copy, Default)]
+pub struct Change {
+    pub(super) before: CellState,
+    /// The new codes, with the cell's index in the bits of the shapes.
+    after: u64,
+}
+
+impl Change {
+    #[inline(always)]
+    fn new(cell: Cell, before: CellState, after: CellState) -> Self {
+        Self { before, after: after.0 >> 32 << 32 | cell.index() as u64 }
+    }
+
+    pub(super) fn cell(&self) -> Cell {
+        Cell::from_index(self.after as usize)
+    }
+
+    /// The cell's codes before the move, and after it.
+    pub fn codes(&self) -> ([ShapeCode; 2], [ShapeCode; 2]) {
+        (self.before.codes(), CellState(self.after).codes())
+    }
+}
 
 type States = [CellState; CELL_COUNT];
 type Changes = [Change; MAX_CHANGES];
@@ -58,7 +124,7 @@ fn by_table<const REACH: usize>(
     changes: &mut Changes,
 ) -> (usize, u64) {
     let (mut count, mut threat_changes) = (1, 0);
-    line_neighbours::for_each::<REACH>(lines, origin, |cell, neighbour, window| {
+    for_each_neighbour::<REACH>(lines, origin, |cell, neighbour, window| {
         let before = states[cell.index()];
         let after = before.with(neighbour.mask, table.look_up(window, REACH), codes);
         states[cell.index()] = after;
@@ -97,4 +163,62 @@ fn at_any_reach(
         }
     }
     count
+}
+
+/// Where a line neighbour lies from the move.
+#[derive(Clone, Copy)]
+pub struct Neighbour {
+    /// The difference of the cell indices, modulo the number of cells.
+    offset: u16,
+    pub direction: u8,
+    shift: u8,
+    /// The direction's [`CellState::mask`].
+    pub mask: u32,
+}
+
+/// Calls `visit` for each empty cell within `REACH` of `origin`, with the line that they share,
+/// shifted to start `REACH` cells before that cell.
+///
+/// Loop exits are often mispredicted, so the empty cells of all four lines go into one bit mask
+/// with one loop. In a bit's index, bits 0 and 5 give the direction, and bits 1 to 4 the place.
+#[inline(always)]
+pub fn for_each_neighbour<const REACH: usize>(
+    lines: &Lines,
+    origin: Cell,
+    mut visit: impl FnMut(Cell, Neighbour, u64),
+) {
+    let neighbours: &[Neighbour; 64] = &const { Neighbour::all(REACH) };
+    let mut windows = [0; 4];
+    let mut empty = 0;
+    for (direction, shift) in [0, 1, 32, 33].into_iter().enumerate() {
+        windows[direction] = lines.through(origin, direction).window(2 * REACH);
+        let cells = windows[direction] >> (2 * REACH);
+        empty |= (cells & cells >> 1 & LOW_BITS & ((1 << (4 * REACH + 2)) - 1)) << shift;
+    }
+    while empty != 0 {
+        let neighbour = neighbours[empty.trailing_zeros() as usize];
+        empty &= empty - 1;
+        let cell = Cell::from_index(origin.index() + usize::from(neighbour.offset));
+        visit(cell, neighbour, windows[usize::from(neighbour.direction) % 4] >> neighbour.shift);
+    }
+}
+
+impl Neighbour {
+    /// The neighbour that each bit of the mask stands for.
+    const fn all(reach: usize) -> [Self; 64] {
+        let mut all = [Self { offset: 0, direction: 0, shift: 0, mask: 0 }; 64];
+        let mut bit = 0;
+        while bit < 64 {
+            let (direction, place) = (bit % 2 + bit / 32 * 2, bit % 32 / 2);
+            let offset = ((place as isize - reach as isize) * STRIDES[direction]) as u16;
+            all[bit] = Self {
+                offset,
+                direction: direction as u8,
+                shift: 2 * place as u8,
+                mask: CellState::mask(direction),
+            };
+            bit += 1;
+        }
+        all
+    }
 }

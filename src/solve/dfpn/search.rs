@@ -2,11 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::moves::{Expansion, SolveScope};
 use super::proof_numbers::{Child, ProofNumbers, Selection};
-use super::state::{Search, subproblem};
+use super::state::{Expansion, Search, subproblem};
 use crate::game::{CELL_COUNT, Cell, CellSet};
-use crate::solve::solution::Answer;
+use crate::solve::task::{Answer, SolveScope};
 use crate::solve::worker::Interrupted;
 use crate::threat::Shape;
 

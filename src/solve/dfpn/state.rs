@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::keys::{Images, Keys};
-use super::moves::{self, Expansion, SolveScope};
+use arrayvec::ArrayVec;
+
 use super::proof_numbers::{Child, ProofNumbers};
 use crate::eval::tables::Tables;
-use crate::game::{Cell, CellSet, Color, Move, Position};
+use crate::game::{Cell, CellSet, Color, MAX_SIDE, Move, Position, Symmetry};
 use crate::solve::hypergraph::{Convention, Subproblem};
-use crate::solve::key::{Key, KeyStream};
-use crate::solve::thread_data::ThreadData;
-use crate::solve::transposition::Entry;
+use crate::solve::task::SolveScope;
+use crate::solve::threads::ThreadData;
+use crate::solve::transposition::{Entry, Key, KeyStream};
 use crate::solve::worker::{Interrupted, Worker};
 use crate::threat::{Board, ShapeTables, Threat};
 
@@ -157,7 +157,7 @@ impl<'a, 'w> Search<'a, 'w> {
     pub(super) fn expand_statically(&self) -> Expansion {
         let plies =
             self.context.max_plies.map_or(usize::MAX, |it| it.saturating_sub(self.board.ply()));
-        moves::expand(&self.board, self.attacker, self.scope, plies)
+        expand(&self.board, self.attacker, self.scope, plies)
     }
 
     pub(super) fn key(&self) -> Key {
@@ -257,4 +257,105 @@ impl<'a, 'w> Search<'a, 'w> {
 pub(super) fn subproblem<'a>(board: &'a Board, attacker: Color) -> Subproblem<'a> {
     let position = board.position();
     Subproblem { position, attacker, convention: Convention::best(position.rules().rule()) }
+}
+
+/// For each symmetry, the key of the image of the stones played since the root.
+type Images = ArrayVec<Key, { Symmetry::MAX_COUNT }>;
+
+pub struct Keys {
+    /// The keys of one stone, by cell and colour.
+    stones: Vec<[Images; 2]>,
+    count: usize,
+}
+
+impl Keys {
+    pub fn new(root: &Position) -> Self {
+        let (rules, symmetries) = (root.rules(), Symmetry::of(root).collect::<Vec<_>>());
+        let plain: Vec<Key> = KeyStream::Stones.keys().take(2 * rules.cell_count()).collect();
+        let key = |cell: Cell, color| {
+            plain[2 * (cell.row() * rules.cols() + cell.col()) + color as usize]
+        };
+        let mut stones = vec![Default::default(); MAX_SIDE * rules.rows()];
+        for cell in root.empty_cells() {
+            let images = |color| symmetries.iter().map(|it| key(it.image(cell), color)).collect();
+            stones[cell.index()] = Color::BOTH.map(images);
+        }
+        Self { stones, count: symmetries.len() }
+    }
+
+    fn of_root(&self) -> Images {
+        (0..self.count).map(|_| 0).collect()
+    }
+
+    /// The key of one stone under the identity.
+    pub fn stone(&self, cell: Cell, color: Color) -> Key {
+        self.stones[cell.index()][color][0]
+    }
+
+    /// Adds a stone, or takes it away.
+    fn toggle(&self, images: &mut Images, cell: Cell, color: Color) {
+        let stone = &self.stones[cell.index()][color];
+        images.iter_mut().zip(stone).for_each(|(image, stone)| *image ^= stone);
+    }
+
+    fn key(images: &Images) -> Key {
+        images.iter().copied().fold(Key::MAX, Key::min)
+    }
+
+    fn key_after(&self, images: &Images, cell: Cell, color: Color) -> Key {
+        let stone = &self.stones[cell.index()][color];
+        images.iter().zip(stone).map(|(image, stone)| image ^ stone).fold(Key::MAX, Key::min)
+    }
+}
+
+/// What the threats on a board show.
+pub enum Expansion {
+    /// The side to move wins within two fours of this move.
+    Wins(Cell),
+    /// The board is full.
+    Full,
+    /// The side to move has only fouls left.
+    Pass,
+    /// The attacker has made a move outside its scope, or run out of plies.
+    Abandoned,
+    /// The moves to search. Every other one loses to a VCF of at most two fours, or is outside the
+    /// scope.
+    Moves(CellSet),
+}
+
+/// Expands `board` for an attacker who must win within `plies`. Whether a move threatens a VCF takes
+/// a search, and is left to the caller.
+fn expand(board: &Board, attacker: Color, scope: SolveScope, plies: usize) -> Expansion {
+    let attacks = board.turn() == attacker;
+    let may_use = |cell| scope != SolveScope::Fours || board.makes_four(cell, attacker);
+    let quick_win =
+        board.quick_win().filter(|win| !attacks || win.plies <= plies && may_use(win.cell));
+    if let Some(win) = quick_win {
+        return Expansion::Wins(win.cell);
+    } else if board.empty_count() == 0 {
+        return Expansion::Full;
+    }
+    if plies < 2 || !attacks && scope == SolveScope::Fours && !board.faces_four() {
+        return Expansion::Abandoned;
+    } else if !board.has_legal_move() {
+        // A pass is no threat.
+        return if attacks && scope != SolveScope::All {
+            Expansion::Abandoned
+        } else {
+            Expansion::Pass
+        };
+    }
+
+    let forced = board.forced_replies().filter(|&(loss, _)| attacks || loss <= plies);
+    let cells = match forced {
+        Some((_, replies)) => replies,
+        None if attacks && scope == SolveScope::Fours => *board.threats(attacker).cells(),
+        None => board.empty_cells(),
+    };
+    let may_foul = board.threats(board.turn()).possible_fouls() > 0;
+    if !may_foul && (!attacks || scope != SolveScope::Fours) {
+        return Expansion::Moves(cells);
+    }
+    let is_playable = |&cell: &Cell| (!attacks || may_use(cell)) && board.allows(cell);
+    Expansion::Moves(cells.iter().filter(is_playable).collect())
 }

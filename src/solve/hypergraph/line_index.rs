@@ -6,7 +6,7 @@ use std::array;
 use super::bit_set::BitSet;
 use super::graph::{self, Edge, Hypergraph, Vertex};
 use crate::game::{Cell, Color, DIRECTIONS, Position, Symmetry};
-use crate::solve::key::{Key, KeyStream};
+use crate::solve::transposition::{Key, KeyStream};
 
 /// k cells in a row, of which the root leaves some empty.
 struct Window<const W: usize> {

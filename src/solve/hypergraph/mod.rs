@@ -9,13 +9,10 @@
 mod bit_set;
 mod graph;
 mod line_index;
-mod matching;
 mod move_order;
 mod pairing;
 mod proof;
-mod proof_size;
 mod search;
 mod solver;
-mod twins;
 
 pub use self::solver::{Convention, DrawProspect, HypergraphSolver, Subproblem, solvers};

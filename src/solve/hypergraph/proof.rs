@@ -1,9 +1,8 @@
 //! Writing the certificate of a hypergraph's value, by retracing the search.
 
 use super::bit_set::BitSet;
-use super::graph::{self, Hypergraph, Tactic, Vertex};
+use super::graph::{self, Hypergraph, Tactic, Vertex, drop_twins};
 use super::search::Search;
-use super::twins::drop_twins;
 use crate::certificate::Step;
 use crate::solve::proof_writer::{ProofWriter, Start, WriteError};
 use crate::solve::worker::Worker;
@@ -25,7 +24,7 @@ impl<const W: usize> ProofWalk<'_, '_, '_, '_, W> {
                 self.writer.step(Step::Move(self.search.line_index.cell(vertex)))
             }
             Tactic::Forks(vertex) => self.play(graph, vertex),
-            Tactic::Blocks(vertex) if self.proves(graph) => self.play(graph, vertex),
+            Tactic::Blocks(vertex) if self.prover_moves(graph) => self.play(graph, vertex),
             Tactic::Blocks(vertex) => self.write_replies(graph, BitSet::of(vertex)),
             Tactic::Chooses(allowed) if graph.attacker_moves && !allowed.is_empty() => {
                 self.attack(graph, allowed)
@@ -87,7 +86,7 @@ impl<const W: usize> ProofWalk<'_, '_, '_, '_, W> {
     }
 
     fn branch(&mut self, graph: &Hypergraph<W>, allowed: BitSet<W>) -> Result<(), WriteError> {
-        if !self.proves(graph) {
+        if !self.prover_moves(graph) {
             return self.write_replies(graph, allowed);
         }
         let vertex = self.search.choose(graph, allowed, None, self.worker)?;
@@ -128,7 +127,7 @@ impl<const W: usize> ProofWalk<'_, '_, '_, '_, W> {
     }
 
     /// Whether the side to move is the one whose strategy is being written.
-    fn proves(&self, graph: &Hypergraph<W>) -> bool {
+    fn prover_moves(&self, graph: &Hypergraph<W>) -> bool {
         graph.attacker_moves == self.writer.goal.wins
     }
 }

@@ -6,15 +6,12 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::bit_set::BitSet;
-use super::graph::{self, Edge, Hypergraph, Tactic, Vertex};
+use super::graph::{self, Edge, Hypergraph, Tactic, Vertex, drop_twins};
 use super::line_index::LineIndex;
-use super::move_order::MoveOrder;
+use super::move_order::{MoveOrder, log_proof_size};
 use super::pairing::Pairing;
-use super::proof_size::log_proof_size;
-use super::twins::drop_twins;
-use crate::solve::key::Key;
-use crate::solve::move_queue::MoveQueue;
-use crate::solve::worker::{Interrupted, Worker};
+use crate::solve::transposition::Key;
+use crate::solve::worker::{Interrupted, MoveQueue, Worker};
 
 /// The data of a transposition table entry.
 const DEFENDER_HOLDS: u64 = 0;

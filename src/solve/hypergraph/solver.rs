@@ -10,17 +10,17 @@ use super::search::Search;
 use crate::certificate::Step;
 use crate::game::{Cell, Color, Position, Rule};
 use crate::solve::proof_writer::{ProofWriter, WriteError};
-use crate::solve::solution::Answer;
+use crate::solve::task::Answer;
 use crate::solve::worker::{Interrupted, Worker};
 
 /// How likely a draw proof is, by the attacker's potential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DrawProspect {
     /// No higher than on the empty 8x8 board with k = 5.
-    Drawn,
+    Likely,
     Unclear,
     /// Too high for a draw to be proven.
-    Open,
+    Unlikely,
 }
 
 /// Whether the defender can win too (Maker-Maker), or only blocks (Maker-Breaker).
@@ -138,9 +138,9 @@ impl<const W: usize> HypergraphSolver for Search<W> {
 
     fn draw_prospect(&mut self, subproblem: Subproblem) -> DrawProspect {
         match self.with_graph(subproblem, |_, graph| graph.potential().div_ceil(POTENTIAL_UNIT)) {
-            ..=3 => DrawProspect::Drawn,
+            ..=3 => DrawProspect::Likely,
             4..=8 => DrawProspect::Unclear,
-            _ => DrawProspect::Open,
+            _ => DrawProspect::Unlikely,
         }
     }
 

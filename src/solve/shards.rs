@@ -1,10 +1,11 @@
 //! Splitting a problem for shards. The split guesses the value and the prover's moves; a wrong guess
 //! only leaves more to the run that merges the shards' checkpoints.
 
-use super::dfpn::{Context, Objective, Search, SolveScope};
+use super::dfpn::{Context, Objective, Search};
 use super::hypergraph::{Convention, DrawProspect, Subproblem};
-use super::question::Question;
-use super::thread_data::ThreadData;
+use super::problem::Question;
+use super::task::SolveScope;
+use super::threads::ThreadData;
 use super::worker::{Interrupted, Worker};
 use crate::certificate::Goal;
 use crate::game::{Cell, Color, Game, Outcome};
@@ -15,7 +16,7 @@ const LEVELS: usize = 2;
 const LEAD_NODES: u64 = 100_000;
 
 /// The same list for every shard.
-pub fn list(
+pub fn list_subproblems(
     context: &Context,
     data: &mut ThreadData,
     worker: &mut Worker,
@@ -40,12 +41,12 @@ struct Splitter<'a, 'w> {
 impl Splitter<'_, '_> {
     fn likely_value(&mut self) -> Result<Outcome, Interrupted> {
         let position = self.context.root;
-        let is_open = |attacker| {
+        let may_win = |attacker| {
             let subproblem =
                 Subproblem { position, attacker, convention: Convention::MakerBreaker };
-            self.data.hypergraph.draw_prospect(subproblem) == DrawProspect::Open
+            self.data.hypergraph.draw_prospect(subproblem) == DrawProspect::Unlikely
         };
-        if !Color::BOTH.into_iter().any(is_open) {
+        if !Color::BOTH.into_iter().any(may_win) {
             return Ok(Outcome::Draw);
         }
         let turn = position.turn();
