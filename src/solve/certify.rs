@@ -1,4 +1,4 @@
-//! Writing the certificate of a solved problem, on every thread.
+//! Writes the certificate of a solved problem. The threads take its parts from a shared queue.
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
@@ -12,14 +12,16 @@ use super::worker::{Interrupted, Worker};
 use crate::certificate::{Claim, Goal, Writer};
 use crate::game::Outcome;
 
-/// Parts share no transpositions, so a position gets one only for one over this share of the search,
-/// and for enough nodes to be worth a thread.
+/// A position gets a part of its own only if it took at least 1/N of the search's nodes. Parts
+/// share no transpositions, so every extra part makes the file larger.
 const PARTS_DIVISOR: u64 = 64;
+/// A smaller part is not worth handing to another thread.
 const MIN_PART_NODES: u64 = 1 << 18;
-/// One over this share of `hash`, and on top of it, is for the positions already written.
+/// Remembering the positions already written may take 1/N of `hash`, in addition to `hash`.
 const MEMORY_DIVISOR: usize = 8;
 const BYTES_PER_POSITION: usize = 40;
-/// The most fit in 150 MB, for each thread of the checker too.
+/// Bounds on how many positions a part remembers. The checker must remember them too, and the upper
+/// bound keeps each of its threads within 150 MB.
 const REMEMBERED: RangeInclusive<usize> = 10_000..=7_000_000;
 
 pub fn certify(
@@ -35,7 +37,7 @@ pub fn certify(
     let nodes = entries.map(|(_, entry)| entry.nodes()).fold(threads.nodes(), u64::max);
     let remembered = threads.bytes_each() / MEMORY_DIVISOR / BYTES_PER_POSITION;
     let remembered = remembered.clamp(*REMEMBERED.start(), *REMEMBERED.end());
-    // A proof too large to be remembered has few transpositions to lose.
+    // A proof that overflows the remembered positions loses its transpositions anyway.
     let min_nodes = MIN_PART_NODES.min(remembered as u64);
     let parts = Parts::new(min_nodes.max(nodes / PARTS_DIVISOR), remembered);
     let job = Job { context, problem, value, file, parts };
@@ -52,7 +54,7 @@ struct Job<'a, 'f> {
 }
 
 impl Job<'_, '_> {
-    /// Writes parts until all are written, or one cannot be.
+    /// Writes parts until all are done or one fails.
     fn serve(
         &self,
         data: &mut ThreadData,
@@ -86,7 +88,7 @@ impl Job<'_, '_> {
         for (goal, start) in proofs {
             let question = self.problem.questions[goal.attacker].as_ref();
             let mut writer = ProofWriter::new(&mut part, &self.parts, goal);
-            let question = question.expect("the value rests on it");
+            let question = question.expect("each goal has an answered question");
             question.write(self.context, start, data, worker, &mut writer)?;
         }
         part.finish().map_err(WriteError::Io)

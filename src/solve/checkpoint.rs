@@ -1,5 +1,5 @@
-//! The transposition table in a file, from which a long run resumes; `docs/solver.md` has the
-//! format.
+//! Checkpoints: the transposition table saved to a file, so that a long run can resume.
+//! `docs/solver.md` has the format.
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::time::Duration;
@@ -12,21 +12,21 @@ use crate::platform::Instant;
 
 const MAGIC: &str = "inarow checkpoint ";
 const VERSION: &str = "2\n";
-/// It took black's having only fouls left for a draw, so its renju entries may be false.
+/// Version 1 scored black's forced pass in renju as a draw, so its renju entries are ignored.
 const VERSION_1: &str = "1\n";
 const RECORD_BYTES: usize = size_of::<Key>() + size_of::<Entry>();
 const CRC_BYTES: u64 = 4;
 /// Entries with smaller subtrees are quicker to search again than to save.
 const MIN_NODES: u64 = 16;
-/// The interval between saves doubles from the first of these to the second.
+/// The first and the longest interval between saves. It doubles after each save.
 const SAVE_INTERVALS: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(60)];
 
-/// Where a long solve keeps its work. A `Vec<u8>` keeps it in memory.
+/// Storage for the progress of a long solve. `Vec<u8>` implements it in memory.
 pub trait CheckpointStore: Send {
-    /// The bytes last saved and their number, or `None` if nothing has been saved yet.
+    /// A reader for the saved bytes and their length, or `None` if nothing has been saved yet.
     fn load(&mut self) -> io::Result<Option<(Box<dyn Read + '_>, u64)>>;
 
-    /// Replaces the saved bytes with those that `write` produces, or keeps them if that fails.
+    /// Replaces the saved bytes with the output of `write`. On failure the old bytes must be kept.
     fn save(&mut self, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()>;
 }
 
@@ -45,14 +45,14 @@ impl CheckpointStore for Vec<u8> {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CheckpointError {
-    /// The bytes are of another format.
-    #[error("this is not a checkpoint; name a new file")]
+    /// The data is not a checkpoint.
+    #[error("this is not a checkpoint; use another file")]
     Foreign,
     /// A newer release wrote it.
-    #[error("this checkpoint is of a version that this inarow does not know")]
+    #[error("this checkpoint has an unknown format version; upgrade inarow")]
     Version,
-    /// It holds the work on another position.
-    #[error("this checkpoint is of another position; name a new file")]
+    /// It belongs to another position.
+    #[error("this checkpoint belongs to another position; use another file")]
     OtherPosition,
     /// Its checksum is wrong.
     #[error("this checkpoint is damaged; delete it to start again")]
@@ -70,7 +70,7 @@ pub struct Checkpoint<'a> {
 }
 
 impl<'a> Checkpoint<'a> {
-    /// Fills `tt` with whatever `store` holds.
+    /// Loads `store` into `tt`, and keeps the store for later saves.
     pub fn open(
         store: &'a mut dyn CheckpointStore,
         root: &Position,
@@ -81,7 +81,7 @@ impl<'a> Checkpoint<'a> {
         Ok(Self { store, subject: subject(root), interval, due })
     }
 
-    /// Adds to `tt` whatever `store` holds.
+    /// Adds the entries in `store` to `tt`. Where both have a key, the larger subtree wins.
     pub fn merge(
         store: &mut dyn CheckpointStore,
         root: &Position,
@@ -98,13 +98,13 @@ impl<'a> Checkpoint<'a> {
         let started = Instant::now();
         self.store.save(&|out| write(out, &self.subject, tt))?;
         self.interval = (2 * self.interval).min(SAVE_INTERVALS[1]);
-        // A slow disk takes a twentieth of the time at most.
+        // Even on a slow disk, spend at most a twentieth of the time on saving.
         self.due = Instant::now() + self.interval.max(20 * started.elapsed());
         Ok(())
     }
 }
 
-/// Names the position, since keys mean nothing apart from it.
+/// The header line that identifies the root. Keys are relative to it, and invalid for any other.
 fn subject(root: &Position) -> String {
     format!("{root}\n")
 }

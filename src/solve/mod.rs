@@ -1,8 +1,14 @@
-//! Proven values of positions; `docs/solver.md` describes the methods.
+//! The solver: proves the value of a position. `docs/solver.md` describes the methods.
 //!
-//! Every question is "does this side win?", and two searches take turns at it: df-pn, in [`dfpn`],
-//! which is good at wins and exact under every rule, and a search of the [`hypergraph`] of winning
-//! sets, which is good at draws. The policy orders moves but never prunes them.
+//! It reduces a value to *questions* of the form "does this side win?". That side is the
+//! *attacker*, and the other is the *defender*, for whom a draw is enough. Two searches alternate
+//! on each question: [`dfpn`], which is good at wins and exact under every rule, and the
+//! [`hypergraph`] search, which is good at draws. The policy orders their moves but never prunes.
+//!
+//! Each search runs for a *time slice*, which is counted in nodes. It then unwinds, and later
+//! resumes from the transposition table.
+//!
+//! Start reading at [`solver`], then [`problem`].
 
 mod certify;
 mod checkpoint;

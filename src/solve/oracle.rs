@@ -1,32 +1,35 @@
-//! The playing search as a move oracle: it suggests the attacker's moves, and proves nothing.
+//! The *oracle*: the playing search, used to suggest the attacker's moves. It proves nothing.
 
 use super::worker::{Interrupted, Worker};
 use crate::eval::ModelCache;
 use crate::game::{Cell, Color, Game, Position, Symmetry};
 use crate::search::{CHECK_INTERVAL, Info, Limits, Observer, Purpose, Request, Score, Searcher};
 
-/// What a move may give up in evaluation for each halving of its distinct replies.
+/// How much evaluation a symmetric move may give up for each halving of its distinct replies.
 const SYMMETRY_MARGIN: i32 = 150;
-/// From this many nodes on, several moves get exact values (MultiPV). A move that wins quickly often
-/// looks worse than the best one until it is searched in full.
+/// From this many nodes on, the oracle searches several lines (MultiPV), because the quickest win
+/// often looks worse than another move until it is searched in full.
 const MULTIPV_NODES: u64 = 1 << 16;
 const MULTIPV_LINES: usize = 4;
-/// A suggestion's proof may take this many times the oracle's nodes before it is asked again.
+/// Once the proof of a suggestion has taken this many times the oracle's nodes, the oracle is asked
+/// again: it may find a move with a smaller proof.
 const PROOF_FACTOR: u64 = 8;
 
-/// The oracle's node budget, on a logarithmic scale: each level has four times the nodes of the one
-/// before.
+/// The oracle's node budget as a level: level 1 is 256 nodes, and each further level has four times
+/// as many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Budget(u8);
 
 impl Budget {
     /// The oracle is not asked.
     pub const NONE: Self = Self(0);
-    /// The most that is spent on refuting a null move. A harder proof would have no useful zone.
+    /// The limit for refuting a null move. A harder proof would have too large a relevance zone to
+    /// prune anything.
     pub const NULL_MOVE: Self = Self(3);
-    /// A suggestion at this budget is followed until it fails. A shard spends no more on a guess.
+    /// From this budget on, a suggestion is followed until it fails. It is also the most that a
+    /// shard spends on guessing a move.
     pub const TRUSTED: Self = Self(9);
-    /// More nodes than any run has.
+    /// More nodes than any run reaches.
     pub const UNLIMITED: Self = Self(24);
 
     pub fn at(level: u64) -> Self {
@@ -41,7 +44,8 @@ impl Budget {
         (self < Self::UNLIMITED).then_some(Self(self.0 + 1))
     }
 
-    /// The greatest budget for the positions after a move that was suggested at this one.
+    /// The largest budget for the positions after a move suggested at this budget. It is only two
+    /// levels higher, so that a wrong move fails quickly.
     pub fn for_later_moves(self) -> Self {
         Self::at(self.level() + 2)
     }
@@ -50,13 +54,13 @@ impl Budget {
         if self == Self::NONE { 0 } else { 64 << (2 * self.0) }
     }
 
-    /// The nodes after which the proof of a suggestion is put aside for a second opinion.
+    /// The nodes after which the proof of a suggestion is suspended: see [`PROOF_FACTOR`].
     pub fn proof_nodes(self) -> u64 {
         if self < Self::TRUSTED { PROOF_FACTOR * self.nodes() } else { u64::MAX }
     }
 
-    /// The least evaluation at which a suggestion is followed. A lower evaluation means a longer
-    /// proof, so it takes a larger budget to trust it.
+    /// The lowest evaluation at which a suggestion is followed. A lower evaluation means a longer
+    /// proof, so it is accepted only from a larger search.
     fn min_eval(self) -> i32 {
         (2500 - 220 * i32::from(self.0)).max(300)
     }
@@ -65,21 +69,21 @@ impl Budget {
 pub enum Suggestion {
     /// This move seems to win.
     Try(Cell),
-    /// A longer search may tell.
+    /// A longer search may find a win.
     Unsure,
-    /// The search has come to an end without a win.
+    /// The search ended early without a win, so a larger budget would not help.
     NoWin,
 }
 
 pub struct Oracle {
     table_bytes: usize,
-    /// Made when first needed, since most questions are answered before that.
+    /// Created on first use, since most questions are answered without the oracle.
     searcher: Option<Searcher>,
     models: ModelCache,
 }
 
 impl Oracle {
-    /// With no memory for a table, the oracle is disabled.
+    /// A `table_bytes` of 0 disables the oracle.
     pub fn new(table_bytes: usize) -> Self {
         Self { table_bytes, searcher: None, models: ModelCache::default() }
     }
@@ -88,7 +92,7 @@ impl Oracle {
         self.table_bytes > 0
     }
 
-    /// Whether a search of `nodes` has `color` worse off.
+    /// Whether a search of `nodes` rates `color` as worse off.
     pub fn is_behind(
         &mut self,
         color: Color,
@@ -131,8 +135,8 @@ impl Oracle {
         })
     }
 
-    /// The best of the moves that keep most of the position's symmetry, if it is nearly as good as
-    /// `best`. Its proof has fewer distinct replies.
+    /// The best of the moves that preserve the most symmetry, if it is nearly as good as `best`;
+    /// otherwise `best`. A symmetric position has fewer distinct replies to refute.
     fn prefer_symmetry(
         &mut self,
         position: &Position,
@@ -156,7 +160,8 @@ impl Oracle {
         Ok(found.filter(is_close).map_or(best, |info| info.pv[0]))
     }
 
-    /// `None` if no stone can be played, or there is no memory to search with.
+    /// Searches the moves that pass `is_wanted`. Returns `None` if no stone can be played or the
+    /// search cannot allocate its table.
     fn search(
         &mut self,
         position: &Position,
@@ -181,13 +186,13 @@ impl Oracle {
         };
         let mut counter = NodeCounter { worker, counted: 0, has_win: false };
         let Ok(info) = searcher.run(request, &mut counter) else { return Ok(None) };
-        // One extra node, which interrupts the worker if the search has used up all that it had.
+        // The extra node interrupts the worker if the search has used up the time slice.
         counter.count(info.nodes.saturating_sub(counter.counted) + 1)?;
         Ok(Some(info))
     }
 }
 
-/// Counts the search's nodes as the solver's, and stops it at its first win.
+/// Adds the oracle's nodes to the solver's count, and stops the oracle at its first win.
 struct NodeCounter<'a, 'w> {
     worker: &'a mut Worker<'w>,
     counted: u64,

@@ -1,4 +1,5 @@
-//! The value of one position, from the question for each side.
+//! A [`Problem`] asks for the value of one position. It consists of a [`Question`] for each side,
+//! and each question divides its nodes among the methods that may answer it.
 
 use super::dfpn::{Context, Objective, Search};
 use super::hypergraph::{Convention, DrawProspect, Subproblem};
@@ -9,19 +10,20 @@ use super::worker::{Interrupted, Worker};
 use crate::certificate::Step;
 use crate::game::{Cell, Color, Game, Move, Outcome, Position, Rule};
 
-/// The root, or the position after a line of moves from it.
+/// A position to solve: the root, or the position after some moves from it.
 pub struct Problem {
-    /// Whether each side wins, if that is asked.
+    /// By colour: the question whether that side wins, if it is asked.
     pub questions: [Option<Question>; 2],
-    /// The side that is to move at the root.
+    /// The side to move at the root.
     player: Color,
-    /// The outcome if the game has ended, or else the value if neither side is found to win.
+    /// The value if no question finds a win. If the game is already over, this is its outcome.
     otherwise: GameValue,
 }
 
 impl Problem {
     pub fn new(context: &Context, line: &[Move], scope: SolveScope, attackers: &[Color]) -> Self {
-        let mut game = Game::from_position(context.root.clone()).expect("the root is an open game");
+        let mut game =
+            Game::from_position(context.root.clone()).expect("the game is not over at the root");
         line.iter().for_each(|&played| game.make(played).expect("the move is legal"));
         let question = |attacker| {
             let is_asked = game.outcome().is_none() && attackers.contains(&attacker);
@@ -36,7 +38,7 @@ impl Problem {
         Self { questions: Color::BOTH.map(question), player: context.root.turn(), otherwise }
     }
 
-    /// `None` while there is work to do.
+    /// `None` while a question that matters is unanswered.
     pub fn value(&self) -> Option<GameValue> {
         let answer = |color: Color| self.questions[color].as_ref().map(|it| it.answer);
         let wins = |&color: &Color| answer(color).flatten().is_some_and(|it| it.wins);
@@ -47,7 +49,7 @@ impl Problem {
         }
     }
 
-    /// For the root: a move that wins, or else one that keeps the opponent from winning.
+    /// For the root: a winning move, or else one that keeps the opponent from winning.
     pub fn best(&self) -> Option<Cell> {
         let best = |color: Color| self.questions[color].as_ref()?.answer?.best;
         best(self.player).or_else(|| best(!self.player))
@@ -71,24 +73,26 @@ impl Problem {
     }
 }
 
-/// A shorter round would be over before the oracle has been set up.
+/// The guided search skips shorter rounds, which would end before the oracle is set up.
 const MIN_GUIDED_ROUND: u64 = 4000;
-/// With more empty cells than this, a df-pn node takes several times as long as any other.
+/// With more empty cells than this, a df-pn node costs several times as much as another method's.
 const WIDE_CELLS: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Method {
+    /// Strategy stealing.
     Stealing,
     Hypergraph(Convention),
     Dfpn,
-    /// Finds only wins.
+    /// The search that follows the oracle. It proves only wins.
     Guided,
 }
 
+/// Whether one side wins one position.
 pub struct Question {
     objective: Objective,
     position: Position,
-    /// The methods that may still answer it; once one has, only that one.
+    /// The methods that may still answer it. Once one has, only that one is left.
     methods: Vec<Method>,
     answer: Option<Answer>,
 }
@@ -116,7 +120,7 @@ impl Question {
             && Color::BOTH.iter().all(|&color| position.stones(color).is_empty())
     }
 
-    /// Gives each method its share of about `nodes`, until one answers.
+    /// Runs each method for its share of about `nodes`, until one answers.
     fn work(&mut self, context: &Context, threads: &mut Threads, nodes: u64) -> Result<(), Abort> {
         if self.answer.is_some() {
             return Ok(());
@@ -139,7 +143,7 @@ impl Question {
         Ok(())
     }
 
-    /// Writes the proof of the answer from `start` on.
+    /// Writes the proof of the answer, beginning at `start`.
     pub fn write(
         &self,
         context: &Context,
@@ -162,7 +166,7 @@ impl Question {
     }
 
     /// A method's share of a round, in 256ths. The oracle's nodes are by far the cheapest, and
-    /// Maker-Breaker is the quickest way to a draw until it has failed.
+    /// Maker-Breaker is the quickest way to prove a draw until it has failed.
     fn share(&self, method: Method, draw_prospect: DrawProspect) -> u64 {
         let is_open = |convention| self.methods.contains(&Method::Hypergraph(convention));
         let is_wide = || self.position.empty_cells().count() > WIDE_CELLS;
@@ -183,6 +187,7 @@ impl Question {
         }
     }
 
+    /// Runs one method. `None` means that it can never answer this question.
     fn ask(
         &self,
         method: Method,
@@ -191,7 +196,8 @@ impl Question {
         worker: &mut Worker,
     ) -> Result<Option<Answer>, Interrupted> {
         match method {
-            // Unless the first player wins, none of its moves loses either, by the same argument.
+            // If the first player cannot win, the same argument shows that no first move loses. If
+            // it can, the other question supplies the move.
             Method::Stealing => {
                 Ok(Some(Answer { wins: false, best: Some(self.position.rules().centre()) }))
             }

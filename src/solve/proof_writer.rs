@@ -1,5 +1,5 @@
-//! Writing a proof as a DAG, so that each position is proven once, and in parts, so that threads
-//! can write and check it side by side.
+//! Writes the steps of a proof. A position that recurs is proven only once, and large subproofs go
+//! into separate *parts*, which threads can write and check in parallel.
 
 use std::any::Any;
 use std::collections::{HashMap, HashSet};
@@ -30,7 +30,7 @@ impl From<Interrupted> for WriteError {
 pub enum Start {
     /// After these moves from the root.
     Moves(Vec<Move>),
-    /// At a hypergraph, of the width that the root's solver has.
+    /// At this hypergraph. Its type is erased because its bit-set width depends on the root.
     Hypergraph(Box<dyn Any + Send>),
 }
 
@@ -44,13 +44,14 @@ pub enum Part {
     },
 }
 
-/// The parts that are still to be written, and how large they get.
+/// The queue of unwritten parts, and the limits on their size.
 pub struct Parts {
     pub queue: WorkQueue<Part>,
     count: AtomicUsize,
-    /// A position that took the search this many nodes gets a part of its own.
+    /// A position whose search took at least this many nodes gets a part of its own.
     min_nodes: u64,
-    /// After this many positions all are forgotten, which bounds the writer's and the checker's memory.
+    /// When this many positions are remembered, all are forgotten. That bounds the memory of both
+    /// the writer and the checker.
     max_remembered: usize,
 }
 
@@ -67,9 +68,10 @@ pub struct ProofWriter<'a, 'f> {
     pub goal: Goal,
     written: HashSet<Key>,
     zones: HashMap<Key, RelevanceZone>,
-    /// Whether the opponent has had a choice, before which a new part would be no smaller.
+    /// Whether the proof has branched on the opponent's replies yet. Before that, a new part would
+    /// hold the whole remaining proof and gain nothing.
     has_branched: bool,
-    /// A part has no zone, so the proof after a pass stays whole.
+    /// The refutation of a pass is never split, because a part has no relevance zone.
     is_after_pass: bool,
 }
 
@@ -78,7 +80,7 @@ impl<'a, 'f> ProofWriter<'a, 'f> {
         Self { output: Some((part, parts)), ..Self::dry_run(goal) }
     }
 
-    /// Writes nothing, for a walk that only derives a zone.
+    /// A writer that discards its steps, for a walk that only derives a relevance zone.
     pub fn dry_run(goal: Goal) -> Self {
         let (written, zones) = Default::default();
         Self { output: None, goal, written, zones, has_branched: false, is_after_pass: false }
@@ -93,7 +95,7 @@ impl<'a, 'f> ProofWriter<'a, 'f> {
         self.output.iter_mut().try_for_each(|(part, _)| part.step(&step)).map_err(WriteError::Io)
     }
 
-    /// Refers to the proof of a position if that has been written, and else has `write` write it.
+    /// Calls `write` the first time that `key` is seen, and refers back to that proof afterwards.
     pub fn once(
         &mut self,
         key: Key,
@@ -113,7 +115,7 @@ impl<'a, 'f> ProofWriter<'a, 'f> {
         Ok(())
     }
 
-    /// As [`once`](Self::once), for a proof with a zone.
+    /// Like [`once`](Self::once), for a proof with a relevance zone.
     pub fn once_with_zone(
         &mut self,
         key: Key,
@@ -122,7 +124,7 @@ impl<'a, 'f> ProofWriter<'a, 'f> {
         if let Some(&zone) = self.zones.get(&key) {
             return self.step(Step::Seen).map(|()| zone);
         }
-        // Half, since the proofs that are under way will add theirs too.
+        // Only half the checker's limit, because the unfinished proofs will add their zones too.
         if self.zones.len() >= MAX_ZONES / 2 {
             self.zones.clear();
             self.step(Step::Forget)?;
@@ -142,7 +144,8 @@ impl<'a, 'f> ProofWriter<'a, 'f> {
         write(self).inspect(|_| self.is_after_pass = outer)
     }
 
-    /// Leaves the proof of a position to a part of its own, if its `entry` shows it to be large.
+    /// If `entry` shows that the position's proof is large, queues it as a new part and returns
+    /// `true`.
     pub fn defers(
         &mut self,
         entry: Option<Entry>,

@@ -1,21 +1,25 @@
-//! Relevance zones: the cells on which extra stones of the defender's may break a proof.
+//! Relevance zones. The *relevance zone* of a proven win is the set of cells on which extra
+//! defending stones might break the proof. So if the attacker wins after a null move, every reply
+//! outside that proof's zone loses too, and needs no search.
 //!
-//! The checker derives its own, as `docs/proofs.md` describes. These must contain them.
+//! The checker derives its own zones, as `docs/proofs.md` describes. Ours must be supersets of
+//! them.
 
 use std::array;
 
 use crate::game::{Cell, CellSet, Color, DIRECTIONS, Direction, MAX_SIDE, Position, Rules};
 
-/// Each nested pass uses up one: a four's, a three's, and those of two quiet moves.
+/// The number of nested zones. Each nested null move uses up one, and this is enough for a four, a
+/// three and two quiet moves.
 const ORDERS: usize = 4;
 
-/// A bitboard, as one word a row.
+/// A bitboard with one word for each row.
 type Rows = [u32; MAX_SIDE];
 const FULL: Rows = [u32::MAX; MAX_SIDE];
 const EMPTY: Rows = [0; MAX_SIDE];
 
-/// Nested zones, after Wu and Lin. The nth holds the cells of which n extra stones may break the
-/// proof; beyond the last, that is every cell.
+/// Nested zones, after Wu and Lin. The nth, counting from 1, holds the cells on which n extra
+/// stones may break the proof. All zones beyond the last are the whole board.
 #[derive(Clone, Copy)]
 pub struct RelevanceZone([Rows; ORDERS]);
 
@@ -23,12 +27,13 @@ impl RelevanceZone {
     pub const WHOLE_BOARD: Self = Self([FULL; ORDERS]);
     pub const EMPTY: Self = Self([EMPTY; ORDERS]);
 
-    /// Whether these zones equal the checker's, and do not just contain them.
+    /// Whether our zones equal the checker's, and are not merely supersets.
     pub fn are_exact(rules: Rules) -> bool {
         rules.k() <= ORDERS + 1
     }
 
-    /// The zone of `attacker` winning on `cell`: the windows that the defender could have filled.
+    /// The zone of `attacker` completing a line on `cell`. It covers the windows (k cells in a row
+    /// without an attacker's stone) that extra defending stones could have filled first.
     pub fn of_win(position: &Position, attacker: Color, cell: Cell) -> Self {
         let rules = position.rules();
         let (columns, k) = (u32::MAX >> (MAX_SIDE - rules.cols()), rules.k());
@@ -39,7 +44,7 @@ impl RelevanceZone {
 
         let mut zone = Self(array::from_fn(|index| if index + 1 >= k { FULL } else { EMPTY }));
         for direction in DIRECTIONS {
-            // By the first cell of a window: whether it is usable, and has at most n empty cells.
+            // `at_most[n]` marks the first cell of each window with at most n empty cells.
             let mut at_most = [FULL; ORDERS + 1];
             for count in 0..k as i32 {
                 let [usable, empty] = [&usable, &empty].map(|it| shifted(it, direction, count));
@@ -59,7 +64,7 @@ impl RelevanceZone {
         zone.with(cell)
     }
 
-    /// Those of `cells` on which a single extra stone may break the proof.
+    /// The subset of `cells` on which a single extra stone may break the proof.
     pub fn relevant(&self, cells: &CellSet) -> CellSet {
         CellSet::from_rows(combine(&self.0[0], cells.rows(), |zone, cells| zone & cells))
     }
@@ -73,8 +78,8 @@ impl RelevanceZone {
         Self(array::from_fn(|index| union(&self.0[index], &other.0[index])))
     }
 
-    /// What is left of a proof's zone when it covers the replies outside it, each of which is one
-    /// extra stone.
+    /// The zone that remains when this proof also stands for the replies outside its zone. Such a
+    /// reply is one extra stone, so every zone moves down one order ("lowered" in the docs).
     pub fn as_cover(&self) -> Self {
         Self(array::from_fn(|index| self.0.get(index + 1).copied().unwrap_or(FULL)))
     }
@@ -88,7 +93,7 @@ fn union(a: &Rows, b: &Rows) -> Rows {
     combine(a, b, |a, b| a | b)
 }
 
-/// Gives each cell the bit of the one `count` steps on.
+/// Gives each cell the bit of the cell that lies `count` steps further in the direction.
 fn shifted(rows: &Rows, (down, right): Direction, count: i32) -> Rows {
     let (down, right) = (down * count, right * count);
     let mut padded = [0; 3 * MAX_SIDE];

@@ -1,5 +1,6 @@
-//! Splitting a problem for shards. The split guesses the value and the prover's moves; a wrong guess
-//! only leaves more to the run that merges the shards' checkpoints.
+//! Splits a problem into subproblems, which independent runs (*shards*) solve. The split guesses
+//! the value and the moves of the *prover*, the side whose strategy the proof gives. A wrong guess
+//! only leaves more work for the run that merges the shards' checkpoints.
 
 use super::dfpn::{Context, Objective, Search};
 use super::hypergraph::{Convention, DrawProspect, Subproblem};
@@ -10,19 +11,19 @@ use super::worker::{Interrupted, Worker};
 use crate::certificate::Goal;
 use crate::game::{Cell, Color, Game, Outcome};
 
-/// A subproblem is the position after this many moves of the prover's opponent.
+/// A subproblem is a position after this many moves by the prover's opponent.
 const LEVELS: usize = 2;
-/// The nodes of the search that guesses who is ahead.
+/// The node limit of the search that guesses which side is ahead.
 const LEAD_NODES: u64 = 100_000;
 
-/// The same list for every shard.
+/// Deterministic, so that every shard gets the same list without communicating.
 pub fn list_subproblems(
     context: &Context,
     data: &mut ThreadData,
     worker: &mut Worker,
 ) -> Result<Vec<Objective>, Interrupted> {
     let mut splitter = Splitter { context, data, worker, found: Vec::new() };
-    let game = Game::from_position(context.root.clone()).expect("the root is an open game");
+    let game = Game::from_position(context.root.clone()).expect("the game is not over at the root");
     for goal in Goal::of(splitter.likely_value()?) {
         if !Question::can_steal(context.root, goal.attacker) {
             splitter.split(&game, goal, LEVELS)?;
@@ -76,7 +77,7 @@ impl Splitter<'_, '_> {
         })
     }
 
-    /// The move that the run that merges the shards will try first.
+    /// The prover's move that the merging run will try first.
     fn likely_move(
         &mut self,
         game: &Game,

@@ -1,4 +1,5 @@
-//! The solver's entry points.
+//! The solver's entry points. They work in *rounds* of growing length, in which each open question
+//! gets the same number of nodes.
 
 use std::io::Write;
 
@@ -16,7 +17,7 @@ use crate::platform::Shard;
 /// The nodes for each question in the first round.
 const FIRST_ROUND: u64 = 256;
 
-/// Solves one position, in which the game must be open.
+/// Solves one position, in which the game must not be over.
 pub struct Solver<'a> {
     context: Context<'a>,
     threads: Threads<'a>,
@@ -46,14 +47,14 @@ impl<'a> Solver<'a> {
         self.threads.nodes()
     }
 
-    /// Goes on from the work in `store`, and keeps that up to date from now on.
+    /// Resumes from the checkpoint in `store`, and saves to it from now on.
     pub fn resume(&mut self, store: &'a mut dyn CheckpointStore) -> Result<(), SolveError> {
         let checkpoint = Checkpoint::open(store, self.context.root, &mut self.threads.shared.tt)?;
         self.threads.supervisor.checkpoint = Some(checkpoint);
         Ok(())
     }
 
-    /// Adds the work in `stores`, which are left as they are.
+    /// Loads the checkpoints in `stores`, without modifying them.
     pub fn merge(&mut self, stores: Vec<&mut dyn CheckpointStore>) -> Result<(), SolveError> {
         stores.into_iter().enumerate().try_for_each(|(index, store)| {
             Checkpoint::merge(store, self.context.root, &mut self.threads.shared.tt)
@@ -61,7 +62,7 @@ impl<'a> Solver<'a> {
         })
     }
 
-    /// Solves one shard of the subproblems, for the checkpoint.
+    /// Solves one shard's subproblems, and saves the results to the checkpoint.
     pub fn solve_shard(&mut self, shard: Shard) -> Result<Solution, SolveError> {
         let listed =
             self.threads.alone(|data, worker| list_subproblems(&self.context, data, worker));
@@ -108,14 +109,14 @@ impl<'a> Solver<'a> {
                 certify(&self.context, &mut self.threads, (&problems[0], value), out)
             });
         }
-        // Even if the certificate has failed, so that the next run has only that left to do.
+        // Save even if the certificate failed, so that the next run only has to write it.
         self.save()?;
         solution.unwritten = split_abort(certified)?.err();
         Ok(solution)
     }
 
-    /// The best move that the limits let it find, which is `proposal` unless another is proven
-    /// better, and the value of the position if that is proven.
+    /// Returns `proposal`, unless another move is proven better within the limits. Also returns the
+    /// value of the position, if that is proven.
     pub fn improve(&mut self, proposal: Cell) -> (Cell, Option<Outcome>) {
         let (me, rival) = (self.context.root.turn(), !self.context.root.turn());
         let problem = |first: Option<Cell>, attacker| {
@@ -152,8 +153,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Works on the problems round-robin, in ever longer rounds, so that no hard one starves the
-    /// rest.
+    /// Solves the problems round-robin, so that a hard one does not starve the others.
     fn settle(&mut self, problems: &mut [Problem]) -> Result<(), Abort> {
         for nodes in rounds() {
             if problems.iter().all(|problem| problem.value().is_some()) {
@@ -166,8 +166,8 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
-    /// The principal variation of the win just proven. The `shortest` is found by lowering the limit
-    /// on plies until there is no win.
+    /// The principal variation of the win just proven. For the `shortest`, it lowers the limit on
+    /// plies until there is no win.
     fn pv(&mut self, scope: SolveScope, shortest: bool) -> Result<Vec<Cell>, Abort> {
         let objective = Objective { line: Vec::new(), attacker: self.context.root.turn(), scope };
         let pv = self
@@ -205,7 +205,7 @@ fn rounds() -> impl Iterator<Item = u64> {
     std::iter::successors(Some(FIRST_ROUND), |nodes| Some(nodes + nodes / 2))
 }
 
-/// Separates giving up, which is an answer, from an error.
+/// Separates giving up, which is a valid result, from failing.
 fn split_abort<T>(result: Result<T, Abort>) -> Result<Result<T, Unsolved>, SolveError> {
     match result {
         Ok(found) => Ok(Ok(found)),

@@ -1,4 +1,4 @@
-//! What the solver is asked.
+//! The solver's public types: the task, the solution and the errors.
 
 use std::io::Write;
 use std::{fmt, io};
@@ -15,40 +15,39 @@ use crate::platform::Shard;
 pub enum SolveScope {
     /// Only fours: a VCF (victory by continuous fours).
     Fours,
-    /// Only moves after which the attacker, moving again, would have a VCF: a VCT (victory by
-    /// continuous threats).
+    /// Only moves that threaten a VCF: a VCT (victory by continuous threats).
     Threats,
     /// Any move, so that losses and draws are proven too.
     #[default]
     All,
 }
 
-/// What to find out about a position, and where to put the by-products. The default asks for the
-/// value alone.
+/// What to solve, and where to write the certificate and the checkpoint. The default asks only for
+/// the value.
 #[derive(Default)]
 #[non_exhaustive]
 pub struct SolveTask<'a> {
     /// The moves that a win may use.
     pub scope: SolveScope,
-    /// Whether the value of each legal move is wanted too.
+    /// Whether to solve each legal move too.
     pub every_move: bool,
-    /// Whether the principal variation of a VCF or a VCT must have the fewest moves.
+    /// Whether the principal variation of a VCF or a VCT must be as short as possible.
     pub shortest: bool,
-    /// Receives the certificate. It is whole only if the [`Solution`](crate::Solution) has a value
-    /// and nothing `unwritten`.
+    /// Receives the certificate. It is complete only if the [`Solution`](crate::Solution) has a
+    /// value and its `unwritten` is `None`.
     pub certificate: Option<&'a mut (dyn Write + Send)>,
-    /// Keeps the work done, and supplies that of an earlier run.
+    /// Where to save progress. If it holds an earlier run, the solver resumes from that.
     pub checkpoint: Option<&'a mut dyn CheckpointStore>,
-    /// Solves only this shard of the position's subproblems, into the `checkpoint`. The value stays
-    /// unknown, and the scope and the other outputs are not used.
+    /// Solves only this share of the position's subproblems, and saves the results to `checkpoint`.
+    /// The value stays unknown, and the scope and the other outputs are ignored.
     pub shard: Option<Shard>,
-    /// Further checkpoints to start from, such as those of the shards. They are only read.
+    /// More checkpoints to start from, such as those of the shards. They are not modified.
     pub merge: Vec<&'a mut dyn CheckpointStore>,
-    /// Is told the node count many times a second, and returns whether to go on.
+    /// Called with the node count many times a second. Return `false` to stop the solver.
     pub progress: Option<&'a mut (dyn FnMut(u64) -> bool + Send)>,
 }
 
-/// Each sets the field that it names.
+/// Builder methods: each sets the field of the same name.
 #[expect(missing_docs, reason = "the fields explain them")]
 impl<'a> SolveTask<'a> {
     pub fn scope(self, scope: SolveScope) -> Self {
@@ -75,7 +74,7 @@ impl<'a> SolveTask<'a> {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Adds one more to those that are merged.
+    /// Adds one checkpoint to `merge`.
     pub fn merge(mut self, store: &'a mut dyn CheckpointStore) -> Self {
         self.merge.push(store);
         self
@@ -109,7 +108,7 @@ pub enum Unsolved {
     Limit,
     /// The transposition table is far too small for the position.
     Memory,
-    /// The [shard](crate::SolveTask::shard) is done, and its checkpoint ready to be merged.
+    /// The [shard](crate::SolveTask::shard) is finished, and its checkpoint is ready to merge.
     Shard,
 }
 
@@ -134,14 +133,16 @@ pub type GameValue = Result<Outcome, Unsolved>;
 pub struct Solution {
     /// The value of the position.
     pub value: GameValue,
-    /// A move that keeps the value, unless that is a loss or unknown, or black must pass.
+    /// A move that achieves the value. `None` if the value is a loss or unknown, or if black must
+    /// pass.
     pub best: Option<Cell>,
-    /// For a VCF or a VCT, the stones up to the winning one, unless a limit came first.
-    /// [`Position::with_passes`](crate::Position::with_passes) adds any pass.
+    /// For a VCF or a VCT, the moves up to the winning one; empty if a limit was reached first.
+    /// Passes are omitted, and [`Position::with_passes`](crate::Position::with_passes) restores
+    /// them.
     pub pv: Vec<Cell>,
-    /// The value after each legal move, if that was asked for.
+    /// The value after each legal move, if the task asked for `every_move`.
     pub moves: Vec<(Cell, GameValue)>,
-    /// Why the certificate of a known value was left unfinished, if it was.
+    /// Set if the value is known but the certificate is incomplete, and says why.
     pub unwritten: Option<Unsolved>,
 }
 
@@ -155,11 +156,12 @@ impl Solution {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Answer {
     pub wins: bool,
-    /// If the side to move reaches its goal, a move by which it does.
+    /// A move that achieves the goal of the side to move, if that side succeeds.
     pub best: Option<Cell>,
 }
 
-/// Why [`Engine::solve`](crate::Engine::solve) failed.
+/// Why [`Engine::solve`](crate::Engine::solve) failed. An unknown value is not an error: see
+/// [`Unsolved`].
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SolveError {
@@ -169,24 +171,24 @@ pub enum SolveError {
     /// The game has ended.
     #[error("the game is over ({0})")]
     GameOver(Outcome),
-    /// The system refused the memory for the transposition table.
-    #[error("the memory for the solver's table cannot be had; ask for a smaller hash")]
+    /// The transposition table could not be allocated.
+    #[error("cannot allocate the solver's table; use a smaller hash")]
     OutOfMemory,
-    /// The system refused the solver's thread, which needs a deep stack.
+    /// The solver's thread, which needs a large stack, could not be started.
     #[error(transparent)]
     Thread(io::Error),
-    /// The value was found, but the certificate's writer failed.
+    /// The value was proven, but writing the certificate failed.
     #[error("{cause}; the value is {value}, but no certificate was written")]
     Certificate {
-        /// What was proven.
+        /// The proven value.
         value: Outcome,
         /// The writer's error.
         cause: io::Error,
     },
-    /// What was found could not be stored in the engine's book.
+    /// The result could not be stored in the engine's book.
     #[error("{cause}{}", value.map(|value| format!("; the value is {value}")).unwrap_or_default())]
     Book {
-        /// What was proven.
+        /// The proven value, if any.
         value: Option<Outcome>,
         /// The book's error.
         cause: String,
@@ -197,7 +199,7 @@ pub enum SolveError {
     /// One of the checkpoints to merge cannot be read.
     #[error("{cause}")]
     Merge {
-        /// Its place among them, from 0.
+        /// Its index in [`SolveTask::merge`].
         index: usize,
         /// What is wrong with it.
         cause: CheckpointError,

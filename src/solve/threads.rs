@@ -1,4 +1,4 @@
-//! What one solver thread keeps from one time slice to the next.
+//! Runs a search on all threads for one time slice, and enforces the solver's limits.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
@@ -15,14 +15,15 @@ use crate::game::Position;
 use crate::platform::Instant;
 use crate::platform::threads::spawn_with_deep_stack;
 
+/// What one thread keeps between time slices.
 pub struct ThreadData {
     pub hypergraph: Box<dyn HypergraphSolver>,
     pub oracle: Oracle,
 }
 
-/// A shorter time slice would be over before other threads could help.
+/// A shorter time slice runs on one thread, because it would end before others could help.
 const MIN_PARALLEL_NODES: u64 = 20_000;
-/// The oracles get one over this share of the memory.
+/// The oracles of all threads together get 1/N of the memory.
 const ORACLE_MEMORY_DIVISOR: usize = 8;
 
 pub struct Threads<'a> {
@@ -55,6 +56,7 @@ impl<'a> Threads<'a> {
         })
     }
 
+    /// The main thread's data.
     pub fn data(&mut self) -> &mut ThreadData {
         &mut self.thread_data[0]
     }
@@ -68,7 +70,8 @@ impl<'a> Threads<'a> {
         self.table_bytes / self.thread_data.len()
     }
 
-    /// The result of the first thread to finish `search`; `None` if each used up its `nodes`.
+    /// Runs `search` on every thread, with `nodes` for each. Returns the first result, or `None` if
+    /// the time slice ended without one.
     pub fn race<T: Send>(
         &mut self,
         nodes: u64,
@@ -78,7 +81,7 @@ impl<'a> Threads<'a> {
         self.run(nodes, search)
     }
 
-    /// The result of the first thread to finish `job`, which they share until a limit is reached.
+    /// Like [`race`](Self::race), but runs until `job` is done or a solver limit is reached.
     pub fn together<T: Send>(
         &mut self,
         job: impl Fn(&mut ThreadData, &mut Worker) -> Result<T, Interrupted> + Sync,
@@ -101,7 +104,7 @@ impl<'a> Threads<'a> {
                 found.inspect(|_| shared.interrupted.store(true, Relaxed)).ok()
             };
 
-            // If the system has no thread to give, the search goes on with fewer.
+            // If a thread cannot be started, search with fewer.
             let helpers: Vec<_> = helpers
                 .iter_mut()
                 .filter_map(|it| spawn_with_deep_stack(scope, move || help(it)).ok())
@@ -132,7 +135,8 @@ impl<'a> Threads<'a> {
         self.prepare(u64::MAX, self.shared.added.load(Relaxed) + 1000)
     }
 
-    /// Makes room for `new_entries`, and returns how many of `nodes` the limit allows.
+    /// Grows the table for `new_entries`, which is possible only while no search runs. Returns
+    /// `nodes`, capped by the node limit.
     fn prepare(&mut self, nodes: u64, new_entries: u64) -> u64 {
         let left = self.supervisor.max_nodes.saturating_sub(self.nodes());
         self.shared.tt.reserve(2 * self.shared.added.load(Relaxed) + new_entries.min(left));
@@ -141,7 +145,7 @@ impl<'a> Threads<'a> {
     }
 }
 
-/// Runs `job` on the main thread, which polls the supervisor, and then stops the helpers.
+/// Runs `job` on the main thread, polling the supervisor, and then stops the helper threads.
 fn lead<T>(
     shared: &Shared,
     supervisor: &mut Supervisor,
@@ -160,11 +164,11 @@ fn lead<T>(
     (found, abort)
 }
 
-/// Once each slot of the transposition table has been overwritten this often, the search is
-/// thrashing.
+/// The solver gives up once the table's slots have been overwritten this many times on average: it
+/// is thrashing, and loses results as fast as it finds them.
 const MAX_TURNOVER: u64 = 256;
 
-/// What the solver may use.
+/// The resources that the solver may use.
 #[derive(Clone, Copy, Debug)]
 pub struct SolverLimits {
     pub table_bytes: usize,
@@ -177,15 +181,16 @@ pub struct SolverLimits {
     pub uses_oracle: bool,
 }
 
-/// Is told the node count many times a second, and returns whether to go on.
+/// Called with the node count many times a second. Returns `false` to stop the solver.
 pub type Progress<'a> = dyn FnMut(u64) -> bool + 'a;
 
-/// Why the solver ends without its answer.
+/// Why the solver stops without an answer.
 pub enum Abort {
     GivesUp(Unsolved),
     Fails(SolveError),
 }
 
+/// Decides when the solver must give up, and saves the checkpoint when it is due.
 pub struct Supervisor<'a> {
     max_nodes: u64,
     pub checkpoint: Option<Checkpoint<'a>>,

@@ -1,5 +1,8 @@
-//! The solver's Zobrist keys. Checkpoints hold them, so a change to how any key is made needs a new
-//! version of that format.
+//! The solver's Zobrist keys and its lock-free transposition table. The table starts small and
+//! grows in place, so a large `hash` does not slow down an easy question.
+//!
+//! Checkpoints store keys and entries, so any change to how either is computed needs a new version
+//! of that format.
 
 use std::iter;
 use std::sync::atomic::AtomicU64;
@@ -11,10 +14,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::platform::memory::{OutOfMemory, ensure_room};
 
-/// Wide enough that two positions of one proof will not share it.
+/// 128 bits, because a collision would make a proof false, and long runs see billions of positions.
 pub type Key = u128;
 
-/// The independent streams of random numbers that keys are made from.
+/// The independent streams of random numbers that keys are made from. Each variant's position is
+/// its seed, so do not reorder them.
 #[derive(Clone, Copy)]
 pub enum KeyStream {
     Stones,
@@ -26,7 +30,7 @@ pub enum KeyStream {
 
 impl KeyStream {
     pub fn key(self, index: usize) -> Key {
-        self.keys().nth(index).expect("the series has no end")
+        self.keys().nth(index).expect("the stream is infinite")
     }
 
     pub fn keys(self) -> impl Iterator<Item = Key> {
@@ -35,7 +39,8 @@ impl KeyStream {
     }
 }
 
-/// Folds a key to 64 bits, which are uniform even if it is the minimum of several keys.
+/// Folds a key to 64 bits. These are uniform even if the key is the minimum of several, whose high
+/// bits are biased.
 pub fn fold_key(key: Key) -> u64 {
     (key >> 64) as u64 ^ key as u64
 }
@@ -43,7 +48,8 @@ pub fn fold_key(key: Key) -> u64 {
 const SLOTS: usize = 5;
 const WORK_BITS: u32 = 6;
 
-/// A search's own data, and the logarithm of its subtree's size. Never zero.
+/// Data whose meaning is up to each search, above [`WORK_BITS`] bits for the logarithm of the
+/// subtree's size. Never zero, which marks an empty slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry(pub u64);
 
@@ -64,7 +70,7 @@ impl Entry {
     }
 }
 
-/// What became of the slot that an entry went to.
+/// What storing an entry did to its slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stored {
     Updated,
@@ -72,8 +78,8 @@ pub enum Stored {
     Evicted,
 }
 
-/// Lockless hashing: the entry, and each half of the key XOR the entry. A slot torn by two writers
-/// matches neither key.
+/// Lockless hashing: the entry, and each half of the key XORed with the entry. If two writes
+/// interleave, the slot matches neither key.
 #[derive(Default)]
 struct Slot([AtomicU64; 3]);
 
@@ -126,7 +132,7 @@ impl TranspositionTable {
             return;
         }
         self.buckets.resize_with(wanted.max(2 * old).min(self.max_buckets), Bucket::default);
-        // Entries only move up, so from the top down each finds its new bucket already emptied.
+        // Entries only move to higher buckets, so going downwards never moves one twice.
         for index in (0..old).rev() {
             let moved: ArrayVec<_, SLOTS> = self.buckets[index].entries().collect();
             self.buckets[index] = Bucket::default();
@@ -140,7 +146,8 @@ impl TranspositionTable {
         self.bucket(key).entries().find(|&(found, _)| found == key).map(|(_, entry)| entry)
     }
 
-    /// Replaces the key's own entry, or else the one with the smallest subtree.
+    /// Overwrites the entry with the same key, or else the bucket's entry with the smallest
+    /// subtree.
     pub fn put(&self, key: Key, entry: Entry) -> Stored {
         let slots = self.bucket(key).0.iter().map(|slot| (slot, slot.read()));
         let (slot, (old_key, old)) = slots
@@ -181,7 +188,7 @@ mod tests {
     }
 
     #[test]
-    fn a_full_bucket_gives_up_the_entry_that_was_least_work() {
+    fn a_full_bucket_evicts_the_smallest_subtree() {
         let tt = TranspositionTable::new(0).unwrap();
         for (key, nodes) in [(1, 900), (2, 70), (3, 2), (4, 1 << 40), (5, 16)] {
             tt.put(key, Entry::new(0, nodes));

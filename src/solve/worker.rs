@@ -1,4 +1,5 @@
-//! One solver thread's node count, and its access to the shared tables.
+//! What a search needs from its thread: node counting and interruption, the shared transposition
+//! table, and sharing out moves with other threads.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -9,7 +10,7 @@ use super::transposition::{Entry, Key, Stored, TranspositionTable, fold_key};
 const CHECK_INTERVAL: u64 = 128;
 const BUSY_SLOTS: usize = 1 << 12;
 
-/// The search must unwind. Its results are in the transposition table, so it can be restarted.
+/// The search must unwind. Its results are in the transposition table, so it can resume later.
 #[derive(Clone, Copy, Debug)]
 pub struct Interrupted;
 
@@ -17,10 +18,11 @@ pub struct Interrupted;
 pub struct Shared {
     pub tt: TranspositionTable,
     pub nodes: AtomicU64,
+    /// How many entries went into empty slots. It decides how far the table grows.
     pub added: AtomicU64,
     pub evicted: AtomicU64,
     pub interrupted: AtomicBool,
-    /// ABDADA's busy table: the moves that some thread is searching. Empty with one thread.
+    /// ABDADA's busy table: the moves that some thread is searching now. Empty with one thread.
     busy: Vec<AtomicU64>,
 }
 
@@ -39,14 +41,15 @@ impl Shared {
     }
 }
 
+/// One thread's handle for one time slice.
 pub struct Worker<'a> {
     shared: &'a Shared,
-    /// Says whether to go on.
+    /// Returns `false` to interrupt the search.
     poll: &'a mut dyn FnMut() -> bool,
     nodes: u64,
     max_nodes: u64,
     next_check: u64,
-    /// The part of `nodes` that is in the shared count.
+    /// How many of `nodes` have been added to the shared count.
     reported: u64,
     added: u64,
     evicted: u64,
@@ -66,7 +69,6 @@ impl<'a> Worker<'a> {
         self.max_nodes - self.nodes
     }
 
-    /// Counts one node.
     #[inline]
     pub fn count_node(&mut self) -> Result<(), Interrupted> {
         if self.nodes >= self.next_check {
@@ -76,7 +78,7 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// Counts other work as `nodes`.
+    /// Counts work that takes about as long as `nodes` nodes.
     pub fn count_nodes(&mut self, nodes: u64) -> Result<(), Interrupted> {
         (0..nodes).try_for_each(|_| self.count_node())
     }
@@ -90,7 +92,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Allows only `nodes` more, and returns the old limit for [`Self::release`].
+    /// Allows at most `nodes` more nodes. Returns the old limit, to pass to [`Self::release`].
     pub fn restrict(&mut self, nodes: u64) -> u64 {
         let before = self.max_nodes;
         self.max_nodes = before.min(self.nodes.saturating_add(nodes));
@@ -155,7 +157,8 @@ impl Drop for Worker<'_> {
     }
 }
 
-/// Yields the numbers below a count, each once. With one thread they come in order.
+/// ABDADA move ordering: yields each move index once, but defers the moves that another thread is
+/// searching. With one thread the indices come in order.
 pub struct MoveQueue {
     fresh: std::ops::Range<usize>,
     deferred: Vec<usize>,
@@ -164,7 +167,7 @@ pub struct MoveQueue {
 }
 
 impl MoveQueue {
-    /// The moves are shared out only if their `position` is given.
+    /// Without a `position` key, no move is deferred.
     pub fn new(count: usize, position: Option<Key>) -> Self {
         Self { fresh: 0..count, deferred: Vec::new(), position, taken: None }
     }
@@ -172,8 +175,8 @@ impl MoveQueue {
     /// The next move to search, which is marked as busy until [`done`](Self::done).
     pub fn next(&mut self, worker: &Worker) -> Option<usize> {
         for index in self.fresh.by_ref() {
-            // Young brothers wait: the first move is never deferred, as it is the likeliest to
-            // decide the node.
+            // Young brothers wait: the first move is the likeliest to decide the node, so it is
+            // never deferred.
             let Some(position) = self.position.filter(|_| index > 0) else { return Some(index) };
             let key = position.wrapping_mul(2 * index as Key + 1);
             if !worker.is_busy(key) {

@@ -1,4 +1,5 @@
-//! The board that searches run on: a move updates only the empty cells on its four lines.
+//! The board that searches run on, with its threat counts, candidate moves and Zobrist key. A move
+//! updates only the empty cells on its four lines.
 
 use super::line::{LineWord, Lines};
 use super::shape::{Shape, ShapeCode, Threat};
@@ -6,8 +7,10 @@ use super::shape_tables::ShapeTables;
 use super::update::{CellState, Change, MAX_CHANGES, after_move};
 use crate::game::{CELL_COUNT, Cell, CellSet, Color, MAX_SIDE, Move, Position};
 
-/// With no more empty cells than this, all of them count as near.
+/// With at most this many empty cells, all of them count as nearby.
 const FEW_CELLS: usize = 40;
+/// The empty rows that pad the board above and below, so that looking nearby needs no bounds
+/// checks.
 const MARGIN: usize = 4;
 
 /// What it takes to undo a move.
@@ -29,7 +32,7 @@ pub struct Board<'a> {
     threats: [Threats; 2],
     key: u64,
     empty_count: usize,
-    /// The first `ply` entries are live; the rest are kept to avoid allocating.
+    /// Only the first `ply` records are in use. The rest are kept to avoid allocating.
     undo_stack: Vec<UndoRecord>,
     ply: usize,
 }
@@ -118,7 +121,7 @@ impl<'a> Board<'a> {
         self.undo_stack[ply].played
     }
 
-    /// What the move made at `ply` changed.
+    /// The cells that the move at `ply` changed.
     pub fn changes(&self, ply: usize) -> &[Change] {
         let record = &self.undo_stack[ply];
         &record.changes[..record.len]
@@ -167,7 +170,7 @@ impl<'a> Board<'a> {
         );
     }
 
-    /// Passes, as a move like any other.
+    /// Passes. Unlike a null move, this counts as a ply and is taken back by [`undo`](Self::undo).
     pub fn pass(&mut self) {
         if self.ply == self.undo_stack.len() {
             self.add_record();
@@ -178,7 +181,8 @@ impl<'a> Board<'a> {
         self.null_move();
     }
 
-    /// Hands the turn over until a second null move. It is no ply, and an evaluator does not see it.
+    /// Switches the side to move; call it again to switch back. It does not count as a ply, and
+    /// evaluators do not see it.
     pub fn null_move(&mut self) {
         self.position.pass();
         self.key ^= WHITE_TO_MOVE_KEY;
@@ -206,8 +210,8 @@ impl<'a> Board<'a> {
         CellSet::from_rows(std::array::from_fn(free))
     }
 
-    /// The empty cells within Chebyshev distance `SQUARE` of a stone, or within `LINE` steps along
-    /// a line.
+    /// Candidate moves: the empty cells within Chebyshev distance `SQUARE` of a stone, or within
+    /// `LINE` steps of one along a line.
     pub fn nearby_cells<const SQUARE: usize, const LINE: usize>(&self) -> CellSet {
         const { assert!(SQUARE <= LINE && LINE <= MARGIN) };
         if self.empty_count() <= FEW_CELLS {
@@ -249,14 +253,14 @@ impl<'a> Board<'a> {
 
 const LEVELS: usize = Threat::ALL.len();
 
-/// The empty cells on which one side would make a threat.
+/// The empty cells on which one side would make a threat, and how many there are of each level.
 #[derive(Clone, Copy, Debug)]
 pub struct Threats {
     cells: CellSet,
     counts: [u16; LEVELS],
-    /// One bit for each threat that is on the board.
+    /// One bit for each level whose count is not zero.
     present: u16,
-    /// The cell that last got each threat. It usually still has it, which saves a scan.
+    /// The cell that most recently got each level. It usually still has it, which saves a scan.
     latest: [Cell; LEVELS],
 }
 
@@ -328,12 +332,12 @@ fn position_key(position: &Position) -> u64 {
     Color::BOTH.into_iter().flat_map(stones).fold(turn, |key, stone| key ^ stone)
 }
 
-/// What a move changes in the key.
+/// What a move XORs into the key.
 fn move_key(cell: Cell, color: Color) -> u64 {
     STONE_KEYS[cell.index()][color] ^ WHITE_TO_MOVE_KEY
 }
 
-/// The `n`th output of the SplitMix64 generator, which unlike those of `rand` runs at compile time.
+/// The `n`th output of SplitMix64. The generators of `rand` cannot run at compile time.
 const fn split_mix(n: u64) -> u64 {
     let mut bits = (n + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -1,6 +1,6 @@
 //! What the threats on a board prove without a search: short wins, and which replies are forced.
 //!
-//! Everything here is sound under every rule, since `win` and `loss` scores rest on it.
+//! `win` and `loss` scores rely on this, so it must be sound under every rule.
 
 use arrayvec::ArrayVec;
 
@@ -8,7 +8,8 @@ use super::board::Board;
 use super::shape::{Shape, Threat};
 use crate::game::{Cell, CellSet, Color};
 
-/// The cells that may stop a five: the winning cell and, in caro, the open end of each of its lines.
+/// The cells that may stop a five: the winning cell and, in caro, the open end of each line through
+/// it.
 pub type Blocks = ArrayVec<Cell, 5>;
 
 /// A win for the side to move.
@@ -44,7 +45,8 @@ impl Board<'_> {
         self.threats(!self.turn()).has(Threat::Five)
     }
 
-    /// Whether a stone of `color` on `cell`, if allowed, makes a four or better.
+    /// Whether a stone of `color` on `cell` would make a four or better. The move may still be a
+    /// foul.
     pub fn makes_four(&self, cell: Cell, color: Color) -> bool {
         self.threat(cell, color) >= Threat::MaybeFoulFour
     }
@@ -72,7 +74,8 @@ impl Board<'_> {
         }
     }
 
-    /// The legal moves that may stop the opponent's four. Every other one loses at once.
+    /// The legal moves that may stop the opponent's four. Any other move loses at once, unless it
+    /// wins.
     pub fn blocks(&self) -> Blocks {
         let enemy = !self.turn();
         let mut blocks = Blocks::new();
@@ -85,8 +88,8 @@ impl Board<'_> {
         blocks
     }
 
-    /// If the opponent threatens a quick win: the plies in which it wins, and the only cells that
-    /// may prevent that. Some of those may be forbidden.
+    /// If the opponent threatens a quick win: the number of plies that it takes, and the only cells
+    /// that may prevent it. Some of these may be fouls.
     pub fn forced_replies(&self) -> Option<(usize, CellSet)> {
         let (me, enemy) = (self.turn(), !self.turn());
         if !self.threats(enemy).has_at_least(Threat::FourThree) {
@@ -114,8 +117,8 @@ impl Board<'_> {
         Some((plies, cells))
     }
 
-    /// A natural legal move in a lost position: a block, else the cell of the opponent's strongest
-    /// threat, else any.
+    /// A natural legal move in a lost position. It prefers a block, then the cell of the opponent's
+    /// strongest threat.
     pub fn last_resort(&self) -> Option<Cell> {
         let threats = [Threat::Five, Threat::OpenFour, Threat::FourThree];
         let threats = threats.into_iter().flat_map(|threat| self.cells_with(!self.turn(), threat));
@@ -127,7 +130,7 @@ impl Board<'_> {
             .find(|&cell| self.allows(cell))
     }
 
-    /// The cells on which `color` has `threat`, which is not `None`.
+    /// The cells on which `color` has exactly `threat`, which must not be `None`.
     pub fn cells_with(&self, color: Color, threat: Threat) -> impl Iterator<Item = Cell> {
         let cells = self.threats(color).cells().iter();
         let found = cells.filter(move |&cell| self.threat(cell, color) == threat);
@@ -146,8 +149,8 @@ impl Board<'_> {
         self.position().rules().rule().restricts(color)
     }
 
-    /// A four-three of `color` whose four cannot be blocked with a four. Black's in renju does not
-    /// count, as the open four to follow may be forbidden.
+    /// A four-three of `color` whose four cannot be blocked with a counter-four. It never counts
+    /// for black in renju, whose follow-up open four may be a foul.
     fn winning_four_three(&self, color: Color) -> Option<Cell> {
         if !self.threats(color).has(Threat::FourThree) || self.is_restricted(color) {
             return None;
@@ -163,11 +166,11 @@ impl Board<'_> {
     fn four_direction(&self, cell: Cell, color: Color) -> usize {
         let shapes = self.shapes(cell, color);
         let direction = shapes.iter().position(|&shape| shape == Shape::Four);
-        direction.expect("a four-three holds a four")
+        direction.expect("a four-three includes a four")
     }
 
-    /// A superset of the cells that defend against every `threat` of `color` at once. Only lines
-    /// with at least the shape `from` count as part of a threat.
+    /// A superset of the cells that defend against every `threat` of `color` at once. A line is
+    /// part of a threat only if its shape is at least `from`.
     fn common_defences(&self, color: Color, threat: Threat, from: Shape) -> CellSet {
         let defences_of = |cell| {
             let mut defences = CellSet::default();
@@ -183,8 +186,8 @@ impl Board<'_> {
         all.reduce(|a, b| a.intersection(&b)).unwrap_or_default()
     }
 
-    /// The moves other than fours that may defend against the opponent's four-three on `cell`: they
-    /// break one of its lines, or prepare to block its four with a counter-four.
+    /// The moves, other than fours, that may defend against the opponent's four-three on `cell`.
+    /// They either break one of its lines, or prepare to block its four with a counter-four.
     fn four_three_defences(&self, cell: Cell) -> CellSet {
         let (me, enemy) = (self.turn(), !self.turn());
         let four_direction = self.four_direction(cell, enemy);
@@ -196,7 +199,8 @@ impl Board<'_> {
             }
         }
         if self.shape_tables().ends_can_be_blocked() {
-            // In caro a stone that does not break the four may still give it a second block.
+            // In caro, a stone that does not break the four may still create a second way to block
+            // it.
             defences.extend(self.neighbours(cell, four_direction));
         }
         for block in self.defence_cells(cell, enemy, four_direction) {
@@ -215,8 +219,8 @@ impl Board<'_> {
         defences
     }
 
-    /// The other cells in `direction` on which an enemy stone weakens the five, open four, four or
-    /// open three that `color` would make on `cell`.
+    /// The other cells in `direction` on which an enemy stone would weaken the shape that `color`
+    /// has on `cell`, which must be an open three or better.
     fn defence_cells(
         &self,
         cell: Cell,

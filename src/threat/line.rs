@@ -1,13 +1,14 @@
 //! Rotated bitboards: each row, column and diagonal in one word.
 //!
-//! A cell takes two bits: the low one says that black can use it, the high one that white can. So
-//! an empty cell is `11`, and whatever a shift brings in from beyond the edge is `00`, a wall.
+//! A cell takes two bits: the low one is set if black can use the cell, and the high one if white
+//! can. So an empty cell is `11`, and a shift brings in `00`, a *wall*, from beyond the edge. A
+//! cell's *place* is its index on its line.
 
 use crate::game::{Cell, Color, MAX_SIDE, Position};
 
 /// The low bit of every cell.
 pub const LOW_BITS: u64 = 0x5555_5555_5555_5555;
-/// How far [`Cell::index`] moves with one step in each direction.
+/// How much [`Cell::index`] changes with one step in each direction.
 pub const STRIDES: [isize; 4] = {
     let row = MAX_SIDE as isize;
     [1, row, row + 1, row - 1]
@@ -44,7 +45,7 @@ impl Lines {
     }
 }
 
-/// A line, and the place on it of the centre cell.
+/// A line, and the place of the cell of interest, which is called its *centre*.
 #[derive(Clone, Copy)]
 pub struct LineWord {
     pub cells: u64,
@@ -52,8 +53,7 @@ pub struct LineWord {
 }
 
 impl LineWord {
-    /// The line, shifted so that it starts `before` cells ahead of the centre. Cells off the board
-    /// are walls.
+    /// The line, shifted so that the centre is at place `before`. Cells off the board are walls.
     pub fn window(self, before: usize) -> u64 {
         (u128::from(self.cells) << (2 * before) >> (2 * self.place)) as u64
     }
@@ -64,7 +64,7 @@ impl LineWord {
         places.filter(move |&place| place != self.place && self.cells >> (2 * place) & 0b11 == 0b11)
     }
 
-    /// The same line with a stone on an empty place.
+    /// The same line with a stone added on `place`, which must be empty.
     pub fn with_stone(mut self, place: usize, color: Color) -> Self {
         self.cells ^= bits(!color) << (2 * place);
         self
@@ -98,8 +98,9 @@ fn locate(cell: Cell) -> [(usize, usize); 4] {
     [(row, col), (col, row), (diagonal, row), (row + col, row)]
 }
 
-/// The equivalence classes of half-lines. They are few, since nothing matters past the point where
-/// both colours are blocked.
+/// The equivalence classes of *half-lines*: the `reach` cells on one side of the centre, with the
+/// nearest in the lowest bits. Cells past the point where both colours are blocked do not matter,
+/// so there are few classes.
 pub struct HalfLines {
     reach: usize,
     /// A representative of each class, in ascending order.
@@ -121,8 +122,7 @@ impl HalfLines {
         self.classes.partition_point(|&class| class < visible(half, self.reach))
     }
 
-    /// Reverses the cells, as they lie in a line before the centre: the farthest in the lowest
-    /// bits.
+    /// Reverses the order of the cells, which is how the half before the centre lies in a line.
     pub fn mirror(&self, half: usize) -> usize {
         (0..self.reach).fold(0, |mirrored, place| mirrored << 2 | half >> (2 * place) & 0b11)
     }
@@ -134,7 +134,7 @@ impl HalfLines {
     }
 }
 
-/// The representative of `half`'s class: the cells past where both colours are blocked become
+/// The representative of `half`'s class: cells past the point where both colours are blocked become
 /// walls.
 fn visible(half: usize, reach: usize) -> usize {
     let mut unblocked = 0b11;

@@ -1,5 +1,4 @@
-//! The network's input feature: the cells around an empty cell along one line. It is finer than a
-//! [`Shape`], and the same under every rule.
+//! Line patterns, the network's input features, and a board that updates them incrementally.
 
 use std::sync::LazyLock;
 
@@ -13,7 +12,8 @@ const REACH: usize = 4;
 const HALF_COUNT: usize = 1 << (2 * REACH);
 const CLASSES: usize = 79;
 
-/// An unordered pair of half-line classes.
+/// The cells on both sides of an empty cell along one line, as an unordered pair of half-line
+/// classes. It is more detailed than a [`Shape`], and does not depend on the rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LinePattern(u16);
 
@@ -43,7 +43,7 @@ impl LinePattern {
             .any(|half| (half ^ half >> 1) & LOW_BITS as usize != 0)
     }
 
-    /// What `color` would make here in freestyle gomoku.
+    /// The shape that `color` would make here in freestyle with k = 5.
     pub fn shape(self, color: Color) -> Shape {
         let [before, after] = PATTERN_INDEX.half_lines_of[self.index()];
         Shape::classify(
@@ -67,7 +67,7 @@ static PATTERN_INDEX: LazyLock<PatternIndex> = LazyLock::new(PatternIndex::new);
 struct PatternIndex {
     half_lines: HalfLines,
     half_lines_of: Vec<[usize; 2]>,
-    /// The class of the cells before the centre, and of those after it.
+    /// The class of each half-line: before the centre, and after it.
     classes: [[u8; HALF_COUNT]; 2],
 }
 
@@ -87,7 +87,7 @@ impl PatternIndex {
         }
     }
 
-    /// The pattern of the cell that is [`REACH`] cells into `window`.
+    /// The pattern of the cell at place [`REACH`] in `window`.
     #[inline(always)]
     fn look_up(&self, window: u64) -> LinePattern {
         let before = self.classes[0][window as usize % HALF_COUNT];
@@ -99,7 +99,7 @@ impl PatternIndex {
 /// The most cells whose patterns one move changes.
 const MAX_NEIGHBOURS: usize = 8 * REACH;
 
-/// A cell's four patterns, 16 bits a direction.
+/// A cell's four line patterns, 16 bits for each direction.
 #[derive(Clone, Copy, Default)]
 struct Packed(u64);
 
@@ -120,7 +120,7 @@ struct UndoRecord {
     len: usize,
 }
 
-/// What a move did to an empty cell on one of its lines.
+/// How a move changed one line pattern of an empty cell.
 pub struct PatternChange {
     pub cell: Cell,
     pub before: LinePattern,
@@ -129,13 +129,14 @@ pub struct PatternChange {
     pub others: [LinePattern; 3],
 }
 
-/// Kept apart from the [`Board`](super::Board), so that it can be updated lazily.
+/// The line patterns of every empty cell. It is separate from the [`Board`](super::Board), so that
+/// it can be updated only when the network is evaluated.
 pub struct PatternBoard {
     pattern_index: &'static PatternIndex,
     lines: Lines,
     turn: Color,
     cells: Box<[Packed; CELL_COUNT]>,
-    /// The first `ply` entries are live; the rest are kept to avoid allocating.
+    /// Only the first `ply` records are in use. The rest are kept to avoid allocating.
     undo_stack: Vec<UndoRecord>,
     ply: usize,
 }
@@ -168,7 +169,8 @@ impl PatternBoard {
         self.cells[cell.index()].unpack()
     }
 
-    /// Plays on an empty cell for the side to move, and calls `changed` for each line neighbour.
+    /// Plays on an empty cell for the side to move, and calls `changed` for each empty cell within
+    /// [`REACH`] on its lines.
     #[inline(always)]
     pub fn make(&mut self, origin: Cell, mut changed: impl FnMut(PatternChange)) {
         self.lines.toggle(origin, self.turn);
@@ -199,7 +201,7 @@ impl PatternBoard {
         self.ply += 1;
     }
 
-    /// Hands the turn over until a second null move. It is no ply.
+    /// Switches the side to move; call it again to switch back. It does not count as a ply.
     pub fn null_move(&mut self) {
         self.turn = !self.turn;
     }

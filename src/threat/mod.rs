@@ -1,7 +1,12 @@
-//! Incremental threat detection: what a stone on each empty cell would make. A [`Shape`] classifies
-//! one line through a cell; a cell's four shapes combine into a [`ShapeCode`], which carries its
-//! [`Threat`]. All are derived from the rule's test of a win, so the layers above never mention k
-//! or the rule. A [`LinePattern`] is the line itself, and is the network's input feature.
+//! Incremental threat detection: what a stone on each empty cell would make.
+//!
+//! - A [`Shape`] classifies one line through the cell, such as an open three.
+//! - A [`ShapeCode`] combines the cell's four shapes, and includes their [`Threat`], such as a
+//!   four-three.
+//! - A [`LinePattern`] is the exact arrangement of the nearby cells on one line. It is the
+//!   network's input feature.
+//!
+//! Shapes are derived from the rule's test for a win, so the layers above work for any k and rule.
 
 mod board;
 mod forcing;

@@ -1,11 +1,12 @@
-//! What a stone makes along one line, classed by its distance from a win.
+//! Classifies what a stone would make: a [`Shape`] on each of its four lines, and the [`ShapeCode`]
+//! and [`Threat`] that these add up to.
 
 use super::line::LineWord;
 use crate::game::{Color, Rule};
 
-/// What a stone on an empty cell would make along one line. The names are those of five in a row:
-/// for any k a "four" lacks one stone, a "three" two, and so on. A *window* is k cells in a row that
-/// hold the stone and would win if filled.
+/// What a stone on an empty cell would make along one line, by its distance from a win. The names
+/// come from five in a row: for any k, a "four" lacks one stone, a "three" lacks two, and so on. A
+/// *window* is k cells in a row that include the stone and would win if filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Shape {
     /// No window is left.
@@ -16,7 +17,7 @@ pub enum Shape {
     One,
     /// Lacks four, in two or three windows.
     OpenOne,
-    /// Lacks four, in more windows.
+    /// Lacks four, in four or more windows.
     WideOne,
     /// Lacks three, in one window.
     Two,
@@ -24,11 +25,11 @@ pub enum Shape {
     OpenTwo,
     /// Lacks three, in three windows.
     BroadTwo,
-    /// Lacks three, in more windows.
+    /// Lacks three, in four or more windows.
     WideTwo,
     /// Can become a four, but not an open one.
     Three,
-    /// One move makes an open four.
+    /// Exactly one move makes an open four.
     OpenThree,
     /// Several moves make an open four.
     WideThree,
@@ -56,9 +57,9 @@ impl Shape {
         Self::ALL[bits as usize % 16]
     }
 
-    /// The shape that `color` would make on the centre cell, whatever is there now.
+    /// The shape that `color` would make on the centre cell, ignoring any stone already there.
     pub fn classify(rule: Rule, k: usize, color: Color, word: LineWord) -> Self {
-        // Shifted by one, so that the first cell too has a neighbour.
+        // Shift by one, so that the first cell also has a neighbour on both sides.
         let [usable, enemy_usable] = [color, !color].map(|color| word.usable_by(color) << 1);
         let centre = word.place as u32 + 1;
         let stone = 1 << centre;
@@ -75,7 +76,8 @@ impl Shape {
     }
 }
 
-/// A line as one side sees it from its stone at `centre`, one bit a cell.
+/// A line from one side's point of view, with its stone at `centre`. Each mask has one bit per
+/// cell.
 #[derive(Clone, Copy)]
 struct Segment {
     rule: Rule,
@@ -125,8 +127,8 @@ impl Segment {
         if self.rule.restricts(self.color) && !straight {
             return Shape::Foul;
         }
-        // Two winning cells are not enough in caro, where one stone can take one and block the end
-        // of the other line.
+        // Two winning cells are not enough in caro, where one stone can occupy the first and also
+        // block the end of the five through the second.
         let stops = |reply: u64| {
             let (enemy, empty) = (self.enemy | reply, self.empty & !reply);
             Self { enemy, empty, ..self }.best_windows().missing > 1
@@ -176,7 +178,7 @@ impl Segment {
         self.rule.wins(self.k, self.color, length, self.enemy & ends == ends)
     }
 
-    /// The unbroken stretch of `cells` that holds the centre.
+    /// The unbroken run of `cells` that contains the centre.
     fn run(self, cells: u64) -> u64 {
         let above = (cells >> self.centre).trailing_ones();
         let below = (cells << (u64::BITS - self.centre)).leading_ones();
@@ -195,21 +197,22 @@ fn each_bit(mut bits: u64) -> impl Iterator<Item = u64> {
 /// Enough for the 3,876 multisets of four of the sixteen shapes.
 const INDEX_BITS: u32 = 12;
 
-/// How strongly a stone on an empty cell would force the opponent.
+/// How forcing a stone on an empty cell would be, from weakest to strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Threat {
     None,
     /// Two open threes.
     DoubleThree,
-    /// Renju, black: two open threes, which is a foul unless one of them is false.
+    /// Black in renju: two open threes. That is a foul unless one of them cannot legally become an
+    /// open four.
     MaybeFoul,
-    /// Renju, black: an overline or two fours. It ranks with the fours, as a white stone nearby
-    /// can turn it into one.
+    /// Black in renju: an overline or two fours. It ranks with the fours, because a white stone
+    /// nearby can turn it into a legal four.
     Foul,
-    /// Renju, black: a `MaybeFoul` that also makes a four.
+    /// Black in renju: a `MaybeFoul` that also makes a four.
     MaybeFoulFour,
     Four,
-    /// A four, and a second line that may carry the attack on.
+    /// A four, and a second line on which the attack may continue.
     FourPlus,
     /// A four and an open three.
     FourThree,
@@ -264,9 +267,9 @@ impl Threat {
 pub struct ShapeCode(u16);
 
 impl ShapeCode {
-    /// The code of four dead lines, which an occupied cell has too.
+    /// The code of an occupied cell, which is the same as that of four dead lines.
     pub const OCCUPIED: Self = Self(0);
-    /// The length of an array that [`index`](Self::index) needs no bounds check for.
+    /// An array of this length can be indexed by [`index`](Self::index) without a bounds check.
     pub const TABLE_LEN: usize = 1 << INDEX_BITS;
 
     pub(super) const THREAT_BITS: u16 = u16::MAX << INDEX_BITS;
@@ -298,7 +301,7 @@ pub fn all_shape_sets() -> impl Iterator<Item = [Shape; 4]> {
     triples.flat_map(move |(a, b, c)| up_to(c).map(move |d| [a, b, c, d]))
 }
 
-/// The code for each combination of four shapes, indexed by four bits a direction.
+/// The code of each combination of four shapes, indexed by four bits for each direction.
 pub(super) type CodeTable = [ShapeCode; 1 << 16];
 
 pub(super) fn code_table(restricted: bool) -> Box<CodeTable> {
@@ -314,5 +317,5 @@ pub(super) fn code_table(restricted: bool) -> Box<CodeTable> {
             }
         }
     }
-    table.try_into().expect("the length is that of the array")
+    table.try_into().expect("the table has 2^16 entries")
 }

@@ -4,9 +4,10 @@ use super::line::{HalfLines, LineWord};
 use super::shape::{CodeTable, Shape, code_table};
 use crate::game::{Color, Rule, Rules};
 
-/// With a longer reach, lines are classified on the fly: their table would take too long to build.
+/// The *reach* is how far along a line a stone can change a shape. With a longer reach than this,
+/// the table would take too long to build, so lines are classified on the fly.
 const MAX_TABLE_REACH: usize = 6;
-/// Shorter reaches share the update loop of this one.
+/// A shorter reach is rounded up to this, so that it needs no update loop of its own.
 const MIN_TABLE_REACH: usize = 4;
 
 /// The shapes of both sides along one line: black's in the low 16 bits and white's in the high.
@@ -48,17 +49,16 @@ impl ShapeTables {
         reach_of(rules) <= MAX_TABLE_REACH
     }
 
-    /// Whether these tables are the ones for `rules`.
+    /// Whether these tables are valid for `rules`.
     pub fn serves(&self, rules: Rules) -> bool {
         (self.rule, self.k) == (rules.rule(), rules.k())
     }
 
-    /// How far along a line a stone can change a shape.
     pub(super) fn reach(&self) -> usize {
         self.reach
     }
 
-    /// Whether stones at the ends of a line of k can keep it from winning, as in caro.
+    /// Whether enemy stones at both ends can keep a line of k from winning, as in caro.
     pub(super) fn ends_can_be_blocked(&self) -> bool {
         !self.rule.wins(self.k, Color::Black, self.k, true)
     }
@@ -89,7 +89,7 @@ impl ShapeTables {
     }
 }
 
-/// Where the cell beyond a line's end matters, a stone reaches one further than k - 1.
+/// The reach is k - 1, or k if the cell beyond the end of a line can decide whether it wins.
 fn reach_of(rules: Rules) -> usize {
     let (rule, k) = (rules.rule(), rules.k());
     let ends_matter =
@@ -102,9 +102,9 @@ const HALF_COUNT: usize = 1 << (2 * MAX_TABLE_REACH);
 /// Shapes, indexed by the classes of the two half-lines, which keeps the table small enough for the
 /// cache.
 pub(super) struct ShapeLookup {
-    /// By the half-line before the centre: the start of its row in `pairs`.
+    /// For each half-line before the centre, the start of its row in `pairs`.
     rows: Box<[u32; HALF_COUNT]>,
-    /// By the half-line after the centre: its column.
+    /// For each half-line after the centre, its column.
     columns: Box<[u16; HALF_COUNT]>,
     pairs: Vec<ShapePair>,
 }
@@ -130,7 +130,7 @@ impl ShapeLookup {
         Self { rows, columns, pairs }
     }
 
-    /// The shapes on the cell that is `reach` cells into `window`.
+    /// The shapes of the cell at place `reach` in `window`.
     #[inline(always)]
     pub fn look_up(&self, window: u64, reach: usize) -> ShapePair {
         let half = |bits: u64| bits as usize % (1 << (2 * reach)) % HALF_COUNT;

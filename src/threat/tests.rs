@@ -1,4 +1,4 @@
-//! The incremental board against the plain rules.
+//! Compares the incremental board with the plain rules of `game`.
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
@@ -9,7 +9,7 @@ use crate::game::{Cell, Color, Game, Outcome, Position, Rule, Rules};
 
 type Random = Xoshiro256PlusPlus;
 
-/// Any size and k, but mostly those where lines are often nearly made.
+/// Any size and k, biased towards those where lines are often nearly complete.
 fn random_rules(random: &mut Random, rule: Rule) -> Rules {
     loop {
         let longest = *[7, 12, 32].choose(random).unwrap();
@@ -23,7 +23,7 @@ fn random_rules(random: &mut Random, rule: Rule) -> Rules {
     }
 }
 
-/// Calls `check` on each position of many random games, whose stones fall close together.
+/// Calls `check` on each position of random games whose stones cluster together.
 fn for_random_positions(seed: u64, games: usize, mut check: impl FnMut(&mut Board, &Game)) {
     let mut random = Random::seed_from_u64(seed);
     for &rule in Rule::ALL.iter().cycle().take(games) {
@@ -35,7 +35,7 @@ fn for_random_positions(seed: u64, games: usize, mut check: impl FnMut(&mut Boar
         let focus = cells[0];
         cells.sort_by_cached_key(|cell| cell.distance(focus) + random.random_range(0..4));
         for cell in cells.into_iter().take(150) {
-            // Refusing wins lets the board grow crowded with threats.
+            // Skip winning moves, so that the board fills up with threats.
             let mut next = game.clone();
             if next.play(cell).is_ok() && next.outcome().is_none() {
                 game = next;
@@ -62,7 +62,7 @@ fn snapshot(board: &Board) -> impl PartialEq + std::fmt::Debug + use<> {
 }
 
 #[test]
-fn the_incremental_board_equals_one_built_afresh() {
+fn the_incremental_board_equals_one_built_from_scratch() {
     for_random_positions(1, 150, |board, game| {
         assert_eq!(snapshot(board), snapshot(&Board::new(board.shape_tables(), game.position())));
     });
@@ -98,8 +98,8 @@ fn wins_and_fouls_agree_with_the_plain_rules() {
     assert!(wins > 1000 && fouls > 100, "only {wins} wins and {fouls} fouls were compared");
 }
 
-/// Whether the side to move wins within `plies`. It tries the moves that the board calls threats,
-/// but the defender tries every legal move, and the plain rules judge the result.
+/// Whether the side to move wins within `plies`. It tries only the board's threats, but the
+/// defender tries every legal move, and the plain rules judge the result.
 fn wins_within(board: &mut Board, game: &mut Game, plies: usize) -> bool {
     let cells: Vec<Cell> = board.threats(board.turn()).cells().iter().collect();
     cells.into_iter().any(|cell| move_wins_within(board, game, cell, plies))
@@ -173,7 +173,7 @@ fn quick_wins_and_forced_replies_are_sound() {
     assert!(checked.iter().all(|&count| count >= 20), "claims checked, by plies: {checked:?}");
 }
 
-/// Checks what the board claims of its position, and returns the plies of that claim.
+/// Checks the board's quick win or forced replies. Returns their plies, or 0 if there are none.
 fn check_claim(board: &mut Board, game: &mut Game, random: &mut Random) -> usize {
     if let Some(win) = board.quick_win() {
         assert!(move_wins_within(board, game, win.cell, win.plies), "{win:?} in {game:?}");
@@ -189,7 +189,7 @@ fn check_claim(board: &mut Board, game: &mut Game, random: &mut Random) -> usize
 }
 
 #[test]
-fn shapes_are_named_as_players_name_them() {
+fn shapes_match_the_terms_that_players_use() {
     use Rule::*;
     use Shape::*;
     // Black plays on the star.

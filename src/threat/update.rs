@@ -1,4 +1,4 @@
-//! The packed state of a cell, and how a move changes it.
+//! The engine's hottest loop: updating the empty cells on the four lines of a move.
 
 use super::line::{LOW_BITS, LineWord, Lines, STRIDES};
 use super::shape::{CodeTable, Shape, ShapeCode};
@@ -8,8 +8,9 @@ use crate::game::{CELL_COUNT, Cell, Color, MAX_SIDE};
 /// The most cells that one move changes: its own, and the rest of its four lines.
 pub const MAX_CHANGES: usize = 4 * MAX_SIDE;
 
-/// The shapes and codes of an empty cell; zero if it is occupied. From the low bits, 16 each:
-/// black's shapes, white's shapes (four bits a direction), black's code, white's code.
+/// The shapes and codes of an empty cell; zero if it is occupied. Its four 16-bit fields are, from
+/// the lowest: black's shapes, white's shapes (four bits for each direction), black's code and
+/// white's code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CellState(u64);
 
@@ -19,7 +20,7 @@ impl CellState {
         0x000f_000f << (4 * direction)
     }
 
-    /// The state with new shapes in the direction that has `mask`.
+    /// The state with the shapes of `pair` in the direction of `mask`.
     #[inline(always)]
     pub fn with(self, mask: u32, pair: ShapePair, tables: [&CodeTable; 2]) -> Self {
         let shapes = self.0 as u32 & !mask | pair & mask;
@@ -38,7 +39,7 @@ impl CellState {
         [0, 4, 8, 12].map(|shift| Shape::from_bits(shapes >> shift))
     }
 
-    /// Whether neither side can win on the line in the direction that has `mask`.
+    /// Whether neither side can win on the line in the direction of `mask`.
     fn is_dead(self, mask: u32) -> bool {
         self.0 as u32 & mask == 0
     }
@@ -49,11 +50,11 @@ impl CellState {
     }
 }
 
-/// What a move did to one cell.
+/// How a move changed one cell.
 #[derive(Clone, Copy, Default)]
 pub struct Change {
     pub(super) before: CellState,
-    /// The new codes, with the cell's index in the bits of the shapes.
+    /// The new state, with the cell's index in place of the shapes.
     after: u64,
 }
 
@@ -76,9 +77,9 @@ impl Change {
 type States = [CellState; CELL_COUNT];
 type Changes = [Change; MAX_CHANGES];
 
-/// Updates `states` for the stone just placed on `origin`, which `lines` already hold. Writes the
-/// changes to the start of `changes` and returns their number. Calls `on_threat_change` for at
-/// least those that change a threat.
+/// Updates `states` for the stone just placed on `origin`, which must already be in `lines`. Writes
+/// the changes to the start of `changes` and returns their number. Calls `on_threat_change` for
+/// every change that affects a threat, and possibly for others.
 #[inline]
 pub fn after_move(
     shape_tables: &ShapeTables,
@@ -112,8 +113,9 @@ pub fn after_move(
     count
 }
 
-/// Returns the number of changes, and a mask of those that change a threat, with the last change in
-/// bit 0. Such changes are rare, so a branch for each would often be mispredicted.
+/// Returns the number of changes, and a bit mask of those that affect a threat, with the last
+/// change in bit 0. These are rare and irregular, so a branch in the loop would often be
+/// mispredicted.
 #[inline(never)]
 fn by_table<const REACH: usize>(
     table: &ShapeLookup,
@@ -135,6 +137,7 @@ fn by_table<const REACH: usize>(
     (count, threat_changes)
 }
 
+/// The slow path, for rules without a shape table.
 fn at_any_reach(
     shape_tables: &ShapeTables,
     lines: &Lines,
@@ -148,8 +151,8 @@ fn at_any_reach(
         for place in line.empty_places(shape_tables.reach()) {
             let cell = line.cell_at(place, origin, direction);
             let before = states[cell.index()];
-            // A dead line stays dead. Renju's overlines are the exception, but renju always has a
-            // table.
+            // A dead line stays dead. Renju's overlines are an exception, but renju always has a
+            // table and never gets here.
             if !before.is_dead(mask) {
                 let after = before.with(
                     mask,
@@ -165,7 +168,8 @@ fn at_any_reach(
     count
 }
 
-/// Where a line neighbour lies from the move.
+/// The position of a *neighbour*, an empty cell near a move on one of its lines, relative to the
+/// move.
 #[derive(Clone, Copy)]
 pub struct Neighbour {
     /// The difference of the cell indices, modulo the number of cells.
@@ -176,11 +180,12 @@ pub struct Neighbour {
     pub mask: u32,
 }
 
-/// Calls `visit` for each empty cell within `REACH` of `origin`, with the line that they share,
-/// shifted to start `REACH` cells before that cell.
+/// Calls `visit` for each empty cell within `REACH` of `origin` along a line. It also gets that
+/// line, shifted so that the cell is at place `REACH`.
 ///
-/// Loop exits are often mispredicted, so the empty cells of all four lines go into one bit mask
-/// with one loop. In a bit's index, bits 0 and 5 give the direction, and bits 1 to 4 the place.
+/// Loop exits are often mispredicted, so the empty cells of all four lines go into one bit mask and
+/// one loop. In the index of a mask bit, bits 0 and 5 give the direction, and bits 1 to 4 the
+/// place.
 #[inline(always)]
 pub fn for_each_neighbour<const REACH: usize>(
     lines: &Lines,

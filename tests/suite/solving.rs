@@ -1,4 +1,4 @@
-//! `solve` against plain minimax, and its limits, threads and checkpoints.
+//! Tests `solve` against plain minimax, and with limits, threads, checkpoints and shards.
 
 use std::collections::HashMap;
 use std::{fs, thread, time::Duration};
@@ -10,7 +10,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::minimax::{WON, minimax, moves, nearly_full, outcome, setup, value_of};
 use crate::program::{Folder, Live, replies, spawn};
 
-/// The lines of the reply to `command` in the position of `game`, without progress and the `ok`.
+/// Sets up `game` and returns the reply to `command`, without progress lines and the final `ok`.
 pub fn ask(engine: &mut Live, game: &Game, command: &str) -> Vec<String> {
     setup(game).lines().for_each(|line| assert_eq!(engine.ask(line), ["ok"]));
     let mut lines = engine.ask(command);
@@ -26,7 +26,7 @@ pub fn cells(lines: &[String], label: &str) -> Vec<Cell> {
     numbers.chunks(2).map(|pair| Cell::new(pair[0], pair[1]).unwrap()).collect()
 }
 
-/// Calls `check` on so many random positions under each rule.
+/// Calls `check` on `count` random positions under each rule.
 fn for_positions(count: usize, most_empty: usize, mut check: impl FnMut(&mut Live, &mut Game)) {
     let mut engine = Live::start(&[]);
     for &rule in Rule::ALL {
@@ -58,7 +58,7 @@ fn values_agree_with_minimax() {
     for_positions(25, 12, check_every_move);
 }
 
-/// A weaker pairing search or move order needs many times these nodes.
+/// Guards the pairing search and the move order: weaker ones need many times these nodes.
 #[test]
 fn draws_on_larger_boards_have_small_proofs() {
     let folder = Folder::new();
@@ -69,7 +69,7 @@ fn draws_on_larger_boards_have_small_proofs() {
 }
 
 #[test]
-fn a_depth_finds_just_the_wins_within_it() {
+fn a_depth_limit_finds_exactly_the_wins_within_it() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     for_positions(400, 9, |engine, game| {
         let (score, depth) = (minimax(game, &mut HashMap::new()), random.random_range(1..8));
@@ -98,8 +98,8 @@ fn can_win_now(game: &mut Game) -> bool {
         .any(|cell| after(game, Move::Stone(cell), |game| game.outcome() == won))
 }
 
-/// Whether the side to move wins at once (order 0), by fours (1) or by threats (2): by moves after
-/// each of which, moving again, it would have a win of the order below.
+/// Whether the side to move wins at once (order 0), by fours (1) or by threats (2). Each move of a
+/// win of order n must threaten a win of order n - 1.
 pub fn wins_by(order: u8, game: &mut Game, known: &mut HashMap<(u8, Position), bool>) -> bool {
     let key = (order, game.position().clone());
     if let Some(&wins) = known.get(&key) {
@@ -142,7 +142,7 @@ fn wins_by_fours_are_all_found_and_their_lines_replay() {
 }
 
 #[test]
-fn a_threat_is_any_move_that_prepares_a_win_by_fours() {
+fn wins_by_threats_agree_with_brute_force() {
     let (mut engine, mut random) = (Live::start(&[]), Xoshiro256PlusPlus::seed_from_u64(0));
     let mut beyond_fours = 0;
     for &rule in Rule::ALL.iter().filter(|&&rule| rule != Rule::Renju).cycle() {
@@ -173,7 +173,7 @@ fn three_in_a_row_is_won_on_every_board_from_3x4() {
 }
 
 #[test]
-fn a_bare_go_keeps_the_value_on_small_boards() {
+fn go_without_limits_keeps_the_value_on_small_boards() {
     let (mut player, mut judge) = (Engine::new(), Live::start(&[]));
     for (rows, cols, k) in [(4, 4, 4), (5, 5, 4), (5, 5, 5), (6, 5, 4)] {
         for seed in 0..24 {
@@ -221,7 +221,7 @@ fn a_long_run_reports_its_nodes() {
 }
 
 #[test]
-fn the_command_takes_moves_as_typed_and_says_what_a_game_is() {
+fn the_command_accepts_loosely_typed_moves_and_explains_a_bad_game() {
     let folder = Folder::new();
     let solve = |moves| folder.run(&["solve", "tictactoe", "--moves", moves], "");
     assert!(solve("b2b1").1.starts_with("value black wins\n"));
@@ -231,19 +231,19 @@ fn the_command_takes_moves_as_typed_and_says_what_a_game_is() {
 }
 
 #[test]
-fn short_runs_add_up_through_a_checkpoint() {
+fn short_runs_accumulate_in_a_checkpoint() {
     let folder = Folder::new();
     let args = ["solve", "7", "7", "5", "--nodes", "100000", "--checkpoint", "work"];
     assert_eq!(folder.run(&args, ""), (1, "value unknown\nreason limit\n".to_owned()));
     assert!((0..20).any(|_| folder.run(&args, "").1.starts_with("value draw\n")));
     assert_eq!(folder.run(&[&args[..4], &args[6..], &["--proof", "proof"]].concat(), "").0, 0);
-    // The marks of what the first certificate holds must not carry over to a second.
+    // Writing a certificate must leave nothing in the checkpoint that breaks a second one.
     assert_eq!(folder.run(&[&args[..4], &args[6..], &["--proof", "proof"]].concat(), "").0, 0);
     assert_eq!(folder.run(&["verify", "proof"], "").0, 0);
 }
 
 #[test]
-fn shards_leave_little_to_the_run_that_merges_them() {
+fn merging_shards_leaves_little_to_solve() {
     for (game, value) in
         [(&["10 5 5"][..], "draw"), (&["11 11 5", "--moves", "f6a1e5d4"], "black wins")]
     {
@@ -285,7 +285,7 @@ fn a_checkpoint_survives_a_kill() {
 }
 
 #[test]
-fn a_checkpoint_of_version_1_still_saves_its_work_and_no_other_file_is_touched() {
+fn a_version_1_checkpoint_resumes_and_a_refused_file_is_left_unchanged() {
     let (folder, sample) = (Folder::new(), fs::read("tests/formats/checkpoint-1.bin").unwrap());
     let solve = |game: &str, contents: &[u8]| {
         folder.write("work", contents);
@@ -296,7 +296,7 @@ fn a_checkpoint_of_version_1_still_saves_its_work_and_no_other_file_is_touched()
     };
     assert!(replies(&["--game", "5 5 4"], "solve nodes 3000\n").starts_with("value unknown"));
     assert!(solve("5 5 4", &sample).starts_with("value draw"));
-    assert!(solve("5 5 5", &sample).contains("work: this checkpoint is of another position"));
+    assert!(solve("5 5 5", &sample).contains("work: this checkpoint belongs to another position"));
     assert!(solve("5 5 4", &sample[..sample.len() - 7]).contains("is damaged"));
     assert!(solve("5 5 4", b"my notes").starts_with("error file work: this is not a checkpoint"));
 }

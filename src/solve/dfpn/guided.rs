@@ -1,6 +1,11 @@
-//! Proving a win along moves from simulation (Kawano's: replaying the moves that won in similar
-//! positions) and from the oracle. The playing search finds deep wins far sooner than df-pn does,
-//! but it only chooses moves: every defence is still refuted here.
+//! The guided search: a depth-first proof of a win that takes the attacker's moves from two
+//! sources.
+//!
+//! - *Simulation* (Kawano) replays moves that have won in similar positions.
+//! - The oracle finds deep wins far sooner than df-pn does.
+//!
+//! Both only choose moves: every defence is still refuted. Their moves are kept in the
+//! transposition table as *hints*, so a hint that is lost or wrong costs only time.
 
 use std::iter;
 
@@ -16,22 +21,23 @@ use crate::solve::task::{Answer, SolveScope};
 use crate::solve::transposition::{Entry, Key};
 use crate::solve::worker::{Interrupted, MoveQueue};
 
-/// The node limit of simulation. Beyond it, the oracle may know a shorter win.
+/// The node limit of simulation. If replaying takes longer, the oracle may know a shorter win.
 const SIMULATION_NODES: u64 = 20_000;
-/// One over this share of a time slice is spent on seeing who is ahead.
+/// 1/N of each time slice is spent on checking whether the attacker is behind.
 const PROBE_DIVISOR: u64 = 32;
 
-/// An entry holds a list of cells as digits in this base, with 0 for none.
+/// A hint packs a list of cells as digits in this base. The digit 0 ends the list.
 const BASE: u64 = CELL_COUNT as u64 + 1;
 const MAX_CELLS: usize = (1u64 << Entry::DATA_BITS).ilog(BASE) as usize;
 
-/// Identifies similar positions. It hashes the moves played, but for those that seldom change the
-/// winning move: the defender's fours, their blocks, and its replies to quiet moves.
+/// Identifies similar positions. It hashes the moves played, except those that seldom change the
+/// winning move: the defender's fours and their blocks. A *free reply*, which answers a move that
+/// forces nothing, is hashed separately.
 #[derive(Clone, Copy)]
 struct SimulationKey {
     /// The attacker's moves, and the replies that they forced.
     attack: Key,
-    /// The last reply to a quiet move. Positions that share it too are more similar.
+    /// The last free reply. Positions that also share it are more similar.
     free_reply: Key,
 }
 
@@ -57,12 +63,13 @@ impl SimulationKey {
     }
 }
 
-/// The largest budget with which the oracle has been asked about a position. All threads and later
-/// time slices resume from it, as work on a move would be lost if each chose its own.
+/// The oracle's latest answer for a position. All threads and later time slices resume from it; if
+/// each asked again, they could get different moves and waste the work on this one.
 #[derive(Clone, Copy)]
 struct OracleHint {
+    /// The largest budget that the oracle has had here.
     budget: Budget,
-    /// The move that it suggested, until that fails.
+    /// The suggested move, until it fails.
     cell: Option<Cell>,
 }
 
@@ -71,8 +78,8 @@ impl OracleHint {
 }
 
 impl Search<'_, '_> {
-    /// The attacker's win, or `None` if the oracle's search ends without one. An attacker who seems
-    /// to be behind yields the rest of its time slice.
+    /// Proves the attacker's win, or returns `None` if the oracle has no more moves to suggest. If
+    /// the attacker seems to be behind, it gives up the rest of the time slice.
     pub fn guided_answer(&mut self) -> Result<Option<Answer>, Interrupted> {
         let (position, nodes) = (self.board.position(), self.worker.nodes_left() / PROBE_DIVISOR);
         if self.scope == SolveScope::All
@@ -91,8 +98,8 @@ impl Search<'_, '_> {
         self.prove(self.simulation(), Budget::UNLIMITED)
     }
 
-    /// The oracle's first suggestion, unless that takes long. It is stored as trusted, so that the
-    /// run that merges the shards does not put their work aside.
+    /// The oracle's first suggestion within [`Budget::TRUSTED`]. It is stored as trusted, so that
+    /// the merging run keeps to the move that the shards have worked on.
     pub fn likely_move(&mut self) -> Result<Option<Cell>, Interrupted> {
         let mut hint = self.merge_hint(OracleHint::NONE);
         while hint.cell.is_none()
@@ -103,7 +110,7 @@ impl Search<'_, '_> {
         Ok(self.merge_hint(OracleHint { budget: Budget::TRUSTED, ..hint }).cell)
     }
 
-    /// Whether the attacker's win is proven: immediate, or now in the transposition table.
+    /// Whether the attacker's win could be proven. If so, it is immediate or is now in the table.
     fn prove(&mut self, simulation: SimulationKey, budget: Budget) -> Result<bool, Interrupted> {
         let started = self.worker.nodes();
         self.worker.count_node()?;
@@ -130,7 +137,7 @@ impl Search<'_, '_> {
             }
             return Ok(wins);
         }
-        // A hint means that VCF and simulation have already failed here.
+        // If there is a hint, VCF and simulation have already failed here.
         let is_new = self.hint().is_none();
         let found = if self.board.faces_four() {
             self.first_win(cells.iter(), |_| simulation, budget)?
@@ -159,9 +166,9 @@ impl Search<'_, '_> {
         Ok(found?.flatten())
     }
 
-    /// Asks the oracle with growing budgets, up to `max_budget`, and tries to prove each move that it
-    /// suggests. Later moves get only a slightly larger budget, so a wrong move soon fails. A proof
-    /// that grows large is put aside, and goes on only if the next budget suggests the same move.
+    /// Asks the oracle with growing budgets, up to `max_budget`, and tries to prove each
+    /// suggestion. A proof that grows large is suspended, and resumes only if the next budget
+    /// suggests the same move.
     fn win_by_oracle(
         &mut self,
         cells: &CellSet,
@@ -217,15 +224,17 @@ impl Search<'_, '_> {
         Ok(None)
     }
 
-    /// A zone shows that the replies outside it lose, but not that they lose within a narrower scope.
+    /// A relevance zone shows that the replies outside it lose, but not that they lose to a VCT, so
+    /// zones are used only in the full scope.
     fn prunes_by_zones(&self) -> bool {
         self.scope == SolveScope::All
             && self.has_zones()
             && self.board.empty_count() > CROWDED_CELLS
     }
 
-    /// Those of the defender's `cells` that lie in the relevance zone of a null move. `None` if even
-    /// a null move is not refuted within `budget`.
+    /// The defender's `cells` that need a search: those in the relevance zone of a null move, or
+    /// all of them if the null move is not refuted. `None` if even the whole `budget` did not
+    /// refute it, since a real move would be harder still.
     fn relevant_replies(
         &mut self,
         cells: &CellSet,
@@ -240,6 +249,7 @@ impl Search<'_, '_> {
         })
     }
 
+    /// Whether the attacker wins against each of the defender's `cells`.
     fn refutes_all(
         &mut self,
         cells: &CellSet,
@@ -252,10 +262,10 @@ impl Search<'_, '_> {
             false => Some(*cells),
         };
         let Some(relevant) = relevant else { return Ok(false) };
-        // The best defence first, as it is the likeliest to disprove the win.
+        // Try the best defence first, as it is the likeliest to disprove the win.
         let mut replies = self.best_first(&relevant);
         if is_free && relevant == *cells && budget != Budget::NONE && !replies.is_empty() {
-            // But without a zone the worst goes first, so that simulation starts from a simple win.
+            // Without a zone, try the worst first: its simple win then seeds simulation.
             replies.rotate_right(1);
         }
         let mut queue = MoveQueue::new(replies.len(), Some(self.key()));
@@ -275,7 +285,7 @@ impl Search<'_, '_> {
         Ok(true)
     }
 
-    /// A simulation key that starts at this position.
+    /// A new simulation key, rooted at this position.
     fn simulation(&self) -> SimulationKey {
         SimulationKey { attack: self.hint_key().swap_bytes(), free_reply: 0 }
     }
@@ -285,7 +295,7 @@ impl Search<'_, '_> {
         Some(OracleHint { budget: Budget::at(data / BASE), cell: unpack(data % BASE).next() })
     }
 
-    /// Stores `hint` unless one with at least its budget is there, and returns the one that stands.
+    /// Stores `hint` unless the stored hint has at least the same budget. Returns the one kept.
     fn merge_hint(&mut self, hint: OracleHint) -> OracleHint {
         self.hint().filter(|other| other.budget >= hint.budget).unwrap_or_else(|| {
             self.put_hint(hint);
@@ -293,14 +303,14 @@ impl Search<'_, '_> {
         })
     }
 
-    /// Records that the move of `hint` has failed, unless another thread is already past it.
+    /// Records that the move of `hint` has failed, unless another thread has stored a newer hint.
     fn mark_failed(&mut self, hint: OracleHint) {
         if self.hint().is_none_or(|other| other.budget <= hint.budget) {
             self.put_hint(OracleHint { cell: None, ..hint });
         }
     }
 
-    /// The moves that have won in positions with this key, the earliest first.
+    /// The moves that have won in positions with this key, oldest first.
     fn simulation_moves(&self, simulation: SimulationKey) -> ArrayVec<Cell, { 2 * MAX_CELLS }> {
         let mut cells = ArrayVec::new();
         for cell in simulation.keys().into_iter().flat_map(|key| self.cells_at(key)) {
@@ -311,7 +321,7 @@ impl Search<'_, '_> {
         cells
     }
 
-    /// Adds a move whose win took `nodes` to prove. In a full list it replaces the latest.
+    /// Records a move whose win took `nodes` to prove. In a full list it replaces the newest move.
     fn add_simulation_move(&mut self, simulation: SimulationKey, cell: Cell, nodes: u64) {
         for key in simulation.keys() {
             let mut cells = self.cells_at(key);

@@ -1,4 +1,5 @@
-//! Depth-first proof-number search (df-pn), on the real board and so exact under every rule.
+//! Depth-first proof-number search (df-pn), and a search guided by the oracle that shares its state
+//! and its table entries. Both run on the real board, and so are exact under every rule.
 
 mod guided;
 mod proof;

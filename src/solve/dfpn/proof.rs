@@ -1,5 +1,8 @@
-//! Writing the certificate of what df-pn has proven. Whatever the transposition table has lost is
-//! searched again.
+//! Writes the certificate of what df-pn or the guided search has proven, by walking the proof.
+//! Positions that the transposition table lacks are searched again: they were evicted, or a
+//! relevance zone made their search unnecessary.
+//!
+//! The guided search uses the same walk, as a dry run, to derive relevance zones.
 
 use std::iter;
 
@@ -14,19 +17,20 @@ use crate::solve::task::SolveScope;
 use crate::solve::worker::Interrupted;
 use crate::threat::Threat;
 
-/// The zone of a larger proof holds nearly every cell.
+/// The node limit for deriving a zone. The zone of a larger proof holds nearly every cell.
 const ZONE_NODES: u64 = 50_000;
-/// With more replies than this left, those covered by symmetry or by another reply are worth the
-/// larger zone that this gives.
+/// Skipping replies by symmetry, or because another reply's proof covers them, enlarges the zone.
+/// That pays only with more replies than this.
 const MANY_REPLIES: usize = 24;
-/// The node limit of the first turn of df-pn. Each turn has four times the nodes of the one before.
+/// The nodes of df-pn's first attempt to find a win again. Each retry gets four times as many.
 const FIRST_SLICE: u64 = 256;
-/// The guided search's turns are this many times as long, as its nodes are cheaper.
+/// The guided search gets this many times df-pn's nodes, as its nodes are cheaper.
 const GUIDED_FACTOR: u64 = 8;
 
 type ZoneResult = Result<RelevanceZone, WriteError>;
 
 impl Search<'_, '_> {
+    /// Writes the proof of the current position.
     pub fn write(&mut self, writer: &mut ProofWriter) -> Result<(), WriteError> {
         if writer.goal.wins && self.has_zones() {
             return self.write_with_zones(writer).map(drop);
@@ -43,7 +47,7 @@ impl Search<'_, '_> {
                 return writer.step(Step::Replies(Vec::new()));
             }
             Expansion::Moves(cells) => cells.iter().collect(),
-            Expansion::Abandoned => unreachable!("a failure within a scope proves nothing"),
+            Expansion::Abandoned => unreachable!("an abandoned attack is never part of a proof"),
         };
         writer.once(self.key(), |writer| {
             let may_defer = self.scope != SolveScope::Fours;
@@ -57,7 +61,7 @@ impl Search<'_, '_> {
     fn write_new(&mut self, cells: Vec<Cell>, writer: &mut ProofWriter) -> Result<(), WriteError> {
         let reason = match (writer.goal.wins, self.attacks()) {
             (true, true) => self.reason_of_win()?,
-            // Within a proven win, every move of the defender's is known to lose.
+            // Within a proven win, every defence is already known to lose.
             (true, false) => Reason::NoMove,
             (false, _) => self.solve()?.1,
         };
@@ -78,20 +82,20 @@ impl Search<'_, '_> {
         }
     }
 
-    /// The stones of the principal variation of a VCF or a VCT, up to the winning one.
+    /// The principal variation of a VCF or a VCT, without passes, up to the winning move.
     pub fn pv(&mut self) -> Result<Vec<Cell>, Interrupted> {
         if self.board.must_pass() {
             return self.after_pass(Self::pv);
         }
         let cell = if self.attacks() { self.answer()?.best } else { self.natural_defence() };
-        let cell = cell.expect("the game is won, and so goes on");
+        let cell = cell.expect("an unfinished win has a next move");
         if self.makes_five(cell) {
             return Ok(vec![cell]);
         }
         Ok([vec![cell], self.after(cell, Self::pv)?].concat())
     }
 
-    /// The likeliest reply to a threat. A four only delays the end, so it comes last.
+    /// The likeliest reply to a threat. A four only delays the loss, so it is the last choice.
     fn natural_defence(&self) -> Option<Cell> {
         let replies = match self.expand_statically() {
             Expansion::Moves(cells) if !self.board.faces_four() => self.best_first(&cells),
@@ -110,13 +114,14 @@ impl Search<'_, '_> {
         self.winning().has_zones(self.context.root.rules().rule())
     }
 
-    /// The zone of the win that has just been proven here.
+    /// The relevance zone of the win that has just been proven here.
     pub(super) fn zone(&mut self) -> Result<RelevanceZone, Interrupted> {
         let mut writer = ProofWriter::dry_run(self.winning());
         let zone = self.attempt(ZONE_NODES, |search| search.write_with_zones(&mut writer))?;
         Ok(zone.unwrap_or(RelevanceZone::WHOLE_BOARD))
     }
 
+    /// Writes a proof by relevance zones, and returns its zone.
     fn write_with_zones(&mut self, writer: &mut ProofWriter) -> ZoneResult {
         self.worker.count_node()?;
         if !self.attacks() {
@@ -185,6 +190,7 @@ impl Search<'_, '_> {
             if !open.contains(cell) {
                 continue;
             }
+            // `Next` omits the cell, which works only if the checker's open cells equal ours.
             let is_next = RelevanceZone::are_exact(rules) && open.iter().next() == Some(cell);
             writer.step(if is_next { Step::Next } else { Step::Reply(cell) })?;
             open.set(cell, false);
@@ -219,14 +225,14 @@ impl Search<'_, '_> {
         Goal { attacker: self.attacker, wins: true }
     }
 
-    /// Whether the attacker, who is to move, has a win that takes next to no search.
+    /// Whether the attacker, who is to move, has a win that needs almost no search.
     fn is_known_win(&mut self) -> bool {
         matches!(self.expand_statically(), Expansion::Wins(_))
             || self.probe().and_then(ProofNumbers::succeeds) == Some(true)
             || self.has_vcf()
     }
 
-    /// How the attacker, who is to move, wins.
+    /// Finds out again how the attacker, who is to move and known to win, does so.
     fn reason_of_win(&mut self) -> Result<Reason, Interrupted> {
         for nodes in iter::successors(Some(FIRST_SLICE), |nodes| nodes.checked_mul(4)) {
             if let Some(cell) = self.stored_win() {
@@ -236,14 +242,15 @@ impl Search<'_, '_> {
             } else if let Some((_, reason)) = self.attempt(nodes, Self::solve)? {
                 return Ok(reason);
             } else if self.can_be_guided() {
-                // What it proves goes into the transposition table.
+                // The next iteration finds its result in the transposition table.
                 self.attempt(GUIDED_FACTOR * nodes, Self::prove_from_here)?;
             }
         }
         Err(Interrupted)
     }
 
-    /// The move stored with the win. It may be that of a mirror image, so its result is looked up.
+    /// The move stored with the win. Symmetric positions share an entry, so the move may belong to
+    /// a mirror image; it is used only if the table confirms that it wins here.
     fn stored_win(&self) -> Option<Cell> {
         let wins = |&cell: &Cell| {
             let reply = || self.worker.get(self.key_after(cell)).map(ProofNumbers::unpack);

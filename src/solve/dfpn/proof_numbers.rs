@@ -1,4 +1,5 @@
-//! Proof and disproof numbers, and how a node's follow from its children's.
+//! Proof and disproof numbers, which estimate how many leaves must still be solved to prove or
+//! disprove a node, and how they are computed from a node's children.
 
 use crate::eval::POLICY_DOUBLING;
 use crate::game::{CELL_COUNT, Cell};
@@ -7,12 +8,13 @@ use crate::threat::Shape;
 
 const BITS: u32 = Entry::DATA_BITS / 2;
 const INFINITE: u32 = (1 << BITS) - 1;
-/// The unit of proof numbers, and a `phi_weight` of 1.
+/// The fixed-point representation of 1, for proof numbers and for `phi_weight`.
 const UNIT: u32 = 32;
 const DOUBLING: u32 = POLICY_DOUBLING as u32;
 
-/// Proof and disproof numbers in negamax form: `phi` for the side to move reaching its goal, and
-/// `delta` for its failing. The attacker's goal is to win, and the defender's to prevent that.
+/// Proof and disproof numbers in negamax form: `phi` is the cost of proving that the side to move
+/// achieves its goal, and `delta` of proving that it fails. The attacker's goal is to win, and the
+/// defender's is to prevent that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProofNumbers {
     phi: u32,
@@ -27,7 +29,7 @@ impl ProofNumbers {
         if succeeds { numbers } else { numbers.swapped() }
     }
 
-    /// Whether the side to move reaches its goal, once that is settled.
+    /// Whether the side to move achieves its goal; `None` while the node is unsolved.
     pub fn succeeds(self) -> Option<bool> {
         (self.phi == 0 || self.delta == 0).then_some(self.phi == 0)
     }
@@ -37,7 +39,7 @@ impl ProofNumbers {
         self.phi >= thresholds.phi || self.delta >= thresholds.delta
     }
 
-    /// As the other side sees it.
+    /// The numbers from the other side's point of view.
     pub fn swapped(self) -> Self {
         Self { phi: self.delta, delta: self.phi }
     }
@@ -46,7 +48,7 @@ impl ProofNumbers {
         u64::from(self.phi) << BITS | u64::from(self.delta)
     }
 
-    /// A success with its move, which takes the place of the infinite `delta`.
+    /// Packs a success with its move. `phi` is 0, and the move replaces the infinite `delta`.
     pub fn pack_win(cell: Cell) -> u64 {
         cell.index() as u64
     }
@@ -63,19 +65,20 @@ impl ProofNumbers {
     }
 }
 
-/// A move, with its numbers from the point of view of its player.
+/// A move, with its numbers from the point of view of the side that plays it.
 #[derive(Clone, Copy)]
 pub struct Child {
     pub cell: Cell,
     pub numbers: ProofNumbers,
-    /// Whether the transposition table has been probed to replace the initial numbers.
+    /// Whether the transposition table has been probed. Until then `numbers` are heuristic.
     pub is_looked_up: bool,
-    /// Multiplies `phi` in the selection, so that the search stays longer with a likely move.
+    /// Multiplies `phi` during selection, so that the search stays longer with likely moves.
     phi_weight: u32,
 }
 
 impl Child {
-    /// Heuristic initialisation (df-pn+) of an attacker's move that makes `shape`.
+    /// An attacker's move that makes `shape`, with heuristic initial numbers (df-pn+).
+    /// `neg_log_policy` is how far its policy is below the best move's.
     pub fn attack(cell: Cell, shape: Shape, neg_log_policy: u32) -> Self {
         let replies = match shape {
             _ if shape >= Shape::Four => 1,
@@ -92,14 +95,14 @@ impl Child {
         }
     }
 
-    /// The same for a move that is seldom a threat, in a search that allows only those.
+    /// An attacker's move in a VCT that probably threatens nothing, and so is cheap to disprove.
     pub fn unlikely_threat(cell: Cell, shape: Shape, neg_log_policy: u32) -> Self {
         let child = Self::attack(cell, shape, neg_log_policy);
         Self { numbers: ProofNumbers { phi: 2 * child.numbers.phi, delta: 1 }, ..child }
     }
 
-    /// The same for a defender's move. Its `phi` starts high, or every defence would be expanded
-    /// before any is followed up.
+    /// A defender's move. Its `phi` starts high; otherwise every defence would be expanded before
+    /// any is searched deeply.
     pub fn defence(cell: Cell, neg_log_policy: u32) -> Self {
         let phi_weight = inverse_odds(neg_log_policy / 2);
         let phi = 8 * UNIT * (1 + neg_log_policy / DOUBLING);
@@ -123,14 +126,14 @@ impl Child {
 /// A node's numbers, and its most-proving child.
 pub struct Selection {
     pub numbers: ProofNumbers,
-    /// The move to search next, or the one that succeeds.
+    /// The index of the child to search next, or of the one that succeeds.
     pub best: usize,
     second_cost: u32,
 }
 
 impl Selection {
-    /// `phi` is the minimum over the children, and `delta` the sum. `look_up` is dear, so it is
-    /// called only for children that could be among the best two.
+    /// `phi` is the minimum over the children, and `delta` the sum. `look_up` is expensive, so it
+    /// is called only for children that could be among the best two.
     pub fn new(children: &mut [Child], mut look_up: impl FnMut(&mut Child)) -> Self {
         let (mut best, mut least, mut second_cost) = (0, INFINITE, INFINITE);
         let mut delta = 0;
@@ -151,7 +154,7 @@ impl Selection {
         Self { numbers: ProofNumbers { phi: least, delta: finite(delta) }, best, second_cost }
     }
 
-    /// The thresholds for `child`, the best move. They let it grow to twice the cost of the second
+    /// The thresholds for `child`, the best move. Its cost may grow to twice that of the second
     /// best, so that the search does not switch between the two at every step (the 1 + ε trick).
     pub fn threshold_for(&self, child: &Child, thresholds: ProofNumbers) -> ProofNumbers {
         let bar = u64::from(thresholds.phi).min(2 * u64::from(self.second_cost));
@@ -167,7 +170,7 @@ fn finite(number: u64) -> u32 {
     number.min((INFINITE - 1).into()) as u32
 }
 
-/// About `UNIT` over the probability, relative to the best move's.
+/// Approximately `UNIT` times the best move's probability divided by this move's.
 fn inverse_odds(neg_log_policy: u32) -> u32 {
     let neg_log_policy = neg_log_policy.min(12 * DOUBLING);
     (UNIT + UNIT * (neg_log_policy % DOUBLING) / DOUBLING) << (neg_log_policy / DOUBLING)

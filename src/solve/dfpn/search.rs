@@ -1,4 +1,5 @@
-//! The df-pn recursion (Nagai's MID): expand the most-proving child until a threshold is reached.
+//! The df-pn recursion (Nagai's MID): keep expanding the most-proving child until the node's proof
+//! or disproof number reaches its threshold.
 
 use arrayvec::ArrayVec;
 
@@ -11,34 +12,35 @@ use crate::threat::Shape;
 
 /// With more empty cells than this, a short hypergraph search seldom solves a leaf.
 pub(super) const CROWDED_CELLS: usize = 64;
-/// The node limits of the short searches at a leaf.
+/// The node limits of the short searches at a leaf. They are small because every new leaf pays
+/// them.
 const LEAF_VCF_NODES: u64 = 12;
 const LEAF_HYPERGRAPH_NODES: u64 = 8;
-/// With up to this many moves, all are looked up in the transposition table; with more, only the
-/// contenders.
+/// With at most this many moves, every child is looked up in the transposition table at once. With
+/// more, a child is looked up only when it could be selected.
 const FEW_MOVES: usize = 48;
 
 /// Why a position has its value.
 #[derive(Clone, Copy)]
 pub(super) enum Reason {
-    /// The side to move reaches its goal by this move.
+    /// The side to move achieves its goal by this move.
     Move(Cell),
-    /// None of its stones does.
+    /// There is no move to name: every move fails, or the side to move has none.
     NoMove,
-    /// A VCF.
+    /// The attacker has a VCF.
     Fours,
     /// The hypergraph search has solved it.
     Hypergraph,
 }
 
-/// What is done at a node before its children are searched.
+/// How much work a node gets before its children are searched.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Visit {
-    /// Nothing: it has been visited before.
+    /// None, as the node has been visited before.
     Repeat,
     /// The short searches of a leaf.
     First,
-    /// Those, and every child is looked up in the transposition table.
+    /// The short searches, and a table look-up for every child.
     Thorough,
 }
 
@@ -57,13 +59,15 @@ impl Search<'_, '_> {
         Ok(Answer { wins: succeeds == self.attacks(), best })
     }
 
-    /// Whether the side to move reaches its goal, and why.
+    /// Whether the side to move achieves its goal, and why.
     pub(super) fn solve(&mut self) -> Result<(bool, Reason), Interrupted> {
         let (numbers, reason) =
             self.mid(ProofNumbers::UNLIMITED, Visit::Thorough, self.worker.nodes())?;
         Ok((numbers.succeeds() == Some(true), reason))
     }
 
+    /// Expands the node. In a VCT it also checks, by a null move, that the attacker's last move
+    /// threatens a VCF.
     pub(super) fn expand(&mut self) -> Result<Expansion, Interrupted> {
         let expansion = self.expand_statically();
         let needs_threat = self.scope == SolveScope::Threats
@@ -87,8 +91,7 @@ impl Search<'_, '_> {
         Ok(numbers.succeeds() == Some(true))
     }
 
-    /// Searches until the numbers reach the thresholds in `thresholds`, unless the stored ones already
-    /// do.
+    /// Searches until the numbers reach `thresholds`, unless the stored numbers already do.
     fn visit(&mut self, thresholds: ProofNumbers) -> Result<ProofNumbers, Interrupted> {
         let started = self.worker.nodes();
         self.worker.count_node()?;
@@ -100,7 +103,8 @@ impl Search<'_, '_> {
         Ok(self.mid(thresholds, visit, started)?.0)
     }
 
-    /// Searches until the numbers reach `thresholds`, and stores them with the nodes since `started`.
+    /// Searches until the numbers reach `thresholds`, and stores them. `started` is the node count
+    /// on entering this node.
     fn mid(
         &mut self,
         thresholds: ProofNumbers,
@@ -130,7 +134,7 @@ impl Search<'_, '_> {
         Ok((numbers, reason))
     }
 
-    /// The result of a short VCF or hypergraph search, if the attacker is to move.
+    /// Tries to solve a node with the attacker to move by a short VCF or hypergraph search.
     fn leaf(&mut self) -> Option<(ProofNumbers, Reason)> {
         if !self.attacks() || self.scope == SolveScope::Fours {
             return None;
@@ -147,7 +151,7 @@ impl Search<'_, '_> {
         Some((ProofNumbers::solved(wins.ok()??), Reason::Hypergraph))
     }
 
-    /// Searches the moves on `cells`. If `is_thorough`, all are looked up before any is searched.
+    /// Searches the moves on `cells`. If `is_thorough`, all are looked up in the table first.
     fn branch(
         &mut self,
         cells: &CellSet,
@@ -189,6 +193,7 @@ impl Search<'_, '_> {
         result
     }
 
+    /// Pushes a child for each of `cells`.
     fn list(&mut self, cells: &CellSet, is_thorough: bool) {
         let policies: ArrayVec<i32, CELL_COUNT> = cells.iter().map(self.policy()).collect();
         let best = policies.iter().copied().max().unwrap_or(0);
@@ -209,7 +214,7 @@ impl Search<'_, '_> {
             }
             self.children.push(child);
         }
-        // With the likeliest move in front, few others are contenders.
+        // With the likeliest move first, the selection needs to look up few others.
         if let Some(index) = policies.iter().position(|&policy| policy == best) {
             self.children.swap(first, first + index);
         }

@@ -1,4 +1,5 @@
-//! The state of one df-pn search: its board, its keys, and its access to the transposition table.
+//! The state of one df-pn search: its board, its keys, its table entries, and the moves that a
+//! proof must consider.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -15,7 +16,8 @@ use crate::solve::transposition::{Entry, Key, KeyStream};
 use crate::solve::worker::{Interrupted, Worker};
 use crate::threat::{Board, ShapeTables, Threat};
 
-/// By scope. Index 1 is that of a narrower VCT, whose disproofs an old checkpoint may hold.
+/// For each scope, the index of its salt. Index 1 stays unused: it belonged to a narrower
+/// definition of VCT, whose disproofs an old checkpoint may still hold.
 const SALT_INDICES: [usize; 3] = [0, 3, 2];
 
 /// What all searches from one root share.
@@ -29,13 +31,15 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// Whether the oracle's wins lie within `scope` and the limit on plies.
+    /// Whether the guided search applies. The oracle cannot be restricted to fours or to a number
+    /// of plies.
     pub fn can_be_guided(&self, scope: SolveScope) -> bool {
         scope != SolveScope::Fours && self.max_plies.is_none()
     }
 }
 
-/// Whether `attacker` wins after a `line` of moves from the root.
+/// What a search decides: whether `attacker` wins within `scope` after the moves of `line` from the
+/// root.
 #[derive(Clone, Debug)]
 pub struct Objective {
     pub line: Vec<Move>,
@@ -49,13 +53,15 @@ pub struct Search<'a, 'w> {
     images: Images,
     pub(super) attacker: Color,
     pub(super) scope: SolveScope,
-    /// What each scope adds to the keys.
+    /// For each scope, a value XORed into the keys. It also depends on the attacker and the limit
+    /// on plies, so that different questions never share an entry.
     salts: [Key; 3],
     hint_salt: Key,
-    /// What a null move and a pass add to the keys. They differ, as only a pass uses up a ply.
+    /// A null move is hypothetical; a pass is black's real move in renju. Their keys differ because
+    /// only a pass uses up a ply.
     null_move_key: Key,
     pass_key: Key,
-    /// The children of every node on the current path, end to end.
+    /// A stack of the children of every node on the current path.
     pub(super) children: Vec<Child>,
     pub(super) data: &'a mut ThreadData,
     pub(super) worker: &'a mut Worker<'w>,
@@ -107,7 +113,7 @@ impl<'a, 'w> Search<'a, 'w> {
         result
     }
 
-    /// Does `work` within a further limit of `nodes`.
+    /// Runs `work` with an additional limit of `nodes`.
     pub(super) fn within<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.worker.restrict(nodes);
         let result = work(self);
@@ -115,7 +121,8 @@ impl<'a, 'w> Search<'a, 'w> {
         result
     }
 
-    /// As [`within`](Self::within), with `None` if `nodes` ran out. An outer limit still interrupts.
+    /// Like [`within`](Self::within), but returns `None` if `nodes` ran out, and is interrupted
+    /// only by an outer limit.
     pub(super) fn attempt<T, E>(
         &mut self,
         nodes: u64,
@@ -153,13 +160,14 @@ impl<'a, 'w> Search<'a, 'w> {
         (0..self.board.ply()).map(|ply| self.board.move_at(ply)).collect()
     }
 
-    /// What the threats on the board show, without a search.
+    /// Expands the position from the threats on the board alone, without a search.
     pub(super) fn expand_statically(&self) -> Expansion {
         let plies =
             self.context.max_plies.map_or(usize::MAX, |it| it.saturating_sub(self.board.ply()));
         expand(&self.board, self.attacker, self.scope, plies)
     }
 
+    /// The canonical key, which symmetric positions share.
     pub(super) fn key(&self) -> Key {
         Keys::key(&self.images) ^ self.salts[self.scope as usize]
     }
@@ -173,7 +181,8 @@ impl<'a, 'w> Search<'a, 'w> {
         self.images[1..].contains(&self.images[0])
     }
 
-    /// The key of this position's hint. Hints name cells, so symmetric positions do not share them.
+    /// The key of this position's oracle hint. A hint names a cell, so symmetric positions cannot
+    /// share it.
     pub(super) fn hint_key(&self) -> Key {
         self.exact_key() ^ self.salts[self.scope as usize] ^ self.hint_salt
     }
@@ -183,7 +192,7 @@ impl<'a, 'w> Search<'a, 'w> {
             ^ self.salts[self.scope as usize]
     }
 
-    /// The moves on `cells` in order of policy, without symmetric duplicates.
+    /// The moves on `cells`, sorted by policy and without symmetric duplicates.
     pub(super) fn best_first(&self, cells: &CellSet) -> Vec<Cell> {
         let (mut moves, policy): (Vec<Cell>, _) = (cells.iter().collect(), self.policy());
         moves.sort_by_cached_key(|&cell| Reverse(policy(cell)));
@@ -194,6 +203,7 @@ impl<'a, 'w> Search<'a, 'w> {
         moves
     }
 
+    /// Whether the attacker is to move.
     pub(super) fn attacks(&self) -> bool {
         self.board.turn() == self.attacker
     }
@@ -214,12 +224,12 @@ impl<'a, 'w> Search<'a, 'w> {
         self.context.tables.policy(&self.board, self.board.recent_moves())
     }
 
-    /// Stores `numbers`, with the nodes since `started` as their work.
+    /// Stores `numbers`. The nodes since `started` are added to the entry's subtree size.
     pub(super) fn store(&mut self, numbers: ProofNumbers, started: u64) {
         self.store_data(numbers.pack(), started);
     }
 
-    /// Stores that the side to move reaches its goal by `cell`.
+    /// Stores that the side to move achieves its goal by playing `cell`.
     pub(super) fn store_win(&mut self, cell: Cell, started: u64) {
         self.store_data(ProofNumbers::pack_win(cell), started);
     }
@@ -227,7 +237,7 @@ impl<'a, 'w> Search<'a, 'w> {
     fn store_data(&mut self, data: u64, started: u64) {
         let key = self.key();
         let old = self.worker.get(key);
-        // Another thread may have settled it meanwhile.
+        // Never overwrite a solved entry, which another thread may have stored meanwhile.
         if old.is_none_or(|entry| ProofNumbers::unpack(entry).succeeds().is_none()) {
             let nodes = self.worker.nodes() - started + old.map_or(0, Entry::nodes);
             self.worker.put(key, data, nodes);
@@ -259,11 +269,13 @@ pub(super) fn subproblem<'a>(board: &'a Board, attacker: Color) -> Subproblem<'a
     Subproblem { position, attacker, convention: Convention::best(position.rules().rule()) }
 }
 
-/// For each symmetry, the key of the image of the stones played since the root.
+/// The stones played since the root, hashed once under each symmetry of the root.
 type Images = ArrayVec<Key, { Symmetry::MAX_COUNT }>;
 
+/// Canonical Zobrist keys. A position's key is the minimum of its [`Images`], so positions that a
+/// symmetry of the root maps onto each other share it.
 pub struct Keys {
-    /// The keys of one stone, by cell and colour.
+    /// The images of a single stone, by cell and colour.
     stones: Vec<[Images; 2]>,
     count: usize,
 }
@@ -292,7 +304,7 @@ impl Keys {
         self.stones[cell.index()][color][0]
     }
 
-    /// Adds a stone, or takes it away.
+    /// Adds or removes a stone.
     fn toggle(&self, images: &mut Images, cell: Cell, color: Color) {
         let stone = &self.stones[cell.index()][color];
         images.iter_mut().zip(stone).for_each(|(image, stone)| *image ^= stone);
@@ -308,23 +320,23 @@ impl Keys {
     }
 }
 
-/// What the threats on a board show.
+/// The result of expanding a node.
 pub enum Expansion {
-    /// The side to move wins within two fours of this move.
+    /// The side to move wins by this move, followed by a VCF of at most two fours.
     Wins(Cell),
     /// The board is full.
     Full,
-    /// The side to move has only fouls left.
+    /// The side to move has only fouls left, and must pass.
     Pass,
-    /// The attacker has made a move outside its scope, or run out of plies.
+    /// The attack has failed: it has left its scope or run out of plies.
     Abandoned,
-    /// The moves to search. Every other one loses to a VCF of at most two fours, or is outside the
+    /// The moves to search. Every other move loses to a VCF of at most two fours, or is outside the
     /// scope.
     Moves(CellSet),
 }
 
-/// Expands `board` for an attacker who must win within `plies`. Whether a move threatens a VCF takes
-/// a search, and is left to the caller.
+/// Expands `board` for an attacker who must win within `plies`. In a VCT the caller must still
+/// check that the last move threatens a VCF, since that takes a search.
 fn expand(board: &Board, attacker: Color, scope: SolveScope, plies: usize) -> Expansion {
     let attacks = board.turn() == attacker;
     let may_use = |cell| scope != SolveScope::Fours || board.makes_four(cell, attacker);
@@ -338,7 +350,7 @@ fn expand(board: &Board, attacker: Color, scope: SolveScope, plies: usize) -> Ex
     if plies < 2 || !attacks && scope == SolveScope::Fours && !board.faces_four() {
         return Expansion::Abandoned;
     } else if !board.has_legal_move() {
-        // A pass is no threat.
+        // A pass threatens nothing, so it ends a VCF or a VCT.
         return if attacks && scope != SolveScope::All {
             Expansion::Abandoned
         } else {

@@ -3,7 +3,7 @@
 use std::array;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
-/// A set of numbers below `64 * W`, which it yields in rising order.
+/// A set of numbers below `64 * W`. It iterates in ascending order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BitSet<const W: usize>([u64; W]);
 
@@ -34,7 +34,7 @@ impl<const W: usize> BitSet<W> {
         (self - other).is_empty()
     }
 
-    /// Whether it has two members or more.
+    /// Whether it has at least two members.
     pub fn has_several(mut self) -> bool {
         self.next();
         !self.is_empty()
@@ -44,7 +44,7 @@ impl<const W: usize> BitSet<W> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// The least and the greatest member of a set that is not empty.
+    /// The smallest and the largest member. The set must not be empty.
     pub fn ends(self) -> [usize; 2] {
         let low = self.0.iter().position(|&word| word != 0).unwrap_or(0);
         let high = self.0.iter().rposition(|&word| word != 0).unwrap_or(0);

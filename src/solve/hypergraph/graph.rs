@@ -1,5 +1,5 @@
-//! A position as the hypergraph of the winning sets that each side can still fill. It has no stones
-//! and no dead cells, so positions that differ only in those transpose.
+//! A position as the hypergraph of the edges that each side can still fill. It records neither
+//! stones nor dead cells, so positions that differ only in those are transpositions.
 
 use super::bit_set::BitSet;
 use crate::game::MAX_SIDE;
@@ -7,34 +7,38 @@ use crate::game::MAX_SIDE;
 /// An empty cell, by its number in the [`LineIndex`](super::line_index::LineIndex).
 pub type Vertex = usize;
 
-/// A winning set, less the owner's stones: consecutive empty cells of a row, column or diagonal.
+/// The empty cells of k in a row that one side can still fill.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge<const W: usize> {
     pub vertices: BitSet<W>,
     pub len: u32,
 }
 
-/// What the edges of one and two vertices force on the side to move.
+/// What the edges of one or two vertices mean for the side to move.
 pub enum Tactic<const W: usize> {
+    /// It wins here.
     Completes(Vertex),
-    /// Two fours at once.
+    /// It makes two fours at once here.
     Forks(Vertex),
+    /// It must block a four here.
     Blocks(Vertex),
-    /// Any move but these loses to a fork or sooner.
+    /// It can choose among these moves. Any other loses to a fork or sooner.
     Chooses(BitSet<W>),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Hypergraph<const W: usize> {
-    /// In order along each row, column and diagonal, and none a subset of another. So is `defence`.
+    /// The attacker's edges, in order along each row, column and diagonal. An edge that contains
+    /// its neighbour in this order is dropped.
     pub attack: Vec<Edge<W>>,
-    /// Empty in the Maker-Breaker game.
+    /// The defender's edges, in the same order. Empty in the Maker-Breaker game.
     pub defence: Vec<Edge<W>>,
     pub attacker_moves: bool,
 }
 
 impl<const W: usize> Hypergraph<W> {
-    /// Copy-make: becomes `parent` after a move on `vertex`, which does not complete an edge.
+    /// Copy-make: sets `self` to `parent` after a move on `vertex`, which must not complete an
+    /// edge.
     pub fn make(&mut self, parent: &Self, vertex: Vertex) {
         self.attacker_moves = !parent.attacker_moves;
         let stone = BitSet::of(vertex);
@@ -80,8 +84,8 @@ impl<const W: usize> Hypergraph<W> {
         }
     }
 
-    /// The Erdős–Selfridge criterion: whether the attacker, to move, fails against a greedy
-    /// Breaker.
+    /// The Erdős–Selfridge criterion: if it holds, a greedy Breaker stops the attacker, who is to
+    /// move.
     pub fn has_low_potential(&self) -> bool {
         self.potential() < POTENTIAL_UNIT / 2
     }
@@ -107,7 +111,7 @@ impl<const W: usize> Hypergraph<W> {
         }
     }
 
-    /// The mover's edges, and the other side's.
+    /// The edges of the side to move, and those of its opponent.
     pub fn sides(&self) -> (&[Edge<W>], &[Edge<W>]) {
         match self.attacker_moves {
             true => (&self.attack, &self.defence),
@@ -116,11 +120,11 @@ impl<const W: usize> Hypergraph<W> {
     }
 }
 
-/// A potential of 1.
+/// The fixed-point representation of a potential of 1.
 pub const POTENTIAL_UNIT: u64 = 1 << MAX_SIDE;
 
-/// Appends the next edge in order, unless it is a superset of the last, and removes its own
-/// supersets.
+/// Appends `edge`, unless it contains the last edge. Trailing edges that contain `edge` are
+/// removed.
 #[inline]
 pub fn add<const W: usize>(edges: &mut Vec<Edge<W>>, edge: Edge<W>) {
     while let Some(last) = edges.last() {
@@ -134,7 +138,7 @@ pub fn add<const W: usize>(edges: &mut Vec<Edge<W>>, edge: Edge<W>) {
     edges.push(edge);
 }
 
-/// Removes the edges that intersect `vertices`, without a branch for each.
+/// Removes the edges that intersect `vertices`. The loop is branchless.
 pub fn remove<const W: usize>(edges: &mut Vec<Edge<W>>, vertices: BitSet<W>) {
     let mut kept = 0;
     for index in 0..edges.len() {
@@ -150,7 +154,7 @@ pub fn vertices<const W: usize>(edges: &[Edge<W>]) -> BitSet<W> {
     edges.iter().fold(BitSet::NONE, |vertices, edge| vertices | edge.vertices)
 }
 
-/// The vertices in more than one run of overlapping edges, which is where lines cross.
+/// The vertices where lines cross: those in more than one run of overlapping edges.
 pub fn crossings<const W: usize>(edges: &[Edge<W>]) -> BitSet<W> {
     let [mut crossings, mut earlier, mut run, mut last] = [BitSet::NONE; 4];
     for edge in edges {
@@ -183,10 +187,13 @@ impl<const W: usize> Shortest<W> {
     }
 }
 
-/// Removes all the attacker's `edges` that twins block, and calls `paired` with each pair.
+/// Removes the attacker's `edges` that twins block, and calls `paired` with each pair of twins.
+///
+/// *Twins* are two vertices that lie on exactly the same edges. Breaker answers one with the other,
+/// which blocks all those edges. Removing them often creates more twins.
 pub fn drop_twins<const W: usize>(edges: &mut Vec<Edge<W>>, mut paired: impl FnMut([Vertex; 2])) {
     loop {
-        // A vertex where lines cross can have no twin.
+        // A vertex where lines cross cannot have a twin.
         let (crossings, mut twins) = (crossings(edges), BitSet::NONE);
         for run in edges.chunk_by(|a, b| (a.vertices & b.vertices).has_several()) {
             for edge in run {

@@ -1,5 +1,4 @@
-//! The line index: it numbers the empty cells as vertices, builds hypergraphs from positions, and
-//! hashes them.
+//! Numbers the root's empty cells as vertices, builds hypergraphs from positions, and hashes them.
 
 use std::array;
 
@@ -8,26 +7,26 @@ use super::graph::{self, Edge, Hypergraph, Vertex};
 use crate::game::{Cell, Color, DIRECTIONS, Position, Symmetry};
 use crate::solve::transposition::{Key, KeyStream};
 
-/// k cells in a row, of which the root leaves some empty.
+/// k cells in a row that at least one side can still fill at the root.
 struct Window<const W: usize> {
     vertices: BitSet<W>,
-    /// The owner of its stones, if it has any.
+    /// The colour of its stones at the root, if it has any.
     owner: Option<Color>,
     /// The cells just beyond its two ends.
     beyond: [Option<Cell>; 2],
 }
 
-/// A vertex's Zobrist keys: as an end of an attacker's edge, as an end of a defender's, and for
-/// being in any edge.
+/// A vertex's three Zobrist keys: as an end of an attacker's edge, as an end of a defender's edge,
+/// and as a member of any edge.
 type VertexKeys = [Key; 3];
 
-/// Serves one root position and all that follow from it.
+/// Valid for one root and all positions that follow from it.
 pub struct LineIndex<const W: usize> {
     cells: Vec<Cell>,
     windows: Vec<Window<W>>,
-    /// By symmetry of the root and by vertex: the keys of the vertex's image.
+    /// Indexed by symmetry of the root, then by vertex: the keys of that vertex's image.
     keys: Vec<Vec<VertexKeys>>,
-    /// By vertex, 16 bits of each image's key, to choose a canonical image cheaply.
+    /// For each vertex, 16 bits of each image's key, used to choose a canonical symmetry cheaply.
     marks: Vec<[u16; Symmetry::MAX_COUNT]>,
 }
 
@@ -36,7 +35,7 @@ impl<const W: usize> LineIndex<W> {
         let cells: Vec<Cell> = root.empty_cells().collect();
         let vertex_of = |cell: Cell| cells.binary_search(&cell).ok();
         let mut stream = KeyStream::Edges.keys();
-        let mut draw = || stream.next().expect("the series has no end");
+        let mut draw = || stream.next().expect("the stream is infinite");
         let plain: Vec<VertexKeys> = cells.iter().map(|_| array::from_fn(|_| draw())).collect();
         let images = |symmetry: Symmetry| {
             let vertices = cells.iter().filter_map(|&cell| vertex_of(symmetry.image(cell)));
@@ -88,8 +87,8 @@ impl<const W: usize> LineIndex<W> {
         }
     }
 
-    /// A key that nearly always agrees for symmetric hypergraphs. An edge is hashed by its two
-    /// ends, since it holds every live vertex between them.
+    /// The hypergraph's key, which symmetric hypergraphs nearly always share. An edge is hashed by
+    /// its two ends alone, since it holds every live vertex of its line between them.
     pub fn key(&self, graph: &Hypergraph<W>) -> Key {
         let keys = &self.keys[self.chosen_image(graph)];
         let (mut key, mut live): (Key, _) = (0, BitSet::NONE);
@@ -116,7 +115,7 @@ impl<const W: usize> LineIndex<W> {
     }
 }
 
-/// The windows that somebody can still fill, in order along each row, column and diagonal.
+/// The windows that either side can still fill, in order along each row, column and diagonal.
 fn windows<const W: usize>(
     root: &Position,
     vertex_of: impl Fn(Cell) -> Option<Vertex>,

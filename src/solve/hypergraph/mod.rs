@@ -1,10 +1,10 @@
-//! The game as a hypergraph: the empty cells are its vertices, and the winning sets its edges. The
-//! search proves draws by the Erdős–Selfridge potential, pairing strategies, domination and
-//! decomposition into components.
+//! The game as a hypergraph. Its *vertices* are the empty cells, and each *edge* is a set of them
+//! that one side wins by filling. The search proves draws by the Erdős–Selfridge potential, pairing
+//! strategies, dominated moves and decomposition into components.
 //!
-//! The Maker-Breaker game, in which the defender only blocks, bounds the attacker under every rule,
-//! as each win fills an edge. The Maker-Maker game, in which the defender has edges too, is exactly
-//! freestyle.
+//! In the *Maker-Breaker* game only the attacker (Maker) has edges, and the defender (Breaker) just
+//! blocks. Every real win fills an edge, so if Maker cannot win, the attacker cannot win the real
+//! game either. In the *Maker-Maker* game the defender has edges too, which is exactly freestyle.
 
 mod bit_set;
 mod graph;

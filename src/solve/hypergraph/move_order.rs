@@ -1,4 +1,5 @@
-//! Move ordering by vertex weight, and pruning of dominated vertices.
+//! Move ordering: by the weight of a vertex and, for Breaker, by the estimated size of the proof.
+//! Dominated vertices are pruned.
 
 use std::cmp::Reverse;
 
@@ -7,15 +8,16 @@ use super::graph::{self, Hypergraph, POTENTIAL_UNIT, Vertex};
 use super::pairing::{Pairing, fewest_pairs};
 use crate::solve::worker::{Interrupted, Worker};
 
-/// What an empty edge would add to the weight of a vertex; each vertex of the edge halves that.
+/// An edge of length n adds its side's weight, divided by 2^n, to each of its vertices.
 const ATTACK_WEIGHT: u32 = 8 << LONGEST;
 const DEFENCE_WEIGHT: u32 = 5 << LONGEST;
-/// Longer edges count as this long.
+/// Longer edges are weighted as if they had this length, so that no weight rounds to zero.
 const LONGEST: u32 = 18;
 
 #[derive(Clone, Copy)]
 struct VertexInfo<const W: usize> {
-    /// The vertices on every edge through this one. Each is at least as good for either side.
+    /// The vertices that lie on every edge through this one. They *dominate* it: each is at least
+    /// as good a move for either side.
     dominators: BitSet<W>,
     weight: u32,
 }
@@ -32,12 +34,12 @@ impl<const W: usize> MoveOrder<W> {
         Self { vertices: vec![Self::BLANK; BitSet::<W>::CAPACITY], live: BitSet::NONE }
     }
 
-    /// Replaces `moves` with the undominated vertices of `allowed`, the heaviest first.
+    /// Fills `moves` with the undominated vertices of `allowed`, heaviest first.
     pub fn moves(&mut self, graph: &Hypergraph<W>, allowed: BitSet<W>, moves: &mut Vec<Vertex>) {
         self.measure(graph);
         let is_dominated = |vertex: Vertex| {
             let mut others = (self.vertices[vertex].dominators & allowed) - BitSet::of(vertex);
-            // Twins dominate each other, so the first is kept.
+            // Twins dominate each other, so keep the first of them.
             others.any(|other| other < vertex || !self.vertices[other].dominators.has(vertex))
         };
         moves.clear();
@@ -63,9 +65,9 @@ impl<const W: usize> MoveOrder<W> {
     }
 }
 
-/// The logarithm of the size, up to a constant, with Maker to move. The coefficients are a
-/// least-squares fit of the differences between sibling positions, on boards from 8x7 to 13x5 with
-/// k = 5 and on 9x9 with k = 6.
+/// Estimates the logarithm of the size of Breaker's proof, up to a constant, with Maker to move.
+/// The coefficients are a least-squares fit to the differences between sibling positions, on boards
+/// from 8x7 to 13x5 with k = 5 and on 9x9 with k = 6.
 pub fn log_proof_size<const W: usize>(
     graph: &Hypergraph<W>,
     pairing: &mut Pairing<W>,
@@ -85,7 +87,7 @@ pub fn log_proof_size<const W: usize>(
     Ok(terms.iter().sum())
 }
 
-/// The most potential that the edges through one vertex have.
+/// The largest potential of the edges through any one vertex.
 fn greatest_vertex_potential<const W: usize>(graph: &Hypergraph<W>) -> u64 {
     let mut potentials = vec![0; BitSet::<W>::CAPACITY];
     for edge in &graph.attack {

@@ -1,28 +1,35 @@
-//! Finds a pairing strategy: disjoint pairs of vertices such that each of the attacker's edges
-//! holds one. The defender then blocks them all by answering within the pair.
+//! Finds a *pairing strategy*: disjoint pairs of vertices such that each of the attacker's edges
+//! contains a pair. The defender then blocks every edge by answering each move with its partner.
 //!
-//! Consecutive edges that overlap can share a pair, and then form a *group*. Given the groups, the
-//! pairs are a [`Matching`]. The groups come from Lagrangian relaxation: each round partitions the
-//! edges into the cheapest groups, and if the matching fails, raises the prices of the vertices in
-//! its Hall violator.
+//! Consecutive edges that overlap can share one pair, and then form a *group*. Once the groups are
+//! chosen, giving two vertices to each is a bipartite [`Matching`]. The *deficiency* is the number
+//! of vertices that a maximum matching still lacks; 0 means that a pairing has been found.
+//! Otherwise the matching yields a *Hall violator*: a set of vertices that is too small for the
+//! groups that depend on it.
+//!
+//! The groups are chosen by Lagrangian relaxation. Each vertex has a price. Each round partitions
+//! the edges into the cheapest groups and matches them. If that fails, it raises the prices in the
+//! Hall violator, which steers the next round's groups away from those vertices.
 
 use super::bit_set::BitSet;
 use super::graph::{self, Edge, Vertex};
 use crate::solve::worker::{Interrupted, Worker};
 
-/// The search ends when its rounds times its least deficiency reach this.
+/// The search gives up when the rounds so far, times the lowest deficiency seen, reach this. A near
+/// miss often succeeds with more rounds and a large deficiency rarely does, so a deficiency of 1
+/// gets 40 rounds, and one of 10 gets 4.
 const PATIENCE: u32 = 40;
-/// The rounds for an estimate of the deficiency.
+/// The rounds spent on estimating the deficiency. They are few, since it only orders moves.
 const ESTIMATE_ROUNDS: u32 = 3;
-/// What a round adds to the price of a vertex in the violator. Every vertex starts at half of it, and
-/// one where lines cross at all of it.
+/// What a round adds to the price of each vertex in the Hall violator. A vertex where lines cross
+/// starts at this price, and any other at half of it.
 const PRICE_STEP: u32 = 256;
 /// Breaks ties in favour of the groups that are already matched.
 const SWITCHING_COST: u32 = 8;
-/// A round over this many groups takes about as long as a node, and counts as one.
+/// A round over this many groups takes about as long as a search node, and is counted as one.
 const GROUPS_PER_NODE: usize = 128;
 
-/// A possible group: the edges `start..end`.
+/// A candidate group: the edges `start..end`.
 struct Span {
     start: u16,
     end: u16,
@@ -32,15 +39,16 @@ struct Span {
 }
 
 pub struct Pairing<const W: usize> {
-    /// In the order of their starts, and numbered as the matching's groups.
+    /// Sorted by `start`. A span's index is also that of its group in `matching`.
     spans: Vec<Span>,
     matching: Matching<W>,
-    /// The sum of the prices, which no pairing can cost more than.
+    /// The sum of all prices. A pairing uses each vertex at most once, so if even the cheapest
+    /// partition costs more, there is no pairing.
     budget: u32,
     chosen: Vec<usize>,
     chosen_before: Vec<usize>,
-    /// For each prefix of the edges, the cost of its cheapest partition in the high half, and that
-    /// partition's last span in the low.
+    /// For each prefix of the edges: the cost of its cheapest partition in the high 32 bits, and
+    /// the index of that partition's last span in the low 32.
     partitions: Vec<u64>,
 }
 
@@ -56,7 +64,8 @@ impl<const W: usize> Pairing<W> {
         }
     }
 
-    /// Whether it finds a pairing; it may miss one. Every edge must have two vertices or more.
+    /// Whether a pairing was found; it may miss one that exists. Every edge must have at least two
+    /// vertices.
     pub fn find(&mut self, edges: &[Edge<W>], worker: &mut Worker) -> Result<bool, Interrupted> {
         if 2 * fewest_pairs(edges) > graph::vertices(edges).len() {
             return Ok(false);
@@ -69,12 +78,12 @@ impl<const W: usize> Pairing<W> {
         Ok(least == 0)
     }
 
-    /// The pairs last found.
+    /// The pairs from the last successful [`find`](Self::find).
     pub fn pairs(&self) -> impl Iterator<Item = [Vertex; 2]> {
         self.chosen.iter().map(|&span| self.matching.groups()[span].pair.ends())
     }
 
-    /// An upper bound on how many more vertices a pairing would need.
+    /// An upper bound on the lowest deficiency of any choice of groups.
     pub fn deficiency(
         &mut self,
         edges: &[Edge<W>],
@@ -135,8 +144,8 @@ impl<const W: usize> Pairing<W> {
         Ok(cost)
     }
 
-    /// Returns the deficiency of the chosen spans. Old prices decay, so that the latest violators
-    /// count most.
+    /// Matches the chosen spans and returns their deficiency. If there is one, the prices in the
+    /// Hall violator rise, and old prices decay so that recent violators count most.
     fn match_and_reprice(&mut self) -> u32 {
         let (deficiency, violator) = self.matching.maximise(&self.chosen);
         if deficiency > 0 {
@@ -149,7 +158,7 @@ impl<const W: usize> Pairing<W> {
     }
 }
 
-/// The number of pairs that `edges` would need if pairs on different lines could overlap.
+/// A lower bound on the pairs that `edges` need: it ignores conflicts between different lines.
 pub fn fewest_pairs<const W: usize>(edges: &[Edge<W>]) -> usize {
     let (mut pairs, mut leader) = (0, BitSet::NONE);
     for edge in edges {
@@ -160,7 +169,7 @@ pub fn fewest_pairs<const W: usize>(edges: &[Edge<W>]) -> usize {
     pairs
 }
 
-/// How many vertices of a pair from `common` must be among `scarce`.
+/// How many vertices a pair chosen from `common` must take from `scarce`.
 fn demand<const W: usize>(common: BitSet<W>, scarce: BitSet<W>) -> u32 {
     let others = common - scarce;
     u32::from(others.is_empty()) + u32::from(!others.has_several())
@@ -174,12 +183,14 @@ struct Group<const W: usize> {
     pair: BitSet<W>,
 }
 
+/// A bipartite matching that gives each group two of the vertices that its edges share.
 struct Matching<const W: usize> {
     groups: Vec<Group<W>>,
-    /// By matched vertex, its group.
+    /// For each matched vertex, its group.
     owners: Vec<u32>,
     free: BitSet<W>,
-    /// The groups that an augmenting path may pass, each with the vertex that it would give up.
+    /// The groups that the search for an augmenting path has reached, each with the vertex that it
+    /// would give up.
     visited: Vec<(usize, Vertex)>,
 }
 
@@ -206,8 +217,8 @@ impl<const W: usize> Matching<W> {
         self.free |= std::mem::replace(&mut self.groups[group].pair, BitSet::NONE);
     }
 
-    /// Makes the matching of `groups` a maximum one. Returns how many vertices they still lack,
-    /// and a Hall violator: vertices of which they need that many more than there are.
+    /// Extends the matching of `groups` to a maximum one. Returns its deficiency and a Hall
+    /// violator.
     fn maximise(&mut self, groups: &[usize]) -> (u32, BitSet<W>) {
         let (mut deficiency, mut violator) = (0, BitSet::NONE);
         for &group in groups {
@@ -222,8 +233,8 @@ impl<const W: usize> Matching<W> {
         (deficiency, violator)
     }
 
-    /// Gives `root` one more vertex by an augmenting path, which cannot pass through `violator`.
-    /// Without a path, returns the violator with all the vertices reached.
+    /// Gives the group `root` one more vertex, along an augmenting path that avoids `violator`. If
+    /// there is no such path, returns `violator` extended by all the vertices reached.
     #[inline]
     fn augment(&mut self, root: usize, violator: BitSet<W>) -> Result<(), BitSet<W>> {
         let Group { common, pair } = self.groups[root];
@@ -241,10 +252,10 @@ impl<const W: usize> Matching<W> {
             reached |= common;
         };
         self.free -= BitSet::of(vertex);
-        // Back to the root, each vertex goes to the group that reached it first.
+        // Walk back to the root, giving each vertex to the first group that reached it.
         while !common.has(vertex) {
             let holds = |&&(group, _): &&(usize, Vertex)| self.groups[group].common.has(vertex);
-            let &(group, given_up) = self.visited.iter().find(holds).expect("it was reached");
+            let &(group, given_up) = self.visited.iter().find(holds).expect("a group reached it");
             self.groups[group].pair -= BitSet::of(given_up);
             self.assign(std::mem::replace(&mut vertex, given_up), group);
         }
@@ -270,7 +281,7 @@ mod tests {
     use crate::solve::transposition::TranspositionTable;
     use crate::solve::worker::Shared;
 
-    /// By brute force.
+    /// Whether a pairing exists, by brute force.
     fn has_pairing(edges: &[Edge<1>], used: BitSet<1>) -> bool {
         let Some(edge) = edges.iter().min_by_key(|it| (it.vertices - used).len()) else {
             return true;

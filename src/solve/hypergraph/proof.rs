@@ -1,4 +1,4 @@
-//! Writing the certificate of a hypergraph's value, by retracing the search.
+//! Writes the certificate of a hypergraph's value by retracing the search.
 
 use super::bit_set::BitSet;
 use super::graph::{self, Hypergraph, Tactic, Vertex, drop_twins};
@@ -126,7 +126,7 @@ impl<const W: usize> ProofWalk<'_, '_, '_, '_, W> {
         self.writer.step(Step::Pairs(cells.collect()))
     }
 
-    /// Whether the side to move is the one whose strategy is being written.
+    /// Whether the prover, the side whose strategy is being written, is to move.
     fn prover_moves(&self, graph: &Hypergraph<W>) -> bool {
         graph.attacker_moves == self.writer.goal.wins
     }

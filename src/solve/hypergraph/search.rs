@@ -1,4 +1,4 @@
-//! A depth-first search of hypergraphs. Only positions with the attacker to move go into the
+//! A depth-first search of hypergraphs. Only positions with the attacker to move are stored in the
 //! transposition table.
 
 use std::sync::Arc;
@@ -13,17 +13,18 @@ use super::pairing::Pairing;
 use crate::solve::transposition::Key;
 use crate::solve::worker::{Interrupted, MoveQueue, Worker};
 
-/// The data of a transposition table entry.
+// The values of a table entry.
 const DEFENDER_HOLDS: u64 = 0;
 const ATTACKER_WINS: u64 = 1;
+/// Unsolved, and the search for a pairing has failed, so it need not be repeated.
 const UNPAIRED: u64 = 2;
 
-/// How many of Breaker's moves are probed before any is searched. A Maker-Maker defender gets half
-/// as many.
+/// How many of Breaker's moves [`Search::preview`] looks at. A Maker-Maker defender gets half as
+/// many.
 const PREVIEWED: usize = 10;
 
-/// A search whose stack would hold more edges than fit here, as on a huge open board, gives up its
-/// time slice.
+/// The search gives up its time slice if the edges on its stack exceed this size. Every ply copies
+/// the hypergraph, so a huge open board would otherwise exhaust memory.
 const MAX_STACKED_BYTES: usize = 1 << 20;
 
 enum Probe {
@@ -65,7 +66,7 @@ impl<const W: usize> Search<W> {
         result
     }
 
-    /// Whether the attacker wins. `graph` may be reduced to a simpler one of the same value.
+    /// Whether the attacker wins. May simplify `graph` to one with the same value.
     pub fn wins(
         &mut self,
         graph: &mut Hypergraph<W>,
@@ -87,8 +88,8 @@ impl<const W: usize> Search<W> {
         }
     }
 
-    /// A move that reaches the goal of the side to move, which is known to have one; `None` if no
-    /// edge is left.
+    /// A move that achieves the goal of the side to move, which must have one. `None` if no edge is
+    /// left.
     pub fn good_move(
         &mut self,
         graph: &mut Hypergraph<W>,
@@ -125,7 +126,7 @@ impl<const W: usize> Search<W> {
         }
     }
 
-    /// Reduces `graph`, a Maker-Breaker win, to one component that Maker wins alone.
+    /// Reduces `graph`, which Maker wins, to a single component in which Maker still wins.
     pub fn keep_winning_component(
         &mut self,
         graph: &mut Hypergraph<W>,
@@ -141,8 +142,8 @@ impl<const W: usize> Search<W> {
         Ok(())
     }
 
-    /// One of the `allowed` moves by which the side to move reaches its goal. Threads share out the
-    /// moves of a position that has a `key`.
+    /// Searches the `allowed` moves for one that achieves the goal of the side to move. If `key` is
+    /// given, threads share out the moves.
     pub fn choose(
         &mut self,
         graph: &Hypergraph<W>,
@@ -204,8 +205,8 @@ impl<const W: usize> Search<W> {
         Ok(wins)
     }
 
-    /// Static tests and the transposition table, with the attacker to move and no four on the
-    /// board.
+    /// Tries to settle `graph` without a search: by twins, the potential, the transposition table
+    /// or a pairing. The attacker must be to move, with no four on the board.
     fn probe(
         &mut self,
         graph: &mut Hypergraph<W>,
@@ -237,8 +238,8 @@ impl<const W: usize> Search<W> {
         })
     }
 
-    /// A one-ply look-ahead: returns one of the defender's first few moves that holds statically,
-    /// or else sorts them, the smallest likely proof first.
+    /// A one-ply look-ahead over the defender's first few moves. Returns one that
+    /// [`probe`](Self::probe) shows to hold, or else sorts them by estimated proof size.
     fn preview(
         &mut self,
         graph: &Hypergraph<W>,
@@ -258,7 +259,7 @@ impl<const W: usize> Search<W> {
             };
             ranked.push((size, vertex));
         }
-        // Only now, since most previews have ended above.
+        // Estimating is expensive, so it is left until no move has held outright.
         for (size, vertex) in ranked.iter_mut().filter(|it| is_maker_breaker && it.0.is_finite()) {
             next.make(graph, *vertex);
             drop_twins(&mut next.attack, drop);

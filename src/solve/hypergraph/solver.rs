@@ -1,4 +1,4 @@
-//! The interface of the hypergraph search.
+//! The interface through which the rest of the solver uses the hypergraph search.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -13,13 +13,13 @@ use crate::solve::proof_writer::{ProofWriter, WriteError};
 use crate::solve::task::Answer;
 use crate::solve::worker::{Interrupted, Worker};
 
-/// How likely a draw proof is, by the attacker's potential.
+/// How likely a draw is to be proven, judged by the attacker's potential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DrawProspect {
-    /// No higher than on the empty 8x8 board with k = 5.
+    /// The potential is no higher than on the empty 8x8 board with k = 5, which is a proven draw.
     Likely,
     Unclear,
-    /// Too high for a draw to be proven.
+    /// The potential is too high for a draw to be proven in practice.
     Unlikely,
 }
 
@@ -31,13 +31,13 @@ pub enum Convention {
 }
 
 impl Convention {
-    /// The convention that gives the defender most and is sound under `rule`.
+    /// The convention that is sound under `rule` and gives the defender the most options.
     pub fn best(rule: Rule) -> Self {
         if rule == Rule::Freestyle { Self::MakerMaker } else { Self::MakerBreaker }
     }
 }
 
-/// One position and one attacker.
+/// A position to search as a hypergraph.
 #[derive(Clone, Copy)]
 pub struct Subproblem<'a> {
     pub position: &'a Position,
@@ -45,7 +45,7 @@ pub struct Subproblem<'a> {
     pub convention: Convention,
 }
 
-/// Erases the bit-set width, so that callers need no generics.
+/// The search with its bit-set width erased, so that callers need no generics.
 pub trait HypergraphSolver: Send {
     /// Whether the attacker wins the real game; `None` if this convention cannot tell.
     fn wins(
@@ -56,14 +56,14 @@ pub trait HypergraphSolver: Send {
 
     fn draw_prospect(&mut self, subproblem: Subproblem) -> DrawProspect;
 
-    /// As [`wins`](Self::wins), with a move.
+    /// Like [`wins`](Self::wins), but also finds a move.
     fn answer(
         &mut self,
         subproblem: Subproblem,
         worker: &mut Worker,
     ) -> Result<Option<Answer>, Interrupted>;
 
-    /// The move that the defender, who is to move, would search first.
+    /// The move that the search would try first for the defender, who must be to move.
     fn likely_block(
         &mut self,
         subproblem: Subproblem,
@@ -78,7 +78,7 @@ pub trait HypergraphSolver: Send {
         writer: &mut ProofWriter,
     ) -> Result<(), WriteError>;
 
-    /// Writes the proof of a hypergraph that [`write`](Self::write) has left to a part.
+    /// Writes the proof of a hypergraph that [`write`](Self::write) has deferred to another part.
     fn write_part(
         &mut self,
         graph: Box<dyn Any + Send>,
@@ -127,7 +127,7 @@ impl<const W: usize> HypergraphSolver for Search<W> {
         worker: &mut Worker,
     ) -> Result<Option<bool>, Interrupted> {
         self.with_graph(subproblem, |search, graph| {
-            // Black in renju may be forbidden to block.
+            // Black in renju cannot rely on blocking, since the block may be a foul.
             if subproblem.position.rules().rule().restricts(!subproblem.attacker) {
                 return Ok(graph.attack.is_empty().then_some(false));
             }
@@ -195,7 +195,7 @@ impl<const W: usize> HypergraphSolver for Search<W> {
         worker: &mut Worker,
         writer: &mut ProofWriter,
     ) -> Result<(), WriteError> {
-        let mut graph = graph.downcast().expect("all solvers of a root have one width");
+        let mut graph = graph.downcast().expect("all solvers of a root have the same width");
         ProofWalk { search: self, worker, writer }.write(&mut graph)
     }
 }
