@@ -1,4 +1,4 @@
-"""The figures of docs/analysis.md and docs/review.md, from a table of tournament games.
+"""Measures the figures of docs/analysis.md and docs/review.md on a table of tournament games.
 
 analysis.py winrate|review|pipe ENGINE games.tsv
 """
@@ -53,7 +53,7 @@ class Sample(NamedTuple):
 
 
 def samples_of(engine: str, games: list[Game]) -> list[Sample]:
-    """One position of each game, with the points that its mover scored, unless it is proven."""
+    """A random position of each game, with the points that its mover scored. Skips proven ones."""
     lengths = [random.randrange(5, min(len(game.moves), 100)) for game in games]
     cases = list(zip(games, lengths, strict=True))
     script = (game.commands(length) + "analyze nodes 3000\n" for game, length in cases)
@@ -65,7 +65,7 @@ def samples_of(engine: str, games: list[Game]) -> list[Sample]:
     )
 
     def is_prescribed(game: Game, length: int) -> bool:
-        """The table does not say where an opening ends, but all its games go on alike till then."""
+        """Guesses whether the next move is part of a set opening: many games all play it."""
         return reached[game.commands(length)] == reached[game.commands(length + 1)] >= 10
 
     return [
@@ -86,7 +86,7 @@ class Scales(NamedTuple):
 
 
 def rate(centipawns: int, scales: Scales) -> float:
-    """As `Score::winrate`."""
+    """The same formula as `Score::winrate`."""
     scale = scales.behind if centipawns < 0 else scales.ahead
     return 0.5 + math.atan(centipawns / scale) / math.pi
 
@@ -96,7 +96,7 @@ def squared_error(samples: list[Sample], scales: Scales) -> float:
 
 
 def fit(samples: list[Sample]) -> Scales:
-    """By least squares. Each scale serves its own positions, so they are sought one by one."""
+    """A least-squares fit. The two scales apply to disjoint positions, so each is fitted alone."""
     tried = range(100, 1000, 10)
     behind = min(tried, key=lambda scale: squared_error(samples, Scales(scale, 1)))
     return Scales(behind, min(tried, key=lambda scale: squared_error(samples, Scales(1, scale))))
@@ -114,7 +114,7 @@ def calibration(name: str, samples: list[Sample], scales: Scales) -> None:
 def winrate(engine: str, games: list[Game]) -> None:
     """Fits the curve to the games of half the openings, and prints its calibration on the rest."""
     samples = samples_of(engine, games)
-    # A lead says nothing of the result while the mover must follow the organisers' opening.
+    # The score does not predict the result while the mover must follow the organisers' opening.
     free = [it for it in samples if not it.is_prescribed]
     fitted_openings = set(sorted({it.opening for it in free})[::2])
     fitted = [it for it in free if it.opening in fitted_openings]
@@ -125,7 +125,7 @@ def winrate(engine: str, games: list[Game]) -> None:
 
 
 def review(engine: str, games: list[Game]) -> None:
-    """Counts the losers who are told where they lost, no later than at their first proven loss."""
+    """Counts the games whose review flags a loser's move at or before the first proven loss."""
 
     def is_explained(game: Game) -> bool:
         reply = ask(engine, [game.commands(len(game.moves)), "review\n"])[-1]
@@ -143,7 +143,7 @@ def review(engine: str, games: list[Game]) -> None:
 
 
 def pipe(engine: str, games: list[Game]) -> None:
-    """Times one pipe of positions after ten moves."""
+    """Measures the throughput of one process on positions after ten moves."""
     for command in ["eval", "analyze nodes 1000", "analyze nodes 10000"]:
         script = "".join(f"{game.commands(10)}{command}\n" for game in games[:1000])
         started = time.monotonic()

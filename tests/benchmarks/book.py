@@ -1,4 +1,4 @@
-"""Measures the book against its targets, as in docs/book.md. Needs Linux, and 2 GB of disk."""
+"""Measures the book against the targets in docs/book.md. Needs Linux and 2 GB of disk."""
 
 import argparse
 import json
@@ -14,7 +14,7 @@ from pathlib import Path
 MAX_ADD_SECONDS, MAX_ADD_MEGABYTES, MAX_LOOKUP_MILLISECONDS = 60, 500, 5
 SIZES = (1_000_000, 10_000_000)
 GAME_LENGTH, LOOKUPS, STARTS = 30, 500, 200
-# Starts differ by about this much from run to run.
+# Start-up times vary by about this much from run to run.
 START_NOISE_MILLISECONDS = 1
 
 
@@ -26,7 +26,7 @@ def as_sgf(row: str) -> str:
 
 
 def add(engine: str, book: Path, source: Path) -> tuple[dict[str, int], float, float, float]:
-    """The reply, the seconds by the clock and of CPU time, and the peak megabytes."""
+    """Runs `book add`. Returns its reply, wall seconds, CPU seconds and peak megabytes."""
     started = time.perf_counter()
     command = [engine, "book", "add", str(book), str(source), "--format=json"]
     child = subprocess.Popen(command, stdout=subprocess.PIPE)
@@ -37,13 +37,13 @@ def add(engine: str, book: Path, source: Path) -> tuple[dict[str, int], float, f
 
 
 def random_game(generator: random.Random) -> list[str]:
-    """On every other row and column, so that nobody wins."""
+    """Uses only every other row and column, so that nobody wins."""
     cells = [f"{col}{row}" for col in "acegikmo" for row in range(1, 16, 2)]
     return generator.sample(cells, GAME_LENGTH)
 
 
 def lookup_milliseconds(engine: str, book: Path, games: list[list[str]]) -> list[float]:
-    """The times of `book` in positions of these games, with the pipes, in rising order."""
+    """The sorted round-trip times of `book` in random positions of these games."""
     pipe, generator, times = subprocess.PIPE, random.Random(2), []
     command = [engine, "--book", str(book), "--format=json"]
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, bufsize=1) as child:
@@ -64,7 +64,7 @@ def lookup_milliseconds(engine: str, book: Path, games: list[list[str]]) -> list
 
 
 def start_milliseconds(engine: str, books: list[str]) -> list[float]:
-    """With each book, the median time to the first reply. The books take turns."""
+    """For each book, the median time to the first reply. Runs are interleaved to cancel drift."""
     times: dict[str, list[float]] = {book: [] for book in books}
     pipe = subprocess.PIPE
     for book in books * STARTS:
@@ -131,7 +131,7 @@ def main() -> None:
             measure_sizes(arguments.engine, Path(folder)),
         ]
     if not all(met):
-        raise SystemExit("a target is missed")
+        raise SystemExit("a target was missed")
 
 
 if __name__ == "__main__":

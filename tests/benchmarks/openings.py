@@ -1,6 +1,7 @@
-"""Scores the engine's opening decisions against random ones, and the seats in self-play.
+"""Scores the engine's opening decisions against random ones, and the first seat in self-play.
 
-Usage: openings.py ENGINE GAME GAMES MILLISECONDS, as in: inarow "renju opening rif" 200 50
+Usage: openings.py ENGINE GAME GAMES MILLISECONDS
+Example: openings.py inarow "renju opening rif" 200 50
 """
 
 import math

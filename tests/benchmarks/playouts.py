@@ -1,4 +1,4 @@
-"""Random playouts a second from Python, beside OpenSpiel's `mnk`."""
+"""Compares random playouts per second from Python with OpenSpiel's `mnk`."""
 
 import random
 import time

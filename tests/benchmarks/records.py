@@ -10,17 +10,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 COUNTS = (10_000, 100_000)
-# The quickest counts, since other work on the machine only adds time.
+# The fastest round is reported, since other work on the machine only adds time.
 ROUNDS = 3
 MEMORY_CAP = 2 << 30
-# Ten times the games may take this many times as long, or as much memory.
+# With ten times the games, time and memory may grow by at most this factor.
 MAX_GROWTH = 15
 
 Moves = list[tuple[int, int]]
 
 
 def game(generator: random.Random, is_bad: bool) -> Moves:
-    """Thirty moves on every other row and column, so that none wins. A bad game repeats one."""
+    """Thirty moves on every other row and column, so nobody wins. A bad game repeats a move."""
     moves = generator.sample([(x, y) for x in range(0, 15, 2) for y in range(0, 15, 2)], 30)
     if is_bad:
         moves[generator.choice((15, 29))] = moves[0]
@@ -62,7 +62,7 @@ def write_games(path: Path, count: int) -> None:
 
 
 def measure(command: list[str], script: str = "") -> tuple[str, float, float]:
-    """The output, the seconds of CPU time and the peak megabytes."""
+    """Runs `command`. Returns its output, CPU seconds and peak megabytes."""
     capped, pipe = ["prlimit", f"--as={MEMORY_CAP}", *command], subprocess.PIPE
     child = subprocess.Popen(capped, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
     assert child.stdin and child.stdout
@@ -80,7 +80,7 @@ def run(engine: str, source: Path, count: int, task: str) -> tuple[float, float]
     else:
         target = source.with_name(f"out.{task}")
         output, *costs = measure([engine, "convert", str(source), str(target), "--format=json"])
-        # About half of the bad games end in their illegal move, and so are converted.
+        # About half of the bad games have the illegal move last, and are still converted.
         assert 0.94 * count < json.loads(output)["games"] < 0.96 * count
     return costs[0], costs[1]
 

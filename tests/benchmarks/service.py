@@ -1,22 +1,18 @@
-"""Measures the pool in docs/scripting.md, with the `inarow` on the PATH. Needs Linux."""
+"""Measures the example pool of docs/scripting.md, using `inarow` from the PATH. Needs Linux."""
 
 import argparse
-import csv
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from common import peak_megabytes, read_table
+
 PAGE = Path(__file__).parents[2] / "docs" / "scripting.md"
 PROCESSES = 2
-# By level.
+# The number of requests at each level.
 REQUESTS = {1: 4000, 5: 2000, 10: 100}
-
-
-def peak_megabytes(pid: int) -> float:
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
 
 
 def measure(pool: Any, positions: list[str], level: int) -> None:
@@ -32,10 +28,7 @@ def measure(pool: Any, positions: list[str], level: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", type=Path, help="a table with the columns size and moves")
-    with parser.parse_args().games.open() as table:
-        games = [
-            row["moves"] for row in csv.DictReader(table, delimiter="\t") if row["size"] == "15"
-        ]
+    games = [row["moves"] for row in read_table(parser.parse_args().games) if row["size"] == "15"]
     cells = [re.findall(r"[a-z]\d+", moves) for moves in games]
     positions = ["".join(game[:10]) for game in cells if len(game) > 12]
     example: dict[str, Any] = {"__name__": "example"}

@@ -1,13 +1,12 @@
 """Measures the figures of docs/solver.md. Needs an idle machine."""
 
 import argparse
-import csv
 import random
 import tempfile
 import time
 from pathlib import Path
 
-from targets import diagram, pipe
+from common import pipe, read_table, setup, threat_puzzles
 
 OUT_OF_REACH = {"8 8 5", "15 15 5", "15 15 8", "15 15 9"}
 
@@ -17,14 +16,9 @@ def timed(command: list[str], script: str = "") -> tuple[str, float]:
     return pipe(command, script), time.perf_counter() - started
 
 
-def rows(path: Path) -> list[dict[str, str]]:
-    with path.open() as table:
-        return list(csv.DictReader(table, delimiter="\t"))
-
-
 def values(engine: str, data: Path) -> None:
     print("| Game | Value | Published | Solve | With proof | Proof | Verify |")
-    for row in rows(data / "known-values.tsv"):
+    for row in read_table(data / "known-values.tsv"):
         game = f"{row['rows']} {row['cols']} {row['k']}"
         if game in OUT_OF_REACH:
             continue
@@ -43,22 +37,22 @@ def values(engine: str, data: Path) -> None:
 
 def puzzles(engine: str, data: Path) -> None:
     times = []
-    for row in rows(data / "renju-four-chains.tsv"):
-        setup = f"newgame renju\nsetup {diagram(row['black'], row['white'])} {row['turn']}\n"
-        reply, seconds = timed([engine, "--strict", "--hash", "1024"], setup + "solve fours\n")
+    for row in read_table(data / "renju-four-chains.tsv"):
+        start = setup(row)
+        reply, seconds = timed([engine, "--strict", "--hash", "1024"], start + "solve fours\n")
         line = reply.split("\npv ")[1].splitlines()[0]
-        assert f"result {row['turn']} wins" in pipe([engine, "--strict"], f"{setup}moves {line}\n")
+        assert f"result {row['turn']} wins" in pipe([engine, "--strict"], f"{start}moves {line}\n")
         times.append(seconds)
     print(f"{len(times)} wins by fours: {sum(times):.1f} s in all, at most {max(times):.3f} s")
 
 
 def threats(engine: str, data: Path) -> None:
     found: dict[str, list[bool]] = {}
-    for row in (row for row in rows(data / "renju-threat-puzzles.tsv") if row["size"] == "15"):
-        setup = f"newgame renju\nsetup {diagram(row['black'], row['white'])} {row['turn']}\n"
-        reply = pipe([engine, "--strict"], setup + "solve threats movetime 1000\n")
+    for row in threat_puzzles(data):
+        start = setup(row)
+        reply = pipe([engine, "--strict"], start + "solve threats movetime 1000\n")
         line = reply.partition("\npv ")[2].partition("\n")[0]
-        ending = pipe([engine, "--strict"], f"{setup}moves {line}\n") if line else ""
+        ending = pipe([engine, "--strict"], f"{start}moves {line}\n") if line else ""
         assert not line or f"result {row['turn']} wins" in ending
         found.setdefault(row["kind"], []).append(bool(line))
     for kind, wins in found.items():
@@ -66,14 +60,14 @@ def threats(engine: str, data: Path) -> None:
 
 
 def kept_values(engine: str, count: int) -> None:
-    """Plays a bare `go` in different open positions of up to 12 random moves."""
-    dice = random.Random(0)
+    """Counts how often `go` without limits keeps the value, after up to 12 random moves."""
+    generator = random.Random(0)
     for height, width, k in ((4, 4, 4), (5, 5, 4), (5, 5, 5), (6, 5, 4)):
         cells = [f"{row},{col}" for row in range(height) for col in range(width)]
         seen: set[str] = set()
         kept = 0
         while len(seen) < count:
-            moves = " ".join(dice.sample(cells, dice.randint(0, 12)))
+            moves = " ".join(generator.sample(cells, generator.randint(0, 12)))
             script = f"newgame {height} {width} {k}\nmoves {moves}\nsolve\ngo\nsolve\n"
             reply = "" if moves in seen else pipe([engine], script)
             said = [line.split() for line in reply.splitlines()]
@@ -90,7 +84,9 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds known-values.tsv")
     parts = ["values", "puzzles", "threats", "go"]
     parser.add_argument("--only", choices=parts, help="measure one part")
-    parser.add_argument("--positions", type=int, default=1000, help="for go, on each board")
+    parser.add_argument(
+        "--positions", type=int, default=1000, help="positions on each board for the part `go`"
+    )
     arguments = parser.parse_args()
     if arguments.only in (None, "values"):
         values(arguments.engine, arguments.data)

@@ -1,12 +1,11 @@
-"""Counts the players' 15x15 renju puzzles that `analyze` proves won, by kind."""
+"""Counts, by kind, the 15x15 renju puzzles in which `analyze` proves the win."""
 
 import argparse
-import csv
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from targets import diagram, pipe
+from common import pipe, setup, threat_puzzles
 
 
 def main() -> None:
@@ -16,12 +15,10 @@ def main() -> None:
     parser.add_argument("--nodes", type=int, default=1_000_000)
     parser.add_argument("--concurrency", type=int, default=1)
     arguments = parser.parse_args()
-    with (arguments.data / "renju-threat-puzzles.tsv").open() as table:
-        puzzles = [row for row in csv.DictReader(table, delimiter="\t") if row["size"] == "15"]
+    puzzles = threat_puzzles(arguments.data)
 
     def is_proven(puzzle: dict[str, str]) -> bool:
-        position = f"{diagram(puzzle['black'], puzzle['white'])} {puzzle['turn']}"
-        script = f"newgame renju\nsetup {position}\nanalyze nodes {arguments.nodes}\n"
+        script = f"{setup(puzzle)}analyze nodes {arguments.nodes}\n"
         return " score win " in pipe([arguments.engine, "--strict"], script)
 
     with ThreadPoolExecutor(arguments.concurrency) as pool:

@@ -1,7 +1,6 @@
-"""Measures the speed and memory figures of docs/performance.md. Needs Linux, and an idle machine."""
+"""Measures the speed and memory figures of docs/performance.md. Needs Linux and an idle machine."""
 
 import argparse
-import csv
 import os
 import re
 import statistics
@@ -10,11 +9,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-
-def pipe(command: list[str], script: str, cwd: Path | None = None) -> str:
-    return subprocess.run(
-        command, input=script, cwd=cwd, capture_output=True, text=True, check=True
-    ).stdout
+from common import peak_megabytes, pipe, read_table, setup
 
 
 def speed(engine: str, peer: Path | None) -> None:
@@ -27,21 +22,9 @@ def speed(engine: str, peer: Path | None) -> None:
         print(f"the peer's bench: {theirs} nodes a second; ours is {ours / theirs:.2f} times that")
 
 
-def diagram(black: str, white: str) -> str:
-    rows = [["."] * 15 for _ in range(15)]
-    for names, symbol in ((black, "x"), (white, "o")):
-        for letter, number in re.findall(r"([a-o])(\d+)", names):
-            rows[int(number) - 1][ord(letter) - ord("a")] = symbol
-    return "/".join("".join(row) for row in rows)
-
-
 def four_chains(engine: str, data: Path) -> None:
-    with (data / "renju-four-chains.tsv").open() as table:
-        puzzles = list(csv.DictReader(table, delimiter="\t"))
-    scripts = (
-        f"newgame renju\nsetup {diagram(row['black'], row['white'])} {row['turn']}\nanalyze movetime 100\n"
-        for row in puzzles
-    )
+    puzzles = read_table(data / "renju-four-chains.tsv")
+    scripts = (setup(puzzle) + "analyze movetime 100\n" for puzzle in puzzles)
     solved = sum(" score win " in pipe([engine, "--strict"], script) for script in scripts)
     print(f"wins by fours found in 100 ms: {solved} of {len(puzzles)}")
 
@@ -69,8 +52,8 @@ def short_games(engine: str) -> None:
     print(f"20,000 short games at hash 1024: {time.perf_counter() - started:.1f} s")
 
 
-def peak_megabytes(engine: str, chunks: Iterable[bytes]) -> float:
-    """Feeds the engine, then reads its high-water mark while it waits for more."""
+def peak_after(engine: str, chunks: Iterable[bytes]) -> float:
+    """The engine's peak memory in MB after reading `chunks`, taken while it still runs."""
     with subprocess.Popen([engine], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdin and process.stdout
         if os.fork() == 0:
@@ -78,9 +61,9 @@ def peak_megabytes(engine: str, chunks: Iterable[bytes]) -> float:
             process.stdin.flush()
             os._exit(0)
         next(line for line in process.stdout if line.startswith(b"id name"))
-        status = Path(f"/proc/{process.pid}/status").read_text()
+        megabytes = peak_megabytes(process.pid)
         os.wait()
-    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
+    return megabytes
 
 
 def memory(engine: str) -> None:
@@ -91,7 +74,7 @@ def memory(engine: str) -> None:
     }
     for name, flood in floods.items():
         print(
-            f"peak memory at hash 32, with {name} behind a search: {peak_megabytes(engine, [search, *flood]):.1f} MB"
+            f"peak memory at hash 32, with {name} queued during a search: {peak_after(engine, [search, *flood]):.1f} MB"
         )
 
 
@@ -100,7 +83,7 @@ def main() -> None:
     parser.add_argument("engine", help="a release build of inarow")
     parser.add_argument("data", type=Path, help="the folder that holds renju-four-chains.tsv")
     parser.add_argument(
-        "--peer", type=Path, help="Rapfi's program, with its configuration beside it"
+        "--peer", type=Path, help="Rapfi's executable, with its configuration in the same folder"
     )
     arguments = parser.parse_args()
     speed(arguments.engine, arguments.peer)

@@ -1,7 +1,7 @@
-"""Tunes the search's parameters by SPSA, and writes them back to their file as it goes.
+"""Tunes the search's parameters by SPSA, and saves them to their file every 50 rounds.
 
-Each round moves every parameter one step up or down at random, plays that engine against its mirror image, and
-shifts all parameters towards the winner.
+Each round shifts every parameter one step up or down at random, plays that engine against one with
+the opposite shifts, and moves all parameters towards the winner.
 """
 
 import argparse
@@ -33,10 +33,10 @@ class Tuner:
         return shlex.join(["env", *settings, self.arguments.engine, "--hash", "2"])
 
     def play_round(self, number: int) -> None:
-        chance = random.Random(f"{self.arguments.seed} {number}")
-        signs = {name: chance.choice((-1, 1)) for name in self.values}
+        generator = random.Random(f"{self.arguments.seed} {number}")
+        signs = {name: generator.choice((-1, 1)) for name in self.values}
         with tempfile.NamedTemporaryFile("w") as opening:
-            print(chance.choice(self.openings), file=opening, flush=True)
+            print(generator.choice(self.openings), file=opening, flush=True)
             match = [
                 self.arguments.engine,
                 "match",
@@ -71,10 +71,13 @@ def main() -> None:
     parser.add_argument("params", type=Path, help="src/search/params.rs, or a copy")
     parser.add_argument("openings", type=Path, help="from `inarow openings`, for 15x15 freestyle")
     parser.add_argument("--rounds", type=int, default=5000, help="pairs of games")
-    parser.add_argument("--clock", default="0.3+0.003", help="seconds for a game, and for a move")
-    parser.add_argument("--nodes", type=int, help="for each move, in place of the clock")
+    parser.add_argument("--clock", default="0.3+0.003", help="seconds per game + increment")
+    parser.add_argument("--nodes", type=int, help="nodes per move, instead of the clock")
     parser.add_argument(
-        "--rate", type=float, default=0.015, help="the share of a step that one win is worth"
+        "--rate",
+        type=float,
+        default=0.015,
+        help="the fraction of a step that one win moves a parameter",
     )
     parser.add_argument("--concurrency", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
