@@ -33,8 +33,8 @@ pub struct SolveTask<'a> {
     pub every_move: bool,
     /// Whether the principal variation of a VCF or a VCT must be as short as possible.
     pub shortest: bool,
-    /// Receives the certificate. It is complete only if the [`Solution`](crate::Solution) has a
-    /// value and its `unwritten` is `None`.
+    /// Receives the certificate. It is complete only if the [`Solution`] has a value and its
+    /// `unwritten` is `None`.
     pub certificate: Option<&'a mut (dyn Write + Send)>,
     /// Where to save progress. If it holds an earlier run, the solver resumes from that.
     pub checkpoint: Option<&'a mut dyn CheckpointStore>,
