@@ -2,7 +2,7 @@
 //! updates only the empty cells on its four lines.
 
 use super::line::{LineWord, Lines};
-use super::shape::{Shape, ShapeCode, Threat};
+use super::shape::{Shape, ShapeCode, ThreatLevel};
 use super::shape_tables::ShapeTables;
 use super::update::{CellState, Change, MAX_CHANGES, after_move};
 use crate::game::{CELL_COUNT, Cell, CellSet, Color, MAX_SIDE, Move, Position};
@@ -59,7 +59,7 @@ impl<'a> Board<'a> {
             board.states[cell.index()] = state;
             board.empty_count += 1;
             for color in Color::BOTH {
-                board.threats[color].change(cell, Threat::None, state.codes()[color].threat());
+                board.threats[color].change(cell, ThreatLevel::None, state.codes()[color].threat());
             }
         }
         board
@@ -95,7 +95,7 @@ impl<'a> Board<'a> {
         self.states[cell.index()].codes()
     }
 
-    pub fn threat(&self, cell: Cell, color: Color) -> Threat {
+    pub fn threat(&self, cell: Cell, color: Color) -> ThreatLevel {
         self.codes(cell)[color].threat()
     }
 
@@ -251,7 +251,7 @@ impl<'a> Board<'a> {
     }
 }
 
-const LEVELS: usize = Threat::ALL.len();
+const LEVELS: usize = ThreatLevel::ALL.len();
 
 /// The empty cells on which one side would make a threat, and how many there are of each level.
 #[derive(Clone, Copy, Debug)]
@@ -268,7 +268,7 @@ impl Threats {
     pub fn new() -> Self {
         let mut counts = [0; LEVELS];
         // The count of `None` is never read; it starts high so that it cannot underflow.
-        counts[Threat::None as usize] = u16::MAX / 2;
+        counts[ThreatLevel::None as usize] = u16::MAX / 2;
         Self {
             cells: CellSet::default(),
             counts,
@@ -278,37 +278,39 @@ impl Threats {
     }
 
     #[inline]
-    fn change(&mut self, cell: Cell, from: Threat, to: Threat) {
+    fn change(&mut self, cell: Cell, from: ThreatLevel, to: ThreatLevel) {
         self.counts[from as usize] -= 1;
         self.counts[to as usize] += 1;
         let gone = u16::from(self.counts[from as usize] == 0) << from as u16;
         self.present = self.present & !gone | 1 << to as u16;
         self.latest[to as usize] = cell;
-        self.cells.set(cell, to != Threat::None);
+        self.cells.set(cell, to != ThreatLevel::None);
     }
 
     pub fn cells(&self) -> &CellSet {
         &self.cells
     }
 
-    pub fn has(&self, threat: Threat) -> bool {
+    pub fn has(&self, threat: ThreatLevel) -> bool {
         self.present >> threat as u16 & 1 != 0
     }
 
-    pub fn has_at_least(&self, threat: Threat) -> bool {
+    pub fn has_at_least(&self, threat: ThreatLevel) -> bool {
         self.present >> threat as u16 != 0
     }
 
-    pub fn count(&self, threat: Threat) -> usize {
+    pub fn count(&self, threat: ThreatLevel) -> usize {
         self.counts[threat as usize].into()
     }
 
     /// An upper bound on the number of forbidden cells.
     pub fn possible_fouls(&self) -> usize {
-        self.count(Threat::MaybeFoul) + self.count(Threat::Foul) + self.count(Threat::MaybeFoulFour)
+        self.count(ThreatLevel::MaybeFoul)
+            + self.count(ThreatLevel::Foul)
+            + self.count(ThreatLevel::MaybeFoulFour)
     }
 
-    pub(super) fn latest(&self, threat: Threat) -> Cell {
+    pub(super) fn latest(&self, threat: ThreatLevel) -> Cell {
         self.latest[threat as usize]
     }
 }

@@ -5,7 +5,7 @@
 use arrayvec::ArrayVec;
 
 use super::board::Board;
-use super::shape::{Shape, Threat};
+use super::shape::{Shape, ThreatLevel};
 use crate::game::{Cell, CellSet, Color};
 
 /// The cells that may stop a five: the winning cell and, in caro, the open end of each line through
@@ -24,8 +24,10 @@ impl Board<'_> {
     #[inline]
     pub fn allows(&self, cell: Cell) -> bool {
         match self.threat(cell, self.turn()) {
-            Threat::Foul => false,
-            Threat::MaybeFoul | Threat::MaybeFoulFour => self.position().foul(cell).is_none(),
+            ThreatLevel::Foul => false,
+            ThreatLevel::MaybeFoul | ThreatLevel::MaybeFoulFour => {
+                self.position().foul(cell).is_none()
+            }
             _ => true,
         }
     }
@@ -42,13 +44,13 @@ impl Board<'_> {
 
     /// Whether the opponent wins next move unless stopped.
     pub fn faces_four(&self) -> bool {
-        self.threats(!self.turn()).has(Threat::Five)
+        self.threats(!self.turn()).has(ThreatLevel::Five)
     }
 
     /// Whether a stone of `color` on `cell` would make a four or better. The move may still be a
     /// foul.
     pub fn makes_four(&self, cell: Cell, color: Color) -> bool {
-        self.threat(cell, color) >= Threat::MaybeFoulFour
+        self.threat(cell, color) >= ThreatLevel::MaybeFoulFour
     }
 
     /// A win in one, three or five plies for the side to move.
@@ -57,20 +59,20 @@ impl Board<'_> {
         let me = self.turn();
         let threats = self.threats(me);
         let win = |threat, plies| self.find(me, threat).map(|cell| QuickWin { cell, plies });
-        if !threats.has_at_least(Threat::FourThree) && !threats.has(Threat::DoubleThree) {
+        if !threats.has_at_least(ThreatLevel::FourThree) && !threats.has(ThreatLevel::DoubleThree) {
             None
-        } else if threats.has(Threat::Five) {
-            win(Threat::Five, 1)
+        } else if threats.has(ThreatLevel::Five) {
+            win(ThreatLevel::Five, 1)
         } else if self.faces_four() {
             None
-        } else if threats.has(Threat::OpenFour) {
-            win(Threat::OpenFour, 3)
+        } else if threats.has(ThreatLevel::OpenFour) {
+            win(ThreatLevel::OpenFour, 3)
         } else if let Some(cell) = self.winning_four_three(me) {
             Some(QuickWin { cell, plies: 5 })
-        } else if self.threats(!me).has_at_least(Threat::Foul) {
+        } else if self.threats(!me).has_at_least(ThreatLevel::Foul) {
             None
         } else {
-            win(Threat::DoubleThree, 5)
+            win(ThreatLevel::DoubleThree, 5)
         }
     }
 
@@ -80,9 +82,9 @@ impl Board<'_> {
         let enemy = !self.turn();
         let mut blocks = Blocks::new();
         if self.shape_tables().ends_can_be_blocked() {
-            blocks.extend(self.common_defences(enemy, Threat::Five, Shape::Five).iter());
-        } else if self.threats(enemy).count(Threat::Five) == 1 {
-            blocks.extend(self.find(enemy, Threat::Five));
+            blocks.extend(self.common_defences(enemy, ThreatLevel::Five, Shape::Five).iter());
+        } else if self.threats(enemy).count(ThreatLevel::Five) == 1 {
+            blocks.extend(self.find(enemy, ThreatLevel::Five));
         }
         blocks.retain(|&mut cell| self.allows(cell));
         blocks
@@ -92,20 +94,20 @@ impl Board<'_> {
     /// that may prevent it. Some of these may be fouls.
     pub fn forced_replies(&self) -> Option<(usize, CellSet)> {
         let (me, enemy) = (self.turn(), !self.turn());
-        if !self.threats(enemy).has_at_least(Threat::FourThree) {
+        if !self.threats(enemy).has_at_least(ThreatLevel::FourThree) {
             return None;
         }
         if self.faces_four() {
             return Some((
                 2,
-                self.blocks().into_iter().chain(self.cells_with(me, Threat::Five)).collect(),
+                self.blocks().into_iter().chain(self.cells_with(me, ThreatLevel::Five)).collect(),
             ));
         }
-        if self.threats(me).has(Threat::Five) {
+        if self.threats(me).has(ThreatLevel::Five) {
             return None;
         }
-        let (plies, mut cells) = if self.threats(enemy).has(Threat::OpenFour) {
-            (4, self.common_defences(enemy, Threat::OpenFour, Shape::Four))
+        let (plies, mut cells) = if self.threats(enemy).has(ThreatLevel::OpenFour) {
+            (4, self.common_defences(enemy, ThreatLevel::OpenFour, Shape::Four))
         } else {
             (6, self.four_three_defences(self.winning_four_three(enemy)?))
         };
@@ -120,7 +122,7 @@ impl Board<'_> {
     /// A natural legal move in a lost position. It prefers a block, then the cell of the opponent's
     /// strongest threat.
     pub fn last_resort(&self) -> Option<Cell> {
-        let threats = [Threat::Five, Threat::OpenFour, Threat::FourThree];
+        let threats = [ThreatLevel::Five, ThreatLevel::OpenFour, ThreatLevel::FourThree];
         let threats = threats.into_iter().flat_map(|threat| self.cells_with(!self.turn(), threat));
         let blocks = if self.faces_four() { self.blocks() } else { Blocks::new() };
         blocks
@@ -131,13 +133,13 @@ impl Board<'_> {
     }
 
     /// The cells on which `color` has exactly `threat`, which must not be `None`.
-    pub fn cells_with(&self, color: Color, threat: Threat) -> impl Iterator<Item = Cell> {
+    pub fn cells_with(&self, color: Color, threat: ThreatLevel) -> impl Iterator<Item = Cell> {
         let cells = self.threats(color).cells().iter();
         let found = cells.filter(move |&cell| self.threat(cell, color) == threat);
         found.take(self.threats(color).count(threat))
     }
 
-    fn find(&self, color: Color, threat: Threat) -> Option<Cell> {
+    fn find(&self, color: Color, threat: ThreatLevel) -> Option<Cell> {
         let latest = self.threats(color).latest(threat);
         if self.threat(latest, color) == threat {
             return Some(latest);
@@ -152,12 +154,12 @@ impl Board<'_> {
     /// A four-three of `color` whose four cannot be blocked with a counter-four. It never counts
     /// for black in renju, whose follow-up open four may be a foul.
     fn winning_four_three(&self, color: Color) -> Option<Cell> {
-        if !self.threats(color).has(Threat::FourThree) || self.is_restricted(color) {
+        if !self.threats(color).has(ThreatLevel::FourThree) || self.is_restricted(color) {
             return None;
         }
-        let can_counter = self.threats(!color).has_at_least(Threat::Foul);
-        self.cells_with(color, Threat::FourThree).find(|&cell| {
-            let counters = |block| self.threat(block, !color) >= Threat::Foul;
+        let can_counter = self.threats(!color).has_at_least(ThreatLevel::Foul);
+        self.cells_with(color, ThreatLevel::FourThree).find(|&cell| {
+            let counters = |block| self.threat(block, !color) >= ThreatLevel::Foul;
             !can_counter
                 || !self.defence_cells(cell, color, self.four_direction(cell, color)).any(counters)
         })
@@ -171,7 +173,7 @@ impl Board<'_> {
 
     /// A superset of the cells that defend against every `threat` of `color` at once. A line is
     /// part of a threat only if its shape is at least `from`.
-    fn common_defences(&self, color: Color, threat: Threat, from: Shape) -> CellSet {
+    fn common_defences(&self, color: Color, threat: ThreatLevel, from: Shape) -> CellSet {
         let defences_of = |cell| {
             let mut defences = CellSet::default();
             defences.insert(cell);

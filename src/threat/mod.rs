@@ -1,7 +1,7 @@
 //! Incremental threat detection: what a stone on each empty cell would make.
 //!
 //! - A [`Shape`] classifies one line through the cell, such as an open three.
-//! - A [`ShapeCode`] combines the cell's four shapes, and includes their [`Threat`], such as a
+//! - A [`ShapeCode`] combines the cell's four shapes, and includes their [`ThreatLevel`], such as a
 //!   four-three.
 //! - A [`LinePattern`] is the exact arrangement of the nearby cells on one line. It is the
 //!   network's input feature.
@@ -20,5 +20,7 @@ mod update;
 
 pub use board::{Board, Threats};
 pub use line_pattern::{LinePattern, PatternBoard, PatternChange};
-pub use shape::{Shape, ShapeCode, Threat, all_shape_sets};
+pub use shape::{Shape, ShapeCode, ThreatLevel, all_shape_sets};
 pub use shape_tables::ShapeTables;
+// Temporary, until the other modules use the new name.
+pub use shape::ThreatLevel as Threat;

@@ -1,5 +1,5 @@
 //! Classifies what a stone would make: a [`Shape`] on each of its four lines, and the [`ShapeCode`]
-//! and [`Threat`] that these add up to.
+//! and [`ThreatLevel`] that these add up to.
 
 use super::line::LineWord;
 use crate::game::{Color, Rule};
@@ -199,7 +199,7 @@ const INDEX_BITS: u32 = 12;
 
 /// How forcing a stone on an empty cell would be, from weakest to strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Threat {
+pub enum ThreatLevel {
     None,
     /// Two open threes.
     DoubleThree,
@@ -221,9 +221,9 @@ pub enum Threat {
     Five,
 }
 
-impl Threat {
+impl ThreatLevel {
     pub const ALL: [Self; 10] = {
-        use Threat::*;
+        use ThreatLevel::*;
         [
             None,
             DoubleThree,
@@ -279,9 +279,9 @@ impl ShapeCode {
         usize::from(self.0) % Self::TABLE_LEN
     }
 
-    pub fn threat(self) -> Threat {
+    pub fn threat(self) -> ThreatLevel {
         let level = usize::from(self.0 >> INDEX_BITS);
-        Threat::ALL[level.min(Threat::ALL.len() - 1)]
+        ThreatLevel::ALL[level.min(ThreatLevel::ALL.len() - 1)]
     }
 
     pub(super) fn bits(self) -> u16 {
@@ -307,7 +307,7 @@ pub(super) type CodeTable = [ShapeCode; 1 << 16];
 pub(super) fn code_table(restricted: bool) -> Box<CodeTable> {
     let mut table = vec![ShapeCode::OCCUPIED; 1 << 16];
     for (shapes, index) in all_shape_sets().zip(0..) {
-        let code = ShapeCode((Threat::of(shapes, restricted) as u16) << INDEX_BITS | index);
+        let code = ShapeCode((ThreatLevel::of(shapes, restricted) as u16) << INDEX_BITS | index);
         let [a, b, c, d] = shapes.map(|shape| shape as usize);
         // Every permutation is a rotation of one that starts with `a`.
         for [b, c, d] in [[b, c, d], [b, d, c], [c, b, d], [c, d, b], [d, b, c], [d, c, b]] {

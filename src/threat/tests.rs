@@ -55,7 +55,7 @@ fn snapshot(board: &Board) -> impl PartialEq + std::fmt::Debug + use<> {
     let threats = Color::BOTH.map(|color| {
         let threats = board.threats(color);
         let counts: Vec<_> =
-            Threat::ALL[1..].iter().map(|&it| (threats.count(it), threats.has(it))).collect();
+            ThreatLevel::ALL[1..].iter().map(|&it| (threats.count(it), threats.has(it))).collect();
         (*threats.cells(), counts)
     });
     (board.position().clone(), board.key(), board.empty_count(), states, threats)
@@ -89,7 +89,7 @@ fn wins_and_fouls_agree_with_the_plain_rules() {
             assert_eq!(board.allows(cell), position.foul(cell).is_none(), "{cell:?} in {game:?}");
             fouls += usize::from(!board.allows(cell));
             for color in Color::BOTH {
-                let is_five = board.threat(cell, color) == Threat::Five;
+                let is_five = board.threat(cell, color) == ThreatLevel::Five;
                 assert_eq!(is_five, position.wins_at(cell, color), "{cell:?} in {game:?}");
                 wins += usize::from(is_five);
             }

@@ -15,7 +15,7 @@ use crate::solve::proof_writer::{ProofWriter, Start, WriteError};
 use crate::solve::relevance::RelevanceZone;
 use crate::solve::task::SolveScope;
 use crate::solve::worker::Interrupted;
-use crate::threat::Threat;
+use crate::threat::ThreatLevel;
 
 /// The node limit for deriving a zone. The zone of a larger proof holds nearly every cell.
 const ZONE_NODES: u64 = 50_000;
@@ -214,7 +214,7 @@ impl Search<'_, '_> {
     }
 
     fn first_five(&self) -> Option<Cell> {
-        self.board.cells_with(self.attacker, Threat::Five).next()
+        self.board.cells_with(self.attacker, ThreatLevel::Five).next()
     }
 
     fn zone_of_win(&self, cell: Cell) -> RelevanceZone {

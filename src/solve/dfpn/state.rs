@@ -14,7 +14,7 @@ use crate::solve::task::SolveScope;
 use crate::solve::threads::ThreadData;
 use crate::solve::transposition::{Entry, Key, KeyStream};
 use crate::solve::worker::{Interrupted, Worker};
-use crate::threat::{Board, ShapeTables, Threat};
+use crate::threat::{Board, ShapeTables, ThreatLevel};
 
 /// For each scope, the index of its salt. Index 1 stays unused: it belonged to a narrower
 /// definition of VCT, whose disproofs an old checkpoint may still hold.
@@ -209,7 +209,7 @@ impl<'a, 'w> Search<'a, 'w> {
     }
 
     pub(super) fn makes_five(&self, cell: Cell) -> bool {
-        self.board.threat(cell, self.board.turn()) == Threat::Five
+        self.board.threat(cell, self.board.turn()) == ThreatLevel::Five
     }
 
     pub(super) fn entry(&self) -> Option<Entry> {
