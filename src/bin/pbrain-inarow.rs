@@ -1,4 +1,4 @@
-//! The same program, under the name that Piskvork and the Gomocup judge insist on.
+//! The same program, with the `pbrain-` prefix that Piskvork and the Gomocup judge require.
 
 #[global_allocator]
 static ALLOCATOR: inarow::CliAllocator = inarow::CliAllocator;

@@ -8,12 +8,12 @@ use crate::game::{Cell, Color, Outcome};
 
 const LABEL_SEPARATOR: &str = "/";
 
-/// What one search has found.
+/// The result of one search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub value: BookValue,
     pub best: Option<Cell>,
-    /// The version of inarow that searched.
+    /// The version of inarow that ran the search.
     pub release: String,
 }
 
@@ -22,7 +22,7 @@ impl Finding {
         Self { value, best, release: env!("CARGO_PKG_VERSION").to_owned() }
     }
 
-    /// Takes the place of `kept`, unless that says as much.
+    /// Replaces `kept` if this finding is more informative.
     pub fn merge_into(self, kept: &mut Option<Self>) {
         if kept.as_ref().is_none_or(|old| self.value.outweighs(old.value)) {
             *kept = Some(self);
@@ -30,12 +30,12 @@ impl Finding {
     }
 }
 
-/// How the games that reached a position ended. Some may have no result.
+/// The results of the games that reached a position. Some games may have no result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Tally {
-    /// How many games there are.
+    /// The number of games.
     pub games: u32,
     /// Black's wins, then white's.
     pub wins: [u32; 2],
@@ -58,17 +58,19 @@ impl Tally {
     }
 }
 
+/// Everything stored for one position. Cells are in the canonical orientation of its key.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
-    /// Its row, once it is stored.
+    /// The database row, once stored.
     pub id: Option<i64>,
-    /// Whether it came from a file. Any other entry is deleted once it is empty and leads nowhere.
+    /// Whether it was imported from a file. Other entries are deleted once they are empty and have
+    /// no children.
     pub is_imported: bool,
-    /// What the findings here and after each move add up to.
+    /// The negamax value of the findings here and in the children.
     pub value: Option<BookValue>,
     /// From a search of all the moves here.
     pub search: Option<Finding>,
-    /// From a search, one ply earlier, of the move that leads here.
+    /// From a search of the parent position, for the move that leads here.
     pub parent_search: Option<Finding>,
     pub opinion: Option<Opinion>,
     pub tally: Tally,
@@ -81,7 +83,7 @@ impl Entry {
         *self == Self { id: self.id, ..Self::default() }
     }
 
-    /// Adds what `other` knows, but for its games and what follows from other positions.
+    /// Merges in `other`, except for its tally and its backed-up value.
     pub fn merge(&mut self, other: Self) {
         self.is_imported |= other.is_imported;
         other.search.into_iter().for_each(|new| new.merge_into(&mut self.search));
@@ -91,7 +93,7 @@ impl Entry {
         other.labels.iter().for_each(|(&cell, text)| self.edit_label(cell, "", text));
     }
 
-    /// Takes the lines `old` out of the comment, and adds `new` unless it is there.
+    /// Removes the lines `old` from the comment, and adds `new` unless it is already there.
     pub fn edit_comment(&mut self, old: &str, new: &str) {
         self.comment = edited(&self.comment, old, new, "\n");
     }
@@ -103,8 +105,8 @@ impl Entry {
         self.labels.extend((!text.is_empty()).then_some((cell, text)));
     }
 
-    /// What Yixin's commands and files get, which have room for one value: our proof, or else the
-    /// weightier of our estimate and the opinion.
+    /// The single value that Yixin's commands and files have room for: our proof, or else the more
+    /// informative of our estimate and the imported opinion.
     pub fn verdict(&self) -> Option<Opinion> {
         match self.value {
             Some(proof) if proof.is_proof() => Some(Opinion::of(proof)),
@@ -115,7 +117,7 @@ impl Entry {
     }
 }
 
-/// `text` is a list of parts, and `old` and `new` are runs of whole parts.
+/// Treats `text` as a list split at `separator`. `old` and `new` match only whole items.
 fn edited(text: &str, old: &str, new: &str, separator: &str) -> String {
     let parts = |text: &str| match text.trim() {
         "" => Vec::new(),

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-/// What is wrong with a [`Book`](crate::Book), or with a file that it reads or writes. The call that
-/// failed has changed nothing.
+/// An error from a [`Book`](crate::Book), or from a file that it reads or writes. The failed call
+/// has changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}: {kind}", path.display())]
 #[non_exhaustive]
@@ -19,22 +19,22 @@ pub struct BookError {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BookErrorKind {
-    /// The file holds something else.
-    #[error("this is not a book; 'inarow book add' reads records and Yixin databases into one")]
+    /// The file is not a book.
+    #[error("this is not a book; use 'inarow book add' to import records and Yixin databases")]
     NotABook,
-    /// A later release has written it, in this version of the format.
+    /// The book has this format version, which is from a later release.
     #[error("the book has version {0} of the format, which needs a newer inarow")]
     Newer(i64),
     /// The file does not follow its format.
     #[error("the book is damaged ({0})")]
     Damaged(String),
-    /// Another program has been writing to it for too long.
+    /// Another program has held the write lock for too long.
     #[error("another program is still writing to the book; try again later")]
     Busy,
-    /// It cannot be written.
-    #[error("the book is read-only; with the option remember off it is only read")]
+    /// The file is read-only.
+    #[error("the book is read-only; set remember off to use it without writing")]
     ReadOnly,
-    /// It has no game with this id.
+    /// The book has no game with this id.
     #[error("the book has no game {0}")]
     NoSuchGame(u64),
     /// The crate was built without the feature `book`.

@@ -1,4 +1,4 @@
-//! Part of a book, copied into memory, and the game tree that it makes.
+//! Copying part of a book into memory, and exporting it as a game tree.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,7 +12,7 @@ use super::value::BookValue;
 use crate::game::{Cell, Color, Game, Position};
 use crate::record::Record;
 
-/// Starts the line of a comment that gives the book's figures. An import leaves that line out.
+/// Marks the comment line that holds the book's statistics, so that an import can skip it.
 pub const FIGURES_MARK: &str = "[book]";
 
 /// Some of a book's positions.
@@ -21,7 +21,8 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    /// The positions that have all the stones of `root`, in any image; or else the whole book.
+    /// The positions that contain all the stones of `root` in some orientation. Without a root, the
+    /// whole book.
     pub(super) fn read(store: &dyn Store, root: Option<&Position>) -> Result<Self> {
         let mut entries = HashMap::new();
         store.scan(Scan::All, &mut |key, entry| {
@@ -33,14 +34,14 @@ impl Excerpt {
         Ok(Self { entries })
     }
 
-    /// A tree of the moves of `root` and all that follows, best moves first, and how many positions no
-    /// line of play reaches. A position that comes up again, in any image, has its moves only once.
+    /// Builds the tree of `root` and its continuations, best moves first. A transposition is
+    /// expanded only once. Also returns the number of positions that no line reaches.
     pub fn to_record(&self, root: &Game) -> (Record, usize) {
         let mut tree =
             Tree { excerpt: self, record: Record::new(root.clone()), seen: HashSet::new() };
         tree.add(root.clone());
 
-        // A Yixin database need not have the positions on the way to those that it has.
+        // A Yixin database may lack the positions that lead to the ones it stores.
         let mut rest = Vec::from_iter(self.entries.keys().filter(|key| !tree.seen.contains(key)));
         rest.sort_by_cached_key(|key| (key.stone_count(), key.bytes(), key.turn as u8));
         for key in rest {
@@ -61,7 +62,7 @@ struct Tree<'a> {
 }
 
 impl Tree<'_> {
-    /// Adds the line of `game`, and all that is known after it.
+    /// Adds the line of `game` and all its known continuations.
     fn add(&mut self, game: Game) {
         let mut pending = vec![game];
         while let Some(game) = pending.pop() {
@@ -72,7 +73,7 @@ impl Tree<'_> {
             self.record.follow(&game, true);
             let figures = figures(&known.entry.unwrap_or_default(), !turn, is_new);
             let has_moves = !known.moves.is_empty();
-            // The root's mark tells an import that this is no game.
+            // The mark on the root tells an import that the tree is analysis, not a game.
             let is_marked = figures != FIGURES_MARK || self.seen.len() == 1 && has_moves;
             let lines = [known.comment, if is_marked { figures } else { String::new() }];
             self.record.set_comment(lines.join("\n").trim());
@@ -94,7 +95,7 @@ impl Tree<'_> {
     }
 }
 
-/// What the book says of the move by `mover` that led to `entry`.
+/// The comment line with the book's statistics for the move by `mover` that led to `entry`.
 fn figures(entry: &Entry, mover: Color, is_new: bool) -> String {
     let value = entry.value.map(|value| match value.of_move_here() {
         BookValue::Draw => format!("{mover} draws"),
@@ -116,7 +117,7 @@ fn figures(entry: &Entry, mover: Color, is_new: bool) -> String {
     format!("{FIGURES_MARK} {}", parts.join("; ")).trim_end().to_owned()
 }
 
-/// Some legal line from `root` to the position of `key`, if taking the stones in order gives one.
+/// A legal line from `root` to the position of `key`, found greedily. `None` if that gets stuck.
 fn line_to(key: &Key, root: &Game) -> Option<Game> {
     let (target, mut game) = (key.image_after(root.position())?, root.clone());
     while *game.position() != target {

@@ -10,9 +10,9 @@ use crate::record::{Record, RecordFormat, Selection};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct BookGame {
-    /// What [`Book::game`](crate::Book::game) finds it by.
+    /// The id to pass to [`Book::game`](crate::Book::game).
     pub id: u64,
-    /// Black's name, then white's, as far as they are known.
+    /// The names of black and white, if known.
     pub names: [Option<String>; 2],
     /// The event.
     pub event: Option<String>,
@@ -27,17 +27,17 @@ pub fn listed((id, game): (i64, GameRow)) -> BookGame {
     BookGame { id: id.unsigned_abs(), names: [black, white], event, date, result }
 }
 
-/// A game's row, after [`put`].
+/// The outcome of [`put_game`].
 pub struct Stored {
     pub id: i64,
     pub is_new: bool,
     pub result: Option<Outcome>,
-    /// Whether the book had the game, but not its result.
+    /// Whether the book already had the game, but without its result.
     pub has_gained_result: bool,
 }
 
-/// Stores `record`, whose main line is `game`, unless the book has it: a game with the same moves, and
-/// no fact that differs. Of two such records it keeps the one that says more.
+/// Stores `record`, whose main line is `game`. It is a duplicate if a stored game has the same
+/// moves and no conflicting fact; the more complete of the two records is then kept.
 pub fn put(store: &dyn Store, record: &Record, game: &Game) -> Result<Stored> {
     let [black, white] = record.names.clone();
     let new = GameRow {
@@ -56,7 +56,7 @@ pub fn put(store: &dyn Store, record: &Record, game: &Game) -> Result<Stored> {
             return Ok(Stored { id: *id, is_new: false, result, has_gained_result: false });
         }
     }
-    // The book files it under a rule, so it must load under that rule.
+    // The book indexes the game under its rule, so the stored record must state that rule.
     let mut record = record.clone();
     record.has_unknown_rule = false;
     let sgf = record.to_bytes(RecordFormat::Sgf);

@@ -1,4 +1,4 @@
-//! The book, and its calls.
+//! `Book`, the public handle. Each of its methods is one transaction on the store.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -19,10 +19,11 @@ use super::value::BookValue;
 use crate::game::{Cell, Game, Position};
 use crate::record::Record;
 
-/// What is known about positions, in a file that several engines may use at once. A position is found in any
-/// mirror image and by any order of moves. Each call is all or nothing, and on the disk when it returns.
+/// A file of analysis, comments and games by position, which several engines may use at once. A
+/// position is found in any rotation or reflection, and by any move order. Each call is atomic, and
+/// is on disk when it returns.
 ///
-/// A clone is another handle on the same book. Without the feature `book`, none can be opened.
+/// A clone is another handle to the same book. Opening a book needs the feature `book`.
 ///
 /// ```
 /// # #[cfg(feature = "book")] {
@@ -48,12 +49,13 @@ pub struct Book {
 }
 
 impl Book {
-    /// Opens the book at `path`, or creates it. A file that holds anything else is left alone.
+    /// Opens the book at `path`, or creates it. Any other kind of file is refused and left
+    /// unchanged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::connect(path.as_ref(), true)
     }
 
-    /// As [`open`](Self::open), but creates none.
+    /// Like [`open`](Self::open), but fails if there is no book at `path`.
     pub fn open_existing(path: impl AsRef<Path>) -> Result<Self> {
         Self::connect(path.as_ref(), false)
     }
@@ -69,12 +71,12 @@ impl Book {
         Err(super::error::BookErrorKind::Unsupported.at(path))
     }
 
-    /// The path that it was opened by.
+    /// The path that the book was opened with.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// All that is known of `position` and its moves.
+    /// Everything known about `position` and its moves.
     pub fn lookup(&self, position: &Position) -> Result<Knowledge> {
         self.transaction(Access::Read, |store| lookup(position, &|key| store.get(key)))
     }
@@ -98,7 +100,7 @@ impl Book {
         self.transaction(Access::Read, |store| store.check())
     }
 
-    /// How much it holds under each set of rules.
+    /// What the book holds, counted for each set of rules.
     pub fn totals(&self) -> Result<Vec<BookTotals>> {
         self.transaction(Access::Read, |store| store.totals())
     }
@@ -115,7 +117,7 @@ impl Book {
         self.edit(game, |entry, _| entry.comment = text.to_owned())
     }
 
-    /// Replaces the label on a cell of the position of `game`. Empty `text` takes it away.
+    /// Replaces the label on a cell of the position of `game`. Empty `text` removes the label.
     pub fn set_label(&self, game: &Game, cell: Cell, text: &str) -> Result<()> {
         if !game.rules().contains(cell) {
             return Err(BookError::other(&self.path, format!("{cell} is off the board")));
@@ -126,17 +128,19 @@ impl Book {
         })
     }
 
-    /// Drops what searches of `position` found: its value, and the scores that they gave its moves.
+    /// Deletes the search results for `position`: its value and the scores of its moves.
     pub fn forget(&self, position: &Position) -> Result<()> {
         self.transaction(Access::Write, |store| forget(store, position, false))
     }
 
-    /// As [`forget`](Self::forget), and drops the position's comment, labels, claim and list of games too.
+    /// Like [`forget`](Self::forget), but also deletes the position's comment, labels, claim and
+    /// list of games.
     pub fn forget_all(&self, position: &Position) -> Result<()> {
         self.transaction(Access::Write, |store| forget(store, position, true))
     }
 
-    /// Stores what a search of the position of `game` has found: of the position, and of single `moves`.
+    /// Stores the results of a search of `game`: `found` for the position, and values for
+    /// individual `moves`.
     pub(crate) fn remember(
         &self,
         game: &Game,
@@ -177,8 +181,8 @@ impl Book {
         })
     }
 
-    /// Deletes each position one move after `position` that `picks` takes, with all that follows it. If
-    /// `looks_on`, the positions after the others are offered too.
+    /// Deletes each child of `position` that `picks` accepts, with all its descendants. With
+    /// `looks_on`, the descendants of the other children are tested too.
     pub(crate) fn delete_after(
         &self,
         position: &Position,
@@ -212,12 +216,12 @@ impl Book {
         })
     }
 
-    /// Adds all of this book to another's `import`.
+    /// Copies this whole book into another book's `import`.
     pub(crate) fn copy_into(&self, import: &mut Import) -> Result<()> {
         self.transaction(Access::Read, |store| import.book(store))
     }
 
-    /// The positions that have all the stones of `root`, or else all.
+    /// The positions that contain all the stones of `root`. Without a root, the whole book.
     pub(crate) fn excerpt(&self, root: Option<&Position>) -> Result<Excerpt> {
         self.transaction(Access::Read, |store| Excerpt::read(store, root))
     }
@@ -237,7 +241,7 @@ impl Book {
         work: impl FnOnce(&dyn Store) -> Result<T>,
     ) -> Result<T> {
         let store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
-        // A panic may have left one open.
+        // A panic may have left a transaction open.
         store.roll_back();
         store.begin(access)?;
         let done = work(&*store).and_then(|result| store.commit().map(|()| result));
@@ -252,7 +256,7 @@ impl fmt::Debug for Book {
     }
 }
 
-/// Changes the entry of `key`, which is created if need be.
+/// Changes the entry of `key`, creating it if necessary.
 fn update(
     store: &dyn Store,
     key: Key,
@@ -269,7 +273,8 @@ fn update(
     Ok(())
 }
 
-/// Makes the positions of `game` known, so that its moves lead to what is stored at its end.
+/// Creates an entry for each position of `game`, so that its last position can be reached from the
+/// start.
 fn add_line(store: &dyn Store, game: &Game, stale: &mut Stale) -> Result<()> {
     let mut game = game.clone();
     loop {

@@ -1,4 +1,4 @@
-//! Adding records, Yixin databases and other books, within one transaction.
+//! Importing records, Yixin databases and other books in one transaction.
 
 use super::entry::Entry;
 use super::error::Result;
@@ -10,16 +10,16 @@ use super::store::{Scan, Store};
 use crate::game::Game;
 use crate::record::Record;
 
-/// What an import has done.
+/// The outcome of an import.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Added {
-    /// The games that were new.
+    /// The number of new games.
     pub games: u64,
-    /// The games that the book had already.
+    /// The number of games that the book already had.
     pub duplicates: u64,
-    /// The positions that were new.
+    /// The number of new positions.
     pub positions: u64,
     /// What was guessed or left out. The wording may change.
     pub notes: Vec<String>,
@@ -28,7 +28,7 @@ pub struct Added {
 pub struct Import<'a> {
     store: &'a dyn Store,
     added: Added,
-    /// That of the first new position.
+    /// The id of the first new position. All later ids are new too.
     first_id: Option<i64>,
     stale: Stale,
 }
@@ -38,8 +38,9 @@ impl<'a> Import<'a> {
         Self { store, added: Added::default(), first_id: None, stale: Stale::default() }
     }
 
-    /// Adds every position of the tree with its notes, and the main line as a game, if it `may_be_game`
-    /// and is more than analysis. Returns how many variations it left out, as they cannot be played.
+    /// Adds every position of the tree with its comment and labels. With `may_be_game`, the main
+    /// line is also added as a game, unless the record looks like analysis. Returns the number of
+    /// variations skipped as illegal.
     pub fn record(&mut self, record: &Record, may_be_game: bool) -> Result<usize> {
         let has_facts = record.result.is_some() || record.names.iter().any(Option::is_some);
         let main_line = record.main_line();
@@ -64,7 +65,7 @@ impl<'a> Import<'a> {
         })
     }
 
-    /// Merges `entry` into that of `key`.
+    /// Merges `entry` into the stored entry of `key`.
     pub fn entry(&mut self, key: Key, entry: Entry) -> Result<()> {
         let old = self.store.get(&key)?.unwrap_or_default();
         let mut new = old.clone();
@@ -87,7 +88,7 @@ impl<'a> Import<'a> {
     }
 
     pub(super) fn finish(mut self) -> Result<Added> {
-        // A new position without findings of its own can get a value only from a proof after it.
+        // A new position without its own search can get a value only from a proven child.
         if let Some(first_id) = self.first_id {
             self.store.scan(Scan::Proofs, &mut |key, _| {
                 for parent in key.parents() {
@@ -106,7 +107,7 @@ impl<'a> Import<'a> {
         *if stored.is_new { &mut self.added.games } else { &mut self.added.duplicates } += 1;
         let mut keys = vec![Key::of(game.position())];
         while game.take_back().is_some() {
-            // A decision leaves the position as it is, and two passes bring it back.
+            // Count each position once: a decision leaves it unchanged, and two passes repeat it.
             let key = Key::of(game.position());
             if !keys.iter().rev().take(2).any(|later| *later == key) {
                 keys.push(key);

@@ -1,10 +1,12 @@
-//! A position in the least of its mirror images.
+//! Canonical keys. The *images* of a position are its rotations and reflections, and the key is the
+//! image whose sorted stones compare least.
 
 use std::iter;
 
 use crate::game::{Cell, Color, Position, Rules, Symmetry};
 
-/// The colour in the top bit, then the row, and the column in the low byte. So black's sort first.
+/// The colour in the top bit, the row in the rest of the high byte, and the column in the low byte.
+/// Black stones therefore sort first.
 type Stone = u16;
 
 fn stone(cell: Cell, color: Color) -> Stone {
@@ -16,7 +18,7 @@ fn placed(stone: Stone) -> Option<(Cell, Color)> {
     Some((cell, Color::BOTH[usize::from(stone >> 15)]))
 }
 
-/// What all mirror images of a position have in common.
+/// A position in its canonical orientation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
     pub rules: Rules,
@@ -29,7 +31,7 @@ impl Key {
         Images::of(position).key()
     }
 
-    /// `None` unless `bytes` are stones on that board, as [`bytes`](Self::bytes) gives them.
+    /// The inverse of [`bytes`](Self::bytes). `None` if the bytes are not stones on this board.
     pub fn from_bytes(rules: Rules, turn: Color, bytes: &[u8]) -> Option<Self> {
         let (pairs, rest) = bytes.as_chunks();
         let stones = Vec::from_iter(pairs.iter().copied().map(Stone::from_be_bytes));
@@ -49,7 +51,7 @@ impl Key {
         self.stones.iter().filter_map(|&stone| placed(stone))
     }
 
-    /// The least image itself.
+    /// The position in its canonical orientation.
     pub fn position(&self) -> Position {
         let mut position = Position::new(self.rules);
         self.stones().for_each(|(cell, color)| position.set_stone(cell, Some(color)));
@@ -57,14 +59,14 @@ impl Key {
         position
     }
 
-    /// The positions that one move could lead here from.
+    /// The positions one move earlier, for each stone that could have been played last.
     pub fn parents(&self) -> Vec<Self> {
         let images = Images::of(&self.position());
         let last_moves = self.stones().filter(|&(_, color)| color != self.turn);
         last_moves.map(|(cell, _)| images.key_before(cell)).collect()
     }
 
-    /// The image of this position that has all the stones of `root`, if any has.
+    /// An image of this position that contains all the stones of `root`, if there is one.
     pub fn image_after(&self, root: &Position) -> Option<Position> {
         let image = |symmetry: Symmetry| {
             let mut image = Position::new(self.rules);
@@ -82,11 +84,11 @@ impl Key {
     }
 }
 
-/// All mirror images of a position, from which its neighbours' keys follow without sorting.
+/// All images of a position. The keys one move away can be derived from them without sorting again.
 pub struct Images {
     rules: Rules,
     turn: Color,
-    /// The least first.
+    /// Sorted, so the canonical image is first.
     images: Vec<(Vec<Stone>, Symmetry)>,
 }
 
@@ -133,13 +135,14 @@ impl Images {
         Key { rules: self.rules, turn: !self.turn, stones }
     }
 
-    /// Where `cell` lies in the key's image. Cells that the position's symmetries swap get the same answer.
+    /// Maps `cell` to the canonical orientation. Cells that are equivalent in a symmetric position
+    /// map to the same cell.
     pub fn cell_in_key(&self, cell: Cell) -> Cell {
         let least = self.images.iter().take_while(|(stones, _)| *stones == self.images[0].0);
         least.map(|(_, symmetry)| symmetry.image(cell)).min().expect("one image is the least")
     }
 
-    /// The cells that lie on `cell` of the key's image: more than one if the position is symmetric.
+    /// The inverse of `cell_in_key`. It yields several cells if the position is symmetric.
     pub fn cells_from_key(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         self.rules.cells().filter(move |&own| self.cell_in_key(own) == cell)
     }

@@ -9,15 +9,15 @@ use super::opinion::Claimed;
 use super::value::BookValue;
 use crate::game::{Cell, Game, Position};
 
-/// Finds the entry of a key, in a store or in a copy of part of one.
+/// Looks up an entry, in a store or in an excerpt.
 pub type Find<'a> = &'a dyn Fn(&Key) -> Result<Option<Entry>>;
 
-/// What a [`Book`](crate::Book) knows of a position.
+/// What a [`Book`](crate::Book) knows about a position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Knowledge {
-    /// Its value, backed up by negamax from the positions after it.
+    /// The position's value, backed up by negamax from its children.
     pub value: Option<BookValue>,
     /// The known moves, best first.
     pub moves: Vec<KnownMove>,
@@ -29,23 +29,23 @@ pub struct Knowledge {
     pub(crate) entry: Option<Entry>,
 }
 
-/// A move that leads to a known position. All is for the side that plays it.
+/// A move that leads to a known position. Values are from the mover's point of view.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct KnownMove {
     /// The move.
     pub cell: Cell,
-    /// What our searches make of it.
+    /// The value from our own searches.
     pub value: Option<BookValue>,
-    /// What another program says of it.
+    /// Another program's verdict.
     pub claimed: Option<Claimed>,
     /// The games that reached the position after it, by any order of moves.
     pub tally: Tally,
     /// Whether the deepest search of all the moves chose it.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) was_chosen: bool,
-    /// That of the position after it.
+    /// The entry of the position after the move.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) entry: Entry,
 }
@@ -65,6 +65,7 @@ impl KnownMove {
     }
 }
 
+/// Everything known about `position`, with cells in the caller's orientation.
 pub fn lookup(position: &Position, find: Find) -> Result<Knowledge> {
     let images = Images::of(position);
     let entry = find(&images.key())?;

@@ -1,7 +1,7 @@
-//! What is known about positions, kept: scores, other programs' opinions, comments and games.
+//! The book: scores, other programs' opinions, comments and games, stored by position.
 //!
-//! `key` reduces a position to the least of its mirror images, and `store` keeps an `Entry` for each
-//! key. `Book` runs each of its calls as one transaction on the store.
+//! `key` reduces a position to its canonical orientation, and a `Store` keeps an `Entry` for each
+//! key. `Book` runs each call as one transaction on the store.
 
 mod entry;
 mod error;

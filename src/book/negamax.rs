@@ -10,7 +10,8 @@ use super::store::Store;
 use super::value::BookValue;
 use crate::game::{Cell, CellSet, Position};
 
-/// The positions whose values may be out of date.
+/// The positions whose values may be out of date. Each entry stores its backed-up value, so a
+/// lookup reads only one ply ahead.
 #[derive(Default)]
 pub struct Stale {
     by_stone_count: BTreeMap<usize, HashSet<Key>>,
@@ -25,8 +26,8 @@ impl Stale {
         key.parents().into_iter().for_each(|parent| self.insert(parent));
     }
 
-    /// Updates them, and all that depends on them by any order of moves. The fullest boards come first,
-    /// so that each is done once. Entries that were only on the way to something now gone are deleted.
+    /// Recomputes the stale values and those of all their ancestors. The fullest boards come first,
+    /// so each position is updated once. Empty entries without children are deleted.
     pub fn back_up(mut self, store: &dyn Store) -> Result<()> {
         while let Some((_, keys)) = self.by_stone_count.pop_last() {
             for key in keys {
@@ -76,7 +77,8 @@ fn value(position: &Position, entry: &Entry, children: &[(Cell, Entry)]) -> Opti
         }
         _ => search,
     };
-    // The parent's nodes may have been spread over many moves, so it must be deeper too.
+    // The parent's nodes may have been spread over many moves, so its search must also be at least
+    // as deep.
     let is_deeper = |parent: &BookValue| {
         parent.effort().zip(own.effort()).is_some_and(|(it, own)| it.0 > own.0 && it.1 >= own.1)
     };

@@ -2,29 +2,33 @@
 
 use super::value::BookValue;
 
-/// A value is this, less the plies, for a win.
+/// A win in n plies has the value `WIN - n`.
 const WIN: i32 = 30_000;
 /// Any value beyond this is a win or a loss.
 const MAX_ESTIMATE: i32 = 29_500;
 
-/// Another program's verdict on a move, for the side that plays it. It is never taken for a proof.
+/// Another program's verdict on a move, from the mover's point of view. It is never treated as a
+/// proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum Claimed {
-    /// The move is said to win.
+    /// The move is claimed to win.
     Win,
-    /// It is said to lose.
+    /// The move is claimed to lose.
     Loss,
-    /// It is said to draw.
+    /// The move is claimed to draw.
     Draw,
     /// A score, on the other program's scale.
     Cp(i32),
 }
 
+/// Another program's evaluation of a position. It is stored in Yixin's representation, so that it
+/// can be exported unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Opinion {
-    /// A letter's code, about the side that has just moved: `w` won, `l` lost, `d` drawn, and others.
+    /// An ASCII letter about the side that just moved, such as `w` (won), `l` (lost) or `d`
+    /// (drawn).
     pub tag: i8,
     /// For the side to move.
     pub value: i16,
@@ -34,14 +38,14 @@ pub struct Opinion {
 }
 
 impl Opinion {
-    /// That of a position of which nothing is said.
+    /// The opinion that says nothing.
     pub const UNDECIDED: Self = Self { tag: -1, value: 0, depth: 0, bound: 0 };
     /// The bound of an exact value.
     pub const EXACT: u8 = 3;
     /// The file keeps a depth in 14 bits, with a sign.
     pub const MAX_DEPTH: i16 = i16::MAX / 4;
 
-    /// One of our values, for another program.
+    /// Converts one of our values for export.
     pub fn of(value: BookValue) -> Self {
         let distance = |plies: u32| (WIN - plies.min(WIN as u32) as i32).max(MAX_ESTIMATE + 1);
         let (tag, value, depth) = match value {
@@ -60,7 +64,7 @@ impl Opinion {
         }
     }
 
-    /// What it says of the move that led to its position.
+    /// The verdict on the move that led to this position.
     pub fn claimed(self) -> Option<Claimed> {
         Some(match ((self.tag as u8).to_ascii_lowercase(), -i32::from(self.value)) {
             (b'w', _) => Claimed::Win,
@@ -68,19 +72,20 @@ impl Opinion {
             (b'd', _) => Claimed::Draw,
             (_, value) if value > MAX_ESTIMATE => Claimed::Win,
             (_, value) if value < -MAX_ESTIMATE => Claimed::Loss,
-            // A position with only a mark, or with nothing, has a value of 0 too.
+            // A position with only a mark, or no data at all, also has the value 0.
             (_, 0) if self.bound == 0 || self.tag > 0 => return None,
             (_, value) => Claimed::Cp(value),
         })
     }
 
-    /// The plies from its position to the end of the game, if the value tells them.
+    /// The plies to the end of the game, if the value is a win or a loss.
     pub fn plies(self) -> Option<i32> {
         let value = i32::from(self.value).abs();
         (MAX_ESTIMATE < value && value <= WIN).then_some(WIN - value)
     }
 
-    /// The greater, the more it says: a tag or a verdict more than a score, and a deeper score more.
+    /// Orders opinions by how informative they are: a tag or a decided value beats a score, and a
+    /// deeper score beats a shallower one.
     pub fn weight(self) -> (bool, bool, i16) {
         (self.tag > 0 || self.plies().is_some(), self.claimed().is_some(), self.depth)
     }

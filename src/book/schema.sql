@@ -18,15 +18,16 @@ CREATE TABLE positions (
     -- its amount; 'draw'; or 'cp', an estimate, with centipawns, nodes and depth.
     kind TEXT, amount INTEGER, nodes INTEGER, depth INTEGER,
 
-    -- What a search of all the moves here found. The move is 32 * row + column.
+    -- The result of a search of all moves here. The move is 32 * row + column.
     search_kind TEXT, search_amount INTEGER, search_nodes INTEGER, search_depth INTEGER,
     search_release TEXT, search_move INTEGER,
 
-    -- What a search one ply earlier found of the move that leads here, for the side to move here.
+    -- The result of a search of the parent position for the move that leads here, converted to the
+    -- side to move here.
     parent_kind TEXT, parent_amount INTEGER, parent_nodes INTEGER, parent_depth INTEGER,
     parent_release TEXT,
 
-    -- Another program's opinion, as a Yixin database has it.
+    -- Another program's opinion, in the representation of a Yixin database.
     claim_tag INTEGER, claim_value INTEGER, claim_depth INTEGER, claim_bound INTEGER,
 
     -- The sum of (y * y + x * x) cubed over the stones of the side to move, where y = 2 * row + 1 - rows and

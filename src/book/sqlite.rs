@@ -20,9 +20,10 @@ use crate::game::{CELL_COUNT, Cell, Color, Outcome, Rules};
 use crate::platform::files;
 
 const VERSION: i64 = 1;
-/// How long a write waits for another, such as a large import.
+/// How long a write waits for another writer, such as a large import.
 const PATIENCE: Duration = Duration::from_secs(120);
-/// SQLite's smallest page. It would take a file of one byte for an empty database.
+/// SQLite's smallest page. Shorter files are refused, since SQLite would treat a one-byte file as
+/// an empty database.
 const MIN_BYTES: u64 = 512;
 
 pub struct Sqlite {
@@ -40,7 +41,7 @@ impl Sqlite {
             }
             _ => {}
         }
-        // To SQLite, some relative paths are URIs or name a database in memory.
+        // SQLite interprets some relative paths as URIs or in-memory databases.
         let absolute = path::absolute(path).map_err(|cause| BookError::other(path, cause))?;
         let flags = OpenFlags::default().difference(OpenFlags::SQLITE_OPEN_URI);
         let connection = Connection::open_with_flags(absolute, flags);
@@ -48,7 +49,7 @@ impl Sqlite {
         let store = Self { connection, path: path.to_owned() };
         store.run(|connection| {
             connection.busy_timeout(PATIENCE)?;
-            // A book may come from anyone, and must not bring code along.
+            // A book may come from an untrusted source, so it must not run triggers or views.
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
             connection
@@ -60,8 +61,8 @@ impl Sqlite {
             }
             store.create()?;
         }
-        // With a write-ahead log, readers never wait. If the file is busy or read-only, the book is
-        // as safe without, and the next to open it tries again.
+        // With a write-ahead log, readers never wait. Switching fails if the file is busy or
+        // read-only; the book is still safe, and the next open tries again.
         let _ = store.connection.pragma_update(None, "journal_mode", "WAL");
         Ok(store)
     }
@@ -82,7 +83,7 @@ impl Sqlite {
 
     fn create(&self) -> Result<()> {
         self.begin(Access::Write)?;
-        // Another engine may have been quicker.
+        // Another engine may have created the book in the meantime.
         if self.is_blank()? {
             self.run(|connection| {
                 connection.execute_batch(include_str!("schema.sql"))?;
@@ -263,7 +264,8 @@ impl Store for Sqlite {
     }
 }
 
-/// As the schema defines it. No mirror image changes a stone's distance from the centre.
+/// The `family` column; see `schema.sql`. It depends only on distances from the centre, so it is
+/// the same in every orientation.
 fn family(key: &Key) -> i64 {
     let offset = |line: usize, count: usize| (2 * line + 1) as i64 - count as i64;
     let unmoved = key.stones().filter(|&(_, color)| color == key.turn);
@@ -281,7 +283,7 @@ fn explain(error: Error, path: &Path) -> BookError {
         Some(ErrorCode::CannotOpen) => BookErrorKind::Other(
             "cannot open the book; check its folder and permissions".to_owned(),
         ),
-        // The others are a missing table or column, and a value that is out of place.
+        // Errors without a code come from a missing table or column, or from an invalid value.
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => {
             BookErrorKind::Damaged(error.to_string())
         }
@@ -338,7 +340,7 @@ fn read_entry(row: &Row, rules: Rules) -> rusqlite::Result<Entry> {
     })
 }
 
-/// From the four columns that start at `first`.
+/// Reads a value from the four columns that start at `first`.
 fn read_value(row: &Row, first: usize) -> rusqlite::Result<Option<BookValue>> {
     let Some(kind) = row.get::<_, Option<String>>(first)? else { return Ok(None) };
     Ok(Some(match kind.as_str() {

@@ -17,8 +17,8 @@ pub fn is_book(start: &[u8]) -> bool {
         && start.get(68..72) == Some(&APPLICATION_ID.to_be_bytes())
 }
 
-/// Whether SQLite has the file open. Then nothing else may open it: on Unix, closing a file takes from
-/// this process all the locks that it holds on it.
+/// Whether SQLite has the file open. If so, nothing else in this process may open it: on Unix,
+/// closing any descriptor of a file releases all the process's locks on it.
 pub fn is_in_use(path: &Path) -> bool {
     fs::canonicalize(path).is_ok_and(|path| {
         let mut index = path.into_os_string();
@@ -34,21 +34,21 @@ pub fn is_in_use(path: &Path) -> bool {
 pub struct BookTotals {
     /// The rules.
     pub rules: Rules,
-    /// All positions, with mirror images counted once.
+    /// The number of positions, counting symmetric ones once.
     pub positions: u64,
-    /// Those with a proven result.
+    /// Positions with a proven result.
     pub proofs: u64,
-    /// Those with an estimate.
+    /// Positions with an estimate.
     pub estimates: u64,
-    /// Those with another program's opinion.
+    /// Positions with another program's opinion.
     pub claims: u64,
-    /// Those with a comment or a label.
+    /// Positions with a comment or a label.
     pub comments: u64,
-    /// The games.
+    /// The number of games.
     pub games: u64,
 }
 
-/// What tells one game from another.
+/// The columns that identify a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameRow {
     /// The rules, any set-up and the moves.
@@ -76,7 +76,7 @@ pub enum Scan {
 pub trait Store: Send {
     fn path(&self) -> &Path;
 
-    /// Starts a transaction. One that writes waits for any other that does.
+    /// Starts a transaction. A writer waits for other writers.
     fn begin(&self, access: Access) -> Result<()>;
     /// Returns once the changes are on the disk.
     fn commit(&self) -> Result<()>;
@@ -87,15 +87,15 @@ pub trait Store: Send {
     fn totals(&self) -> Result<Vec<BookTotals>>;
 
     fn get(&self, key: &Key) -> Result<Option<Entry>>;
-    /// Returns the entry's id. A new one is greater than any other.
+    /// Returns the entry's id. A new id is greater than all existing ones.
     fn put(&self, key: &Key, entry: &Entry) -> Result<i64>;
-    /// Also forgets which games reached it.
+    /// Also deletes the position's links to games.
     fn delete(&self, id: i64) -> Result<()>;
     fn scan(&self, scan: Scan, visit: &mut dyn FnMut(Key, Entry) -> Result<()>) -> Result<()>;
 
-    /// Stores a new game, or replaces that with this `id`. Returns its id.
+    /// Stores a new game, or replaces the one with this `id`. Returns its id.
     fn put_game(&self, id: Option<i64>, rules: Rules, game: &GameRow, sgf: &[u8]) -> Result<i64>;
-    /// Notes that a game reached a position, and returns whether that is news.
+    /// Records that a game reached a position. Returns whether the link is new.
     fn link(&self, position: i64, game: i64) -> Result<bool>;
     fn games_with_line(&self, line: &str) -> Result<Vec<(i64, GameRow)>>;
     fn games_at(&self, position: i64) -> Result<Vec<(i64, GameRow)>>;

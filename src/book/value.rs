@@ -2,7 +2,8 @@
 
 use crate::search::Score;
 
-/// What a position, or a move, is worth to the side to move.
+/// The value of a position or a move for the side to move: a proof, or an estimate with the effort
+/// behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
@@ -13,13 +14,13 @@ pub enum BookValue {
     Loss(u32),
     /// A proven draw.
     Draw,
-    /// What a search has made of it.
+    /// A search result that is not a proof.
     Estimate {
         /// The heuristic evaluation.
         centipawns: i32,
-        /// The nodes of that search.
+        /// The nodes searched.
         nodes: u64,
-        /// Its depth.
+        /// The depth reached.
         depth: u32,
     },
 }
@@ -33,7 +34,7 @@ impl BookValue {
         }
     }
 
-    /// As a search would report it, where a draw is 0 centipawns.
+    /// The value as a search score. A draw becomes 0 centipawns.
     pub fn score(self) -> Score {
         match self {
             Self::Win(plies) => Score::Win(plies),
@@ -84,7 +85,7 @@ impl BookValue {
         }
     }
 
-    /// The greater, the better for the side to move.
+    /// A sort key: greater is better for the side to move.
     pub(crate) fn rank(self) -> (i8, i64) {
         match self.score() {
             Score::Win(plies) => (1, -i64::from(plies)),
@@ -93,8 +94,8 @@ impl BookValue {
         }
     }
 
-    /// Whether this says more than `other`: a proof more than an estimate, a shorter proof more than a
-    /// longer one, and an estimate the more, the more nodes it has.
+    /// Whether this is more informative than `other`. A proof beats an estimate, a shorter proof
+    /// beats a longer one, and an estimate with more nodes beats one with fewer.
     pub(crate) fn outweighs(self, other: Self) -> bool {
         match (self, other) {
             (Self::Win(new), Self::Win(old)) | (Self::Loss(new), Self::Loss(old)) => new < old,
@@ -112,7 +113,8 @@ impl BookValue {
         }
     }
 
-    /// The value of a choice among `moves`. A draw is no proof while another move may still win.
+    /// The value of the best of `moves`. A draw is not proven while an unproven move might still
+    /// win.
     pub(crate) fn best_of(moves: impl Iterator<Item = Self> + Clone) -> Option<Self> {
         let best = moves.clone().max_by_key(|value| (value.rank(), value.nodes()))?;
         Some(match (best, moves.filter_map(Self::effort).max()) {

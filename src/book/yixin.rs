@@ -15,19 +15,19 @@ use super::opinion::Opinion;
 use crate::game::{Cell, Color, DEFAULT_K, Position, Rule, Rules, Symmetry};
 use crate::record::{Fallback, LZ4_FRAME, TextEncoding};
 
-/// The most that a file may hold once it is unpacked: some 15 million positions.
+/// The size limit of an unpacked file: about 15 million positions.
 pub const MAX_MEGABYTES: u64 = 512;
 const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
 
-/// By their numbers in a key.
+/// Indexed by the rule's number in a key.
 const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 const PASS: [u8; 2] = [0xff, 0xff];
 /// The key of the record that names the encoding, and that record's text.
 const CHARSET: (&[u8], &str) = (&[0, 0, 0], "charset=\"UTF-8\"");
-/// The tag, the value, and the depth with the bound.
+/// The length of a body's fixed part: the tag, the value, and the depth with the bound.
 const NUMBERS_LEN: usize = 5;
 const LABELS_MARK: &str = "@BTXT@";
-/// Ends the labels, and in a comment stands for a line break.
+/// Ends the labels. Inside a comment it stands for a line break.
 const BACKSPACE: &str = "\u{8}";
 
 #[derive(Debug, thiserror::Error)]
@@ -45,7 +45,7 @@ pub struct Database<'a> {
 }
 
 impl<'a> Database<'a> {
-    /// `encoding` is that of text which declares none; it is guessed if not given.
+    /// `encoding` applies if the file declares none. It is guessed if not given.
     pub fn new(bytes: &'a [u8], encoding: Option<TextEncoding>) -> Result<Self, DatabaseError> {
         let bytes = unpacked(bytes)?;
         let mut is_utf_8 = false;
@@ -58,13 +58,14 @@ impl<'a> Database<'a> {
         Ok(Self { bytes, encoding })
     }
 
-    /// Each position, with any notes on the reading of its text.
+    /// Each position, with any notes from decoding its text.
     pub fn entries(
         &self,
     ) -> impl Iterator<Item = Result<(Key, Entry, Vec<String>), DatabaseError>> {
         let numbered = records(&self.bytes).flatten().zip(1..);
         numbered.filter(|((key, _), _)| !is_metadata(key)).map(|((key, body), number)| {
-            let invalid = || DatabaseError::Damaged(format!("record {number} is no position"));
+            let invalid =
+                || DatabaseError::Damaged(format!("record {number} is not a valid position"));
             let position = read_position(key).ok_or_else(invalid)?;
             let (images, text) = (Images::of(&position), self.encoding.decode(text_of(body), None));
             let mut entry =
@@ -82,7 +83,7 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, DatabaseError> {
         return Ok(bytes.into());
     }
     let damaged = |cause: io::Error| DatabaseError::Damaged(cause.to_string());
-    // Measured first, so that a file past the limit takes no memory.
+    // Measure first, so that an oversized file is never held in memory.
     let mut limited = FrameDecoder::new(bytes).take(MAX_BYTES + 1);
     let len = io::copy(&mut limited, &mut io::sink()).map_err(damaged)?;
     if len > MAX_BYTES {
@@ -93,7 +94,8 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, DatabaseError> {
     Ok(contents.into())
 }
 
-/// The key and the body of each record, and last an error if the file has more or fewer than it says.
+/// The key and body of each record, followed by an error if their number differs from the header's
+/// count.
 fn records(bytes: &[u8]) -> impl Iterator<Item = Result<(&[u8], &[u8]), DatabaseError>> {
     let (mut rest, count) = le_u32::<_, ()>(bytes).unwrap_or((&[], 1));
     let damaged = |cause: String| Some(Err(DatabaseError::Damaged(cause)));
@@ -101,7 +103,7 @@ fn records(bytes: &[u8]) -> impl Iterator<Item = Result<(&[u8], &[u8]), Database
     std::iter::from_fn(move || match (numbers.next()?, record(rest)) {
         (number, _) if number > count.into() && rest.is_empty() => None,
         (number, _) if number > count.into() => {
-            damaged(format!("more follows its {count} records"))
+            damaged(format!("there is extra data after its {count} records"))
         }
         (_, Ok((after, record))) => {
             rest = after;
@@ -169,13 +171,13 @@ fn read_text(text: &str, rules: Rules) -> (impl Iterator<Item = (Cell, &str)>, S
     (labels, comment.replace(BACKSPACE, "\n"))
 }
 
-/// A plain file, and what it leaves out of an excerpt.
+/// An uncompressed file, and counts of what it leaves out.
 pub struct Written {
     pub bytes: Vec<u8>,
     pub positions: usize,
-    /// The positions of games that the format lacks.
+    /// The number of positions skipped because the format lacks their rules.
     pub other_games: usize,
-    /// The positions whose text was too long, and was cut.
+    /// The number of positions whose text was truncated.
     pub cut_texts: usize,
 }
 
@@ -209,11 +211,12 @@ pub fn write(excerpt: &Excerpt) -> Result<Written, DatabaseError> {
     Ok(Written { bytes, positions, other_games: excerpt.entries.len() - positions, cut_texts })
 }
 
-/// The key in the image that is least as the file orders stones, and the symmetry that gives it.
+/// Yixin's key, whose canonical orientation differs from ours, and the symmetry that maps ours to
+/// it.
 fn write_key(key: &Key) -> Option<(Vec<u8>, Symmetry)> {
     let (rules, position) = (key.rules, key.position());
     let rule = RULES.iter().position(|&rule| rule == rules.rule() && rules.k() == DEFAULT_K)?;
-    // Passes make up the numbers, which tell whose turn it is.
+    // The format derives the turn from the stone counts, so pad them with passes.
     let [black, white] = Color::BOTH.map(|color| position.stones(color).len());
     let lead = usize::from(key.turn == Color::White);
     let white_len = white.max(black.saturating_sub(lead));

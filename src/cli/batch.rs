@@ -4,13 +4,13 @@ use clap::{Args, value_parser};
 
 use crate::platform::Shard;
 
-/// Where the games are played.
+/// How a batch of games is spread over threads and machines.
 #[derive(Args)]
 pub struct Parallelism {
     /// How many games are played at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     pub concurrency: u16,
-    /// Play only part I, from 1, of N
+    /// Play only part I of N, counting from 1
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     pub shard: Shard,
 }

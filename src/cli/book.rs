@@ -1,4 +1,4 @@
-//! The arguments of `inarow book`.
+//! `inarow book`.
 
 use std::path::PathBuf;
 
@@ -22,11 +22,11 @@ use crate::tools::output::{stdout, write_reply};
 
 #[derive(Subcommand)]
 pub enum BookTool {
-    /// Add records, Yixin databases and other books: all of them, or none
+    /// Import records, Yixin databases and other books; if one fails, nothing is added
     Add(Add),
-    /// Search the lines from a position, the best ones deepest
+    /// Extend the book from a position, searching the best lines deepest
     Grow(Grow),
-    /// Write what follows a position as .sgf, .lib, .txt (move strings) or .db (Yixin)
+    /// Write the lines from a position as .sgf, .lib, .txt (move strings) or .db (Yixin)
     Export(Export),
     /// Check the book for damage, and count what it holds
     Info(Common),
@@ -47,19 +47,19 @@ pub struct Add {
     /// Records of any format that `load` reads, Yixin .db files and books
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The game, where a record does not state it, as after `newgame` [default: gomoku]
+    /// The game for records that do not state one, as after `newgame` [default: gomoku]
     #[arg(long)]
     game: Option<Rules>,
-    /// The rule, whatever the records say
+    /// Override the rule that the records state
     #[arg(long)]
     rule: Option<Rule>,
     /// The encoding of text that declares none, such as gbk or windows-1251 [default: guessed]
     #[arg(long, value_name = "NAME")]
     encoding: Option<TextEncoding>,
-    /// chess, if move strings have row 1 at the bottom
+    /// Use chess if move strings have row 1 at the bottom
     #[arg(long, default_value = "names", value_parser = coords)]
     coords: Coords,
-    /// Leave out the games that cannot be read, and add the others
+    /// Skip the games that cannot be read, and add the others
     #[arg(long)]
     skip_bad: bool,
 }
@@ -67,13 +67,13 @@ pub struct Add {
 /// The position to start from.
 #[derive(Args)]
 struct Root {
-    /// The game, as after `newgame` [default: the book's, if it holds just one; else gomoku]
+    /// The game, as after `newgame` [default: the book's game if it has only one, else gomoku]
     #[arg(long)]
     game: Option<Game>,
     /// Start after these moves, such as h8i9
     #[arg(long)]
     moves: Option<String>,
-    /// chess, if --moves has row 1 at the bottom
+    /// Use chess if --moves has row 1 at the bottom
     #[arg(long, default_value = "names", value_parser = coords)]
     coords: Coords,
 }
@@ -81,20 +81,20 @@ struct Root {
 #[derive(Args)]
 #[command(
     mut_arg("concurrency", |arg| arg.help("How many positions are searched at once")),
-    mut_arg("shard", |arg| arg.help("Grow only part I, from 1, of N; `book add` joins the parts")),
+    mut_arg("shard", |arg| arg.help("Grow only part I of N, counting from 1; `book add` merges the parts")),
 )]
 pub struct Grow {
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
     root: Root,
-    /// Stop once so many positions have been searched, with those of earlier runs
+    /// Stop when N positions have been searched, counting earlier runs
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = Within::<usize>::from(1..=10_000_000))]
     positions: usize,
     /// The nodes for each search
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = Within::<u64>::from(1..))]
     nodes: u64,
-    /// How far behind a line may fall for each ply that it is shorter; more makes the book wider
+    /// The cost of one ply in centipawns; a larger value makes the book wider and shallower
     #[arg(long, value_name = "CP", default_value_t = 20, value_parser = Within::<u32>::from(1..=1000))]
     width: u32,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! The arguments of `inarow check`.
+//! `inarow check`.
 
 use std::io;
 use std::path::PathBuf;
@@ -21,7 +21,7 @@ pub struct Check {
     /// Write the actual output into the files
     #[arg(long)]
     bless: bool,
-    /// Pin and compare everything, even what a later release may change or add
+    /// Record and compare everything, even output that a later release may change or add
     #[arg(long)]
     exact: bool,
     /// Check this program, with any arguments, in place of inarow

@@ -19,13 +19,13 @@ pub struct Convert {
     /// A record of any format that `load` reads
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The file to write: .sgf, .lib, .psq, .txt (move strings), .pgn (PlayOK), .rif, .sav or .pos
+    /// The file to write, in the format of its extension
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// The game, where IN does not state it, as after `newgame` [default: gomoku]
+    /// The game if IN does not state one, as after `newgame` [default: gomoku]
     #[arg(long)]
     game: Option<Rules>,
-    /// chess, if move strings have row 1 at the bottom
+    /// Use chess if move strings have row 1 at the bottom
     #[arg(long, default_value = "names", value_parser = coords)]
     coords: Coords,
     #[command(flatten)]

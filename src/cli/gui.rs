@@ -1,4 +1,4 @@
-//! The flags of `inarow gui`.
+//! `inarow gui`.
 
 use std::num::NonZero;
 use std::thread;
@@ -12,12 +12,12 @@ use crate::tools::gui;
 
 #[derive(Args)]
 #[command(
-    mut_arg("threads", |arg| arg.help("How many threads search: 1 to 256 [default: all that the machine has]")),
+    mut_arg("threads", |arg| arg.help("How many threads search: 1 to 256 [default: one for each core]")),
     mut_arg("hash", |arg| arg.default_value("128").help("The size of each tab's hash table: 1 to 65536")),
     mut_args(options::hiding(&["game", "level", "seed", "coords", "stones", "format"])),
 )]
 pub struct Gui {
-    /// Only print the address, and open no browser
+    /// Print the address without opening a browser
     #[arg(long)]
     no_open: bool,
     /// The port on 127.0.0.1 [default: 7415, or any other if that is taken]
@@ -32,7 +32,7 @@ impl Gui {
         let cores =
             thread::available_parallelism().map_or(1, NonZero::get).min(*Engine::THREADS.end());
         self.options.threads.get_or_insert(cores.to_string());
-        // A bad flag is reported now, and not to the first tab.
+        // Report a bad flag now, instead of when the first tab connects.
         self.options.engine()?;
         gui::serve(self.port, !self.no_open, move || Ok(self.options.engine()?.0))
     }

@@ -1,4 +1,4 @@
-//! The flags of `match`.
+//! `inarow match`.
 
 use std::path::PathBuf;
 
@@ -17,8 +17,8 @@ const DEFAULT_CLOCK: (u64, u64) = (5000, 50);
 
 #[derive(Args)]
 pub struct Matches {
-    /// The first engine's command. It may start with native:, gomocup: or ugi:; without that, a
-    /// program named pbrain-* speaks Gomocup and any other the native protocol
+    /// The first engine's command. A prefix native:, gomocup: or ugi: selects the protocol; the
+    /// default is Gomocup for programs named pbrain-*, and native for all others
     #[arg(required_unless_present = "totals", value_parser = EngineConfig::parse)]
     first: Option<EngineConfig>,
     /// The second engine's command
@@ -27,10 +27,10 @@ pub struct Matches {
     /// What to call the two engines [default: their programs' names]
     #[arg(long, num_args = 2, value_names = ["FIRST", "SECOND"])]
     names: Vec<String>,
-    /// An option for the first engine, set in its protocol's own way
+    /// An option to send to the first engine
     #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
     set_first: Vec<(String, String)>,
-    /// An option for the second engine
+    /// An option to send to the second engine
     #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
     set_second: Vec<(String, String)>,
     /// The game, as after `newgame`: "9 9 5", "renju opening rif"
@@ -42,20 +42,20 @@ pub struct Matches {
     /// A file of move strings or of Gomocup's offsets, one opening a line [default: balanced ones are generated]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// Other seeds generate other openings
+    /// The seed for generated openings
     #[arg(long, default_value_t = 0, conflicts_with = "openings")]
     seed: u64,
     #[command(flatten)]
     limits: LimitFlags,
-    /// Stop once it is clear whether the first engine leads by LOW Elo or by HIGH
+    /// Stop as soon as an SPRT decides whether the first engine leads by LOW or by HIGH Elo
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
-    /// Add each game to this file; those that it holds are not played again
+    /// Append each game to this file; games already in it are not played again
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
     #[command(flatten)]
     parallelism: Parallelism,
-    /// Play nothing, but report on the games in these results files
+    /// Report on the games in these results files, without playing
     #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with_all = ["first", "second", "results"])]
     totals: Vec<PathBuf>,
     #[command(flatten)]
@@ -64,16 +64,17 @@ pub struct Matches {
 
 #[derive(Args)]
 struct LimitFlags {
-    /// The time for the game, and for each move; a bare number is seconds [default: 5s+50ms, if there is no other limit]
+    /// The time for the game, plus an increment per move; a bare number is seconds [default:
+    /// 5s+50ms, if there is no other limit]
     #[arg(long, value_name = "TIME[+TIME]", value_parser = clock)]
     clock: Option<(u64, u64)>,
-    /// The most time for one move, such as 500ms; a bare number is seconds
+    /// The time limit per move, such as 500ms; a bare number is seconds
     #[arg(long, value_name = "TIME", value_parser = in_milliseconds)]
     movetime: Option<u64>,
-    /// The most nodes for one move
+    /// The node limit per move
     #[arg(long, value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// The most depth for one move
+    /// The depth limit per move
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     depth: Option<u32>,
     /// Call a game drawn once it has this many stones; --draw-after 200 gives Gomocup's rule for renju
@@ -82,7 +83,7 @@ struct LimitFlags {
     /// How far a move may overrun its time without forfeiting
     #[arg(long, value_name = "TIME", default_value = "100ms", value_parser = in_milliseconds)]
     grace: u64,
-    /// When an engine counts as hung, where no other limit in time applies
+    /// How long to wait for an engine when no other time limit applies
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = in_milliseconds)]
     timeout: u64,
 }
@@ -110,7 +111,9 @@ impl Matches {
         }
         let book = match &self.openings {
             Some(_) if self.game.opening_rule().is_some() => {
-                bail!("--openings cannot go with an opening rule, under which the engines open")
+                bail!(
+                    "--openings cannot be used with an opening rule, where the engines play the opening"
+                )
             }
             Some(path) => Book::read(path, self.game.rules())?,
             None if self.game.opening_rule().is_some() => {
@@ -122,7 +125,7 @@ impl Matches {
             && (openings.len() as u64) < self.games / 2
         {
             warn(format_args!(
-                "{} openings serve {} pairs; games that repeat make the error look too small",
+                "only {} openings for {} pairs; repeated games make the error margin too small",
                 openings.len(),
                 self.games / 2
             ));

@@ -1,11 +1,11 @@
-//! Ending with a message, and not with an abort, when memory runs out.
+//! Exits with a message, instead of aborting, when memory runs out.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 use std::process;
 
-/// The system's allocator, but a failure ends the process with status 2. Large allocations are
-/// checked beforehand and fail with an error, so this is the last resort.
+/// The system allocator, except that a failure exits with status 2. This is the last resort: large
+/// allocations are checked beforehand, and fail with an error.
 #[derive(Debug)]
 pub struct Allocator;
 
@@ -35,15 +35,15 @@ unsafe impl GlobalAlloc for Allocator {
 #[inline]
 fn or_exit(block: *mut u8) -> *mut u8 {
     if block.is_null() {
-        // With stderr closed there is nobody left to tell.
+        // There is nowhere to report a failure to write to stderr.
         let _ = io::stderr().write_all(b"inarow: out of memory\n");
         process::exit(2);
     }
     block
 }
 
-/// glibc reserves 64 MB of address space for each thread's arena. Under `ulimit -v` that would use
-/// up whatever a check for room has just found, so then all threads share one arena.
+/// glibc reserves 64 MB of address space for each thread's arena. Under `ulimit -v` that would
+/// defeat our checks for free memory, so all threads then share one arena.
 pub fn fit_address_space_limit() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: `getrlimit` writes only to `limit`, and `mallopt` is called before any other thread starts.

@@ -1,4 +1,5 @@
-//! The command line.
+//! The command line. Each subcommand is a struct of flags with a `run` method, and a variant of
+//! `Tool`. Larger subcommands keep their logic in `tools`.
 
 mod batch;
 mod book;
@@ -66,7 +67,7 @@ enum Tool {
     Book(Box<book::BookTool>),
     /// Prove who wins a game with perfect play
     Solve(solve::Solve),
-    /// Check a certificate with the plain rules alone
+    /// Check a proof certificate, independently of the solver
     Verify(verify::Verify),
     /// Run golden transcripts, and show where the replies differ
     Check(check::Check),
@@ -82,7 +83,7 @@ enum Tool {
     Match(Box<matches::Matches>),
     /// Print balanced random openings, one move string a line
     Openings(openings::Openings),
-    /// Play seeded games against itself, to train on
+    /// Play seeded self-play games for training
     Selfplay(selfplay::Selfplay),
     /// Write self-play games as a NumPy array or as JSON lines
     Export(export::Export),
@@ -90,23 +91,25 @@ enum Tool {
     Train(train::Train),
 }
 
-/// How the program was started, and so how to start it again.
+/// How the program was started, so that it can start copies of itself.
 #[derive(Debug)]
 pub struct Launch {
-    /// Its file, if that can be found.
+    /// The executable, if it can be found.
     pub program: io::Result<PathBuf>,
-    /// All its arguments, of which the first is its name.
+    /// The arguments, starting with the program's name.
     pub arguments: Vec<OsString>,
 }
 
 impl Launch {
-    /// That of a binary. Under Python the process is the interpreter's, and a script is the program.
+    /// The launch of the current process. The Python package builds its own, since its process is
+    /// the interpreter.
     pub fn of_process() -> Self {
         Self { program: env::current_exe(), arguments: env::args_os().collect() }
     }
 }
 
-/// Runs the program. The status is 1 if it did its work and that failed, and 2 if it could not start.
+/// Runs the program. The exit status is 1 for a negative result, such as a failed check, and 2 for
+/// an error that prevented the work.
 pub fn main(launch: Launch) -> ExitCode {
     memory::fit_address_space_limit();
     Cli::try_parse_from(&launch.arguments)
@@ -129,9 +132,9 @@ fn print_usage(error: &clap::Error) -> Result<ExitCode> {
         write!(styled_stdout(), "{}", error.render().ansi())?;
         return Ok(ExitCode::SUCCESS);
     }
-    // Without colours, which could not be told from escape sequences in the arguments quoted.
+    // No colours here: they could not be told apart from escape sequences in the quoted arguments.
     let lines: Vec<String> = error.render().to_string().lines().map(escaped).collect();
-    // With stderr closed there is nobody left to tell.
+    // There is nowhere to report a failure to write to stderr.
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
     Ok(ExitCode::from(2))
 }

@@ -15,13 +15,13 @@ pub struct Openings {
     /// How many openings to print
     #[arg(long, default_value_t = 100)]
     count: usize,
-    /// The nodes of the search that judges each
+    /// The nodes searched to judge each opening
     #[arg(long, default_value_t = Balance::FOR_MATCHES.nodes, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
-    /// The greatest score, either way, that counts as balanced
+    /// The largest absolute score that counts as balanced
     #[arg(long, value_name = "CP", default_value_t = Balance::FOR_MATCHES.margin)]
     margin: u32,
-    /// Other seeds give other openings
+    /// The random seed
     #[arg(long, default_value_t = 0)]
     seed: u64,
 }

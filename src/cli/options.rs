@@ -16,10 +16,10 @@ pub struct Options {
     /// The game to start with, as after `newgame`: "3 3 3", "15 15 5 renju", "gomoku opening swap2"
     #[arg(long)]
     game: Option<String>,
-    /// The opponent: max, 1 (a beginner's) to 10, random or neighbour [default: max]
+    /// The playing strength: max, 1 (beginner) to 10, random or neighbour [default: max]
     #[arg(long)]
     level: Option<String>,
-    /// Where random choices start from: a number, or random [default: 0]
+    /// The seed for random choices: a number, or random [default: 0]
     #[arg(long)]
     seed: Option<String>,
     /// How cells are written: zero, one, names or chess [default: zero]
@@ -40,16 +40,18 @@ pub struct Options {
     /// Whether info lines have a win rate: on or off [default: off]
     #[arg(long, num_args = 0..=1, default_missing_value = "on")]
     winrate: Option<String>,
-    /// At level max, choose among the moves this near to the best: 0 to 1000 [default: 0]
+    /// At level max, choose randomly among moves within this margin of the best: 0 to 1000
+    /// [default: 0]
     #[arg(long, value_name = "CP")]
     variety: Option<String>,
     /// Whether to think on the opponent's time: on or off [default: off]
     #[arg(long, num_args = 0..=1, default_missing_value = "on")]
     ponder: Option<String>,
-    /// Whether to keep the lines left by undo and another move: on or off [default: off]
+    /// Whether to keep an undone line as a variation when another move is played: on or off
+    /// [default: off]
     #[arg(long, num_args = 0..=1, default_missing_value = "on")]
     branches: Option<String>,
-    /// The book to play from and to keep analysis in; it is created if need be [default: off]
+    /// The book to play from and store analysis in, created if missing [default: off]
     #[arg(long, value_name = "FILE")]
     book: Option<String>,
     /// Whether analysis is stored in the book: on or off [default: on]
@@ -67,7 +69,7 @@ impl Options {
         self.weights.path().into_iter().chain(self.book.as_deref().map(Path::new)).collect()
     }
 
-    /// An engine set up as the flags say.
+    /// An engine configured by the flags.
     pub fn engine(&self) -> Result<(Engine, Style)> {
         let (mut engine, mut style) = (Engine::new(), self.format.style()?);
         engine.set_weights(self.weights.load()?);
@@ -101,7 +103,7 @@ impl Options {
     }
 }
 
-/// Hides the flags that only matter to a conversation, and the `others`.
+/// Hides the flags that matter only to a protocol session, and the `others`.
 pub fn hiding(others: &'static [&str]) -> impl FnMut(Arg) -> Arg {
     move |flag| {
         let mut hidden = ["info", "winrate", "ponder", "branches"].iter().chain(others);

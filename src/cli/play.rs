@@ -1,4 +1,4 @@
-//! The arguments of `inarow play`.
+//! `inarow play`.
 
 use std::path::PathBuf;
 
@@ -26,7 +26,7 @@ pub struct Play {
     /// A program that plays for the computer, as in `inarow match`
     #[arg(long, value_name = "CMD", value_parser = EngineConfig::parse)]
     engine: Option<EngineConfig>,
-    /// Go on with the game in this file
+    /// Continue the game in this file
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
     /// The encoding of loaded text that declares none, such as gbk or windows-1251 [default: guessed]

@@ -1,4 +1,4 @@
-//! The arguments of `inarow review`.
+//! `inarow review`.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -28,7 +28,7 @@ pub struct Review {
     /// Records of any format that `load` reads
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Also write one page with a board and a graph of the score
+    /// Also write an HTML page with a board and a graph of the score
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Review every game, and write it to this .sgf or .lib with the review as comments and variations
@@ -37,13 +37,13 @@ pub struct Review {
     #[command(flatten)]
     selection: SelectionFlags,
 
-    /// The most nodes for each search; a move takes two [default: a few seconds' worth a game]
+    /// The node limit per search; each move takes two searches [default: a few seconds per game]
     #[arg(long, value_name = "N", value_parser = Within::<u64>::from(1..))]
     nodes: Option<u64>,
     /// The depth of each search
     #[arg(long, value_name = "N", value_parser = Within::<u32>::from(1..=Limits::MAX_DEPTH.into()))]
     depth: Option<u32>,
-    /// The most time for each search, such as 1.5s; a bare number is milliseconds
+    /// The time limit per search, such as 1.5s; a bare number is milliseconds
     #[arg(long, value_name = "TIME", value_parser = time::milliseconds)]
     movetime: Option<Duration>,
     #[command(flatten)]
@@ -51,9 +51,9 @@ pub struct Review {
 }
 
 impl Review {
-    /// A file that cannot be read fails the run, but only after the others have been reviewed.
+    /// An unreadable file makes the run fail, but the other files are reviewed first.
     pub fn run(self) -> Result<ExitCode> {
-        // As in `--html *.sgf`, where the page's name was forgotten.
+        // Catches `--html *.sgf`, where the page's name was forgotten.
         let would_replace_a_game =
             self.html.as_deref().is_some_and(|path| storage::record_format(path, false).is_ok());
         ensure!(!would_replace_a_game, "--html needs the name of a page, such as review.html");
@@ -93,7 +93,7 @@ impl Review {
                     printed = printed.and_then(|()| report.print(style, &mut stdout()));
                     annotated.extend(self.out.is_some().then(|| report.annotated()));
                     reports.push(report);
-                    // The files are wanted even if the text cannot be printed.
+                    // Output files are still written when stdout fails.
                     if printed.is_err() && outputs.is_empty() {
                         break;
                     }

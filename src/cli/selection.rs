@@ -10,9 +10,10 @@ use crate::game::{CELL_COUNT, Game, Rule, Rules};
 use crate::record::{Selection, TextEncoding};
 use crate::text::words;
 
+/// Which game to take from a record, and how to read it.
 #[derive(Args)]
 pub struct SelectionFlags {
-    /// The rule, whatever the files say
+    /// Override the rule that the files state
     #[arg(long)]
     rule: Option<Rule>,
     /// Take the Nth of the games in a file
@@ -40,7 +41,7 @@ impl SelectionFlags {
     }
 }
 
-/// The value of a `--coords` that only says how cells are named.
+/// Parses `--coords` for subcommands that need only the direction of the rows.
 pub fn coords(name: &str) -> Result<Coords, &'static str> {
     Coords::from_name(&name.to_lowercase()).ok_or("expected zero, one, names or chess")
 }

@@ -14,26 +14,26 @@ use crate::tools::selfplay::{Run, Totals};
 
 #[derive(Args)]
 pub struct Selfplay {
-    /// The file to add the games to; those that it holds are not played again
+    /// The file to append the games to; games already in it are not played again
     #[arg(required_unless_present = "totals")]
     file: Option<PathBuf>,
     /// The game, as after `newgame`; give several to play them in rotation
     #[arg(long, default_value = "gomoku")]
     game: Vec<Rules>,
-    /// How many games the whole run has
+    /// The total number of games in the run
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..=100_000_000))]
     games: u64,
     /// The nodes for each move
     #[arg(long, default_value_t = 5000, value_parser = value_parser!(u32).range(1..))]
     nodes: u32,
-    /// Runs with different seeds have different games
+    /// The random seed; runs with different seeds play different games
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
     parallelism: Parallelism,
     #[command(flatten)]
     weights: WeightsFlag,
-    /// Play nothing, but count the games in these files, each game once
+    /// Count the distinct games in these files, without playing
     #[arg(long, num_args = 1.., value_name = "FILE", exclusive = true)]
     totals: Vec<PathBuf>,
 }

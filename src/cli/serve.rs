@@ -14,26 +14,26 @@ use crate::protocol::{self, Dialect, Log, ServeError, SessionOptions};
 use crate::storage::{FileKind, check_outputs};
 use crate::tools::output::{stdout, warn};
 
-/// Stands in for `--log` under front ends that cannot pass flags.
+/// Replaces `--log` for front ends that cannot pass flags.
 const LOG_VARIABLE: &str = "INAROW_LOG";
 
 #[derive(Args)]
 pub struct Serve {
     #[command(flatten)]
     options: Options,
-    /// End with status 1 at the first error; in the native protocol, name its line on stderr
+    /// Exit with status 1 at the first error; the native protocol also reports its line on stderr
     #[arg(long)]
     strict: bool,
-    /// The dialect to speak [default: the one that the first command belongs to]
+    /// The dialect to speak [default: detected from the first command]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = dialect())]
     protocol: Option<Dialect>,
-    /// Add all input and output to this file, with times [default: $INAROW_LOG]
+    /// Append all input and output to this file, with timestamps [default: $INAROW_LOG]
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-    /// Show GoGui a rectangular board as part of a square, which is all that it can draw
+    /// Pad a rectangular board to a square, since GoGui can draw only squares
     #[arg(long)]
     gogui_square: bool,
-    /// Yixin-Board passes this on Windows. The engine has no other way.
+    /// Ignored. Yixin-Board passes it on Windows, and the engine always uses UTF-8.
     #[arg(long, hide = true)]
     force_utf8: bool,
 }

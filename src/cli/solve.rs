@@ -1,4 +1,4 @@
-//! The arguments of `inarow solve`.
+//! `inarow solve`.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -48,23 +48,23 @@ pub struct Solve {
     /// Write a certificate, for `inarow verify`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
-    /// Keep the work in this file, and go on from what it holds
+    /// Save progress to this file, and resume from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// Solve only part I, from 1, of N of the subproblems, into the checkpoint
+    /// Solve only part I of N of the subproblems, counting from 1, into the checkpoint
     #[arg(long, value_name = "I/N", requires = "checkpoint")]
     #[arg(conflicts_with_all = ["fours", "threats", "all", "proof", "depth"])]
     shard: Option<Shard>,
     /// Start from the work in these checkpoints, such as those of the shards
     #[arg(long, value_name = "FILE", num_args = 1..)]
     merge: Vec<PathBuf>,
-    /// Give up after so many nodes
+    /// Give up after N nodes
     #[arg(long, value_name = "N", value_parser = Within::<u64>::from(1..))]
     nodes: Option<u64>,
-    /// Look only for a win within so many plies
+    /// Look only for a win within N plies
     #[arg(long, value_name = "N", value_parser = Within::<u32>::from(1..=Limits::MAX_DEPTH.into()))]
     depth: Option<u32>,
-    /// Give up after so much time, such as 10min; a bare number is milliseconds
+    /// Give up after this time, such as 10min; a bare number is milliseconds
     #[arg(long, value_name = "TIME", value_parser = time::milliseconds)]
     movetime: Option<Duration>,
     #[command(flatten)]
@@ -72,7 +72,8 @@ pub struct Solve {
 }
 
 impl Solve {
-    /// Fails if the value stays unknown, its certificate unwritten, or the shard unfinished.
+    /// Fails if the value stays unknown, the certificate is not written, or the shard is
+    /// unfinished.
     pub fn run(self) -> Result<ExitCode> {
         let (mut engine, style) = self.options.engine()?;
         let rules = match engine.game().map(Game::rules) {

@@ -16,9 +16,13 @@ use crate::text::words::{keyword, whole, without_comment};
 use crate::tools::editor::{Editor, Typed};
 
 const HINT: &str = "Type help to list the commands, or quit. For a game, run: inarow play";
-/// Long enough for an engine to end on a bad flag or line. If it ends later, Enter shows that.
+/// Long enough for the engine to exit after a bad flag or line. A later exit is noticed at the next
+/// Enter.
 const GRACE: Duration = Duration::from_millis(30);
 
+/// Runs the engine for a person at a terminal. The line editor holds the terminal in raw mode, and
+/// the engine may exit at any time, so the engine runs in a child process and this one restores the
+/// terminal.
 pub fn run(mut editor: Editor, program: PathBuf, arguments: &[OsString]) -> Result<ExitCode> {
     writeln!(io::stderr(), "{HINT}")?;
     let mut command = Command::new(program);

@@ -18,7 +18,7 @@ pub struct Train {
     /// The weights file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// How often to go through the games
+    /// The number of passes over the games
     #[arg(long, default_value_t = 8, value_parser = value_parser!(u16).range(1..))]
     epochs: u16,
 }

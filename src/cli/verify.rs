@@ -1,4 +1,4 @@
-//! The arguments of `inarow verify`.
+//! `inarow verify`.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -19,7 +19,7 @@ use crate::verify::verify_with;
 pub struct Verify {
     /// A certificate written by `solve`
     file: PathBuf,
-    /// How many of its parts are checked at once [default: one for each core]
+    /// How many parts are checked in parallel [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]

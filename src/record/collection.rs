@@ -1,4 +1,4 @@
-//! A file as the games that it holds.
+//! A record file with all its games, and replacing one of them.
 
 use super::contents::{Record, Selection};
 use super::encoding::{Decoded, TextEncoding};
@@ -10,8 +10,8 @@ use super::write::{self, RecordWriter};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-/// The games of one file, each of which is read when it is asked for. It remembers the file's format
-/// and encoding, so that one game can be replaced and the rest kept byte for byte.
+/// The games of one file, each parsed on demand. The collection remembers the file's format and
+/// encoding, so one game can be replaced while the others are kept byte for byte.
 ///
 /// ```
 /// use inarow::{Collection, Selection};
@@ -28,33 +28,34 @@ pub struct Collection {
     selection: Selection,
 }
 
-/// Why [`Collection::with_game`] refused.
+/// Why [`Collection::with_game`] failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplaceError {
-    /// The game to be replaced is missing, or cannot be read whole.
-    #[error("the game in the file cannot be read whole ({0})")]
+    /// The game to be replaced is missing, or cannot be read to its end.
+    #[error("the game in the file cannot be read completely ({0})")]
     Unreadable(#[from] RecordError),
     /// The file's format cannot hold the new game.
     #[error(transparent)]
     Limit(#[from] FormatLimit),
-    /// The game in the file has these, and writing its format would leave them out.
-    #[error("writing the game again would lose what the file holds: {}", Omission::list(.0))]
+    /// The stored game contains these things, which our writer for its format would drop.
+    #[error("rewriting the game would lose data: {}", Omission::list(.0))]
     WouldLose(Vec<Omission>),
     /// The file's encoding lacks a character of the new game.
-    #[error("the file is in {0}, which cannot hold the game's text")]
+    #[error("the file's encoding, {0}, cannot represent the game's text")]
     Encoding(TextEncoding),
-    /// The file has bytes that are not of the encoding that it was read in.
-    #[error("writing the game again would lose the bytes that are not {0}")]
+    /// The file contains bytes that are invalid in the encoding it was read with.
+    #[error("rewriting the game would lose the bytes that are not valid {0}")]
     Undecoded(TextEncoding),
     /// One game cannot be written into this file without changing how the others read.
-    #[error("one of its games cannot be replaced alone")]
+    #[error("this game cannot be replaced without changing the file's other games")]
     Inseparable,
 }
 
 impl Collection {
-    /// Finds the games in a file of any [`RecordFormat`], a link to PlayOK or Gomocalc, or the results of
-    /// `inarow match`; the contents tell which. The file may be gzipped. `selection` holds for every game.
+    /// Finds the games in a file of any [`RecordFormat`], a PlayOK or Gomocalc link, or the results
+    /// of `inarow match`. The format is detected from the contents, which may be gzipped.
+    /// `selection` applies to every game.
     pub fn from_bytes(bytes: &[u8], selection: Selection) -> Result<Self, RecordError> {
         Ok(Self { source: Source::new(bytes, selection)?, selection })
     }
@@ -64,12 +65,12 @@ impl Collection {
         self.source.parts.len()
     }
 
-    /// Whether it holds no game.
+    /// Whether the file has no games.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// The file's format, unless that is one that is only read.
+    /// The file's format, or `None` for a format that can be read but not written.
     pub fn format(&self) -> Option<RecordFormat> {
         Some(match self.source.kind {
             Kind::Sgf(_) => RecordFormat::Sgf,
@@ -103,7 +104,7 @@ impl Collection {
         let format = self.format().ok_or(ReplaceError::Inseparable)?;
         self.check_rewriting(part, format)?;
         let bytes = match format {
-            // Its games share tables.
+            // The games of a RenjuNet database share its tables.
             RecordFormat::Rif if self.len() > 1 => return Err(ReplaceError::Inseparable),
             RecordFormat::Rif | RecordFormat::RenLib | RecordFormat::Pos => {
                 return Ok(record.to_bytes(format)?);
@@ -126,7 +127,7 @@ impl Collection {
         }
     }
 
-    /// Whether both files hold the same bytes as the game with this number.
+    /// Whether the game with this number has the same bytes in both files.
     pub(crate) fn shares_game(&self, other: &Self, number: usize) -> bool {
         let [ours, theirs] = [self, other]
             .map(|file| Some(file.source.bytes[file.part(number).ok()?.span.clone()].trim_ascii()));
@@ -142,7 +143,8 @@ impl Collection {
             .ok_or(RecordErrorKind::NoSuchGame { number, count: self.len() })?)
     }
 
-    /// Refuses a game that has more than our writer of its format holds, as the games of other programs may.
+    /// Fails if rewriting the game would lose data. Other programs may store more in a format than
+    /// our writer does.
     fn check_rewriting(&self, part: &Part, format: RecordFormat) -> Result<(), ReplaceError> {
         let Decoded { encoding, is_whole, .. } = self.source.text(part);
         if !is_whole {
@@ -152,17 +154,18 @@ impl Collection {
         }
         let stored = self.source.record(part, Selection { moves: None, ..self.selection })?;
         let mut lost = stored.omissions(format);
-        // Only these files can state a rule that their writer cannot.
+        // PGN is the only format whose reader understands rules that its writer cannot state.
         let has_own_rule = format == RecordFormat::PlayOk && self.selection.rule.is_none();
         lost.retain(|&omission| omission != Omission::Rule || has_own_rule);
         if lost.is_empty() { Ok(()) } else { Err(ReplaceError::WouldLose(lost)) }
     }
 
-    /// `record` in the encoding of the game at `part`, or else in UTF-8, which it then declares.
+    /// Writes `record` in the encoding of the game at `part`, or in UTF-8 if that cannot represent
+    /// it.
     fn sgf_game(&self, part: &Part, record: &Record) -> Result<Vec<u8>, FormatLimit> {
         record.check_node_count(RecordFormat::Sgf)?;
         let (encoding, tree) = (self.source.text(part).encoding, record.current_tree());
-        // A guess is not declared, so that the user can still correct it.
+        // A guessed encoding is not declared, so the user can still override it.
         let label = Some(encoding).filter(|&it| part.label.is_some() || it == TextEncoding::UTF_8);
         match encoding.encode(&sgf::write(record, &tree, label)) {
             Some(bytes) => Ok(bytes),
@@ -170,7 +173,7 @@ impl Collection {
         }
     }
 
-    /// The file with `game` at `part`, and the space around it as it was.
+    /// The file with `game` at `part`, keeping the surrounding whitespace.
     fn spliced(&self, part: &Part, game: &[u8]) -> Vec<u8> {
         let (bytes, old) = (&self.source.bytes, &self.source.bytes[part.span.clone()]);
         let start = part.span.end - old.trim_ascii_start().len();

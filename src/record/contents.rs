@@ -10,8 +10,8 @@ use super::result::GameResult;
 use super::tree::{GameTree, NodeId};
 use crate::game::{Action, Cell, Color, Game, Rule, Rules};
 
-/// One game of a [`Collection`](crate::Collection). It keeps the variations, comments and other
-/// properties of the file, and writes them again.
+/// One game of a [`Collection`](crate::Collection). The file's variations, comments and other
+/// properties are kept, and written back on saving.
 ///
 /// ```
 /// use inarow::{Record, RecordFormat, Selection};
@@ -27,54 +27,54 @@ use crate::game::{Action, Cell, Color, Game, Rule, Rules};
 pub struct Record {
     /// The line up to the current position, which is the end of the main line unless the file says otherwise.
     pub game: Game,
-    /// Black's name, then white's, as far as they are known.
+    /// The names of black and white, if known.
     pub names: [Option<String>; 2],
-    /// The result of the main line, if the file states one or ends in a move that loses by being illegal.
+    /// The result of the main line, if the file states one or the game ends with an illegal move.
     #[cfg_attr(feature = "serde", serde(default))]
     pub result: Option<GameResult>,
     /// Whether neither the file nor the [`Selection`] gave a rule. The game is then played as
     /// freestyle, and written without a rule.
     #[cfg_attr(feature = "serde", serde(default))]
     pub has_unknown_rule: bool,
-    /// Whether the file that it was read from holds more games after it.
+    /// Whether more games follow this one in its file.
     pub has_next: bool,
-    /// What was guessed, skipped or found contradictory in reading it.
+    /// What the reader guessed, skipped or found contradictory.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub notes: Vec<Note>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) tree: GameTree,
-    /// What its text was read in.
+    /// The encoding that the text was read with.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) encoding: TextEncoding,
-    /// Where the main line ended when it was read.
+    /// The end of the main line at load time, which is the position that `result` refers to.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) stated_end: Option<NodeId>,
 }
 
-/// What to take from a file, and how to read it. The default is all of its first game.
+/// Which game to take from a file, and how to read it. The default is the whole first game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Selection {
     /// Overrides the rule that the file states.
     pub rule: Option<Rule>,
-    /// Which of its games, from 1.
+    /// The number of the game, from 1.
     pub game: Option<usize>,
-    /// How many of the moves.
+    /// How many moves to play.
     pub moves: Option<usize>,
     /// Supplies the size, k and rule where the file states none; freestyle gomoku if not given.
     pub default_rules: Option<Rules>,
     /// Whether a move string has row 1 at the bottom.
     pub rows_from_bottom: bool,
-    /// The encoding of text that declares none, or one that its bytes belie; guessed if not given.
+    /// The encoding of text that declares none, or a wrong one. It is guessed if not given.
     pub encoding: Option<TextEncoding>,
-    /// What the file's name says that it is. This counts only if its contents fit two formats.
+    /// The format suggested by the file's name. Used only when the contents fit two formats.
     pub format: Option<RecordFormat>,
     /// Whether the rule of `default_rules` was itself only assumed.
     pub(crate) assumes_rule: bool,
 }
 
 impl Selection {
-    /// This selection, where a file that states no game continues that of `current`.
+    /// This selection, with the rules of `current` as the default for a file that states none.
     pub fn after(self, current: &Record) -> Self {
         Self {
             default_rules: Some(current.game.rules()),
@@ -106,9 +106,9 @@ impl Record {
         }
     }
 
-    /// Makes `game` the current line, and adds the moves that the tree lacks. Names go by colour, so
-    /// they follow any swap that this makes or undoes. A line that was only played, and is now left for
-    /// another, stays in the tree if it has a comment or this `keeps_branches`.
+    /// Makes `game` the current line, and adds any new moves to the tree. Names are stored by
+    /// colour, so they follow a swap. An abandoned line that was played but not loaded stays in the
+    /// tree only if it has a comment or `keeps_branches` is set.
     pub fn follow(&mut self, game: &Game, keeps_branches: bool) {
         if game.seat_of(Color::Black) != self.game.seat_of(Color::Black) {
             self.names.reverse();
@@ -122,7 +122,7 @@ impl Record {
         self.current_tree().variations(&self.game)
     }
 
-    /// Up to `count` actions onward from the current position, along the branch last visited.
+    /// The next `count` actions at most, along the most recently visited branch.
     pub fn continuation(&self, count: usize) -> Vec<Action> {
         self.current_tree().redo(&self.game, count)
     }
@@ -143,7 +143,7 @@ impl Record {
         self.current_tree().labels().filter(|&(cell, _)| self.game.rules().contains(cell)).collect()
     }
 
-    /// Labels a cell of the current position. Empty `text` takes its label away.
+    /// Labels a cell of the current position. Empty `text` removes the label.
     pub(crate) fn set_label(&mut self, cell: Cell, text: &str) {
         self.tree.follow(&self.game, false);
         self.tree.set_label(cell, text);
@@ -155,19 +155,19 @@ impl Record {
         self.tree.promote();
     }
 
-    /// Takes back the last action, and deletes it and all that follows it.
+    /// Takes back the last action, and deletes its subtree.
     pub(crate) fn delete(&mut self) {
         let mut game = self.game.clone();
         self.tree.follow(&game, false);
         self.tree.delete();
-        // The next new move would take a deleted node's place.
+        // Node ids are reused, so `stated_end` must not point to a deleted node.
         self.stated_end =
             self.stated_end.map(|end| if self.tree.is_kept(end) { end } else { self.tree.start });
         game.take_back();
         self.follow(&game, false);
     }
 
-    /// A fact of the whole game, by the name of its SGF property.
+    /// Game information such as the event or the date, by the name of its SGF property.
     pub(crate) fn fact(&self, name: &str) -> Option<String> {
         facts::get(&self.tree, name)
     }
@@ -185,7 +185,7 @@ impl Record {
             .filter(|&rule| !self.has_unknown_rule || rule != Rule::Freestyle)
     }
 
-    /// The tree at the position of `game`, which a caller may have changed.
+    /// The tree, synchronised with `game`, which is public and may have been changed.
     pub(super) fn current_tree(&self) -> Cow<'_, GameTree> {
         let mut tree = Cow::Borrowed(&self.tree);
         if !tree.is_at(&self.game) {
@@ -194,8 +194,8 @@ impl Record {
         tree
     }
 
-    /// The result of the line up to the current position of `tree`. The board overrules the stated
-    /// result only if the game has been played on since it was read.
+    /// The result of the line up to the current position of `tree`. The board overrides the stated
+    /// result only if moves were played after loading.
     pub(super) fn result_of_line(&self, tree: &GameTree) -> Option<GameResult> {
         let on_board = self.game.outcome().map(GameResult::on_board);
         match self.stated_end {

@@ -1,4 +1,4 @@
-//! A record's bytes as text, and back.
+//! Decoding and encoding the text of records.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -9,10 +9,10 @@ use encoding_rs::Encoding;
 
 use super::note::Note;
 
-/// How much text the detector reads, from the first byte beyond ASCII.
+/// How many bytes the detector reads, starting at the first non-ASCII byte.
 const SAMPLE_BYTES: usize = 256 << 10;
 
-/// An encoding of text, which is parsed from any name that the web gives it.
+/// A text encoding, parsed from any label of the WHATWG Encoding Standard.
 ///
 /// ```
 /// let encoding: inarow::TextEncoding = "cp1251".parse()?;
@@ -24,14 +24,15 @@ pub struct TextEncoding(pub(super) &'static Encoding);
 
 /// No [`TextEncoding`] has this name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("'{0}' is not an encoding, as utf-8, gbk, big5, shift_jis, euc-kr and windows-1251 are")]
+#[error("'{0}' is not a known encoding; try utf-8, gbk, big5, shift_jis, euc-kr or windows-1251")]
 pub struct UnknownEncoding(String);
 
 impl TextEncoding {
     /// UTF-8, the default.
     pub const UTF_8: Self = Self(encoding_rs::UTF_8);
 
-    /// The encoding that a label within a text names. Since the label could be read, that is not UTF-16.
+    /// The encoding that a file declares. A label that was readable as ASCII cannot be in UTF-16,
+    /// so UTF-16 maps to UTF-8.
     pub(super) fn of_label(label: &[u8]) -> Option<Self> {
         Some(Self(Encoding::for_label_no_replacement(label)?.output_encoding()))
     }
@@ -85,11 +86,11 @@ pub enum Fallback {
     Guessed(TextEncoding),
 }
 
-/// Text, and how it was read.
+/// Decoded text, and how it was decoded.
 pub struct Decoded<'a> {
     pub text: Cow<'a, str>,
     pub encoding: TextEncoding,
-    /// Whether every byte was of that encoding.
+    /// Whether every byte was valid in `encoding`.
     pub is_whole: bool,
     pub notes: Vec<Note>,
 }
@@ -104,11 +105,12 @@ impl Fallback {
         encoding
     }
 
-    /// Reads `bytes` by their `label`, if they have one. A label that the bytes belie yields to the user's word.
+    /// Decodes `bytes` with their declared `label`, if any. When the bytes do not fit the label, an
+    /// encoding given by the user wins.
     pub fn decode(self, bytes: &[u8], label: Option<TextEncoding>) -> Decoded<'_> {
         let encoding = label.unwrap_or(self.encoding());
         let (text, has_errors) = encoding.0.decode_without_bom_handling(bytes);
-        // Other text beyond ASCII is hardly ever valid UTF-8.
+        // Non-ASCII text in another encoding is almost never valid UTF-8.
         let is_utf_8 = encoding != TextEncoding::UTF_8 && str::from_utf8(bytes).is_ok();
         let mut notes = Vec::new();
         match self {
@@ -117,10 +119,10 @@ impl Fallback {
                 return self.decode(bytes, None);
             }
             Self::Given(given) if given != encoding => notes.push(Note::conflict(format!(
-                "the text declares that it is {encoding}, so it is not read as {given}"
+                "the text declares {encoding}, so it is not read as {given}"
             ))),
             _ if is_utf_8 && label.is_some() => notes.push(Note::conflict(format!(
-                "the text declares that it is {encoding}, but looks like UTF-8; name that encoding if it is garbled"
+                "the text declares {encoding}, but looks like UTF-8; name that encoding if it is garbled"
             ))),
             Self::Guessed(_) if label.is_none() && encoding != TextEncoding::UTF_8 => {
                 notes.push(Note::guess(format!(

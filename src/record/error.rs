@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::game::{Color, MoveError, Rules, RulesError, SetupError};
 
-/// About twice the depth of a tree that branches at every move of the longest game.
+/// The nesting limit: about twice the depth of a tree that branches at every move of the longest
+/// game.
 pub const MAX_DEPTH: usize = 2000;
 
 /// Why [`Record::from_bytes`](crate::Record::from_bytes) failed.
@@ -13,11 +14,11 @@ pub const MAX_DEPTH: usize = 2000;
 pub struct RecordError {
     /// What is wrong.
     pub kind: RecordErrorKind,
-    /// The line where it is, from 1.
+    /// The line of the error, from 1.
     pub line: Option<usize>,
-    /// If a move is at fault, how many before it can be played.
+    /// If a move caused the error, the number of playable moves before it.
     pub playable_moves: Option<usize>,
-    /// Whether several lines of move strings were read as one game, and may be a game each.
+    /// Whether several lines of move strings were read as one game, though each may be a game.
     pub has_joined_lines: bool,
 }
 
@@ -34,36 +35,36 @@ impl fmt::Display for RecordError {
     }
 }
 
-/// What is wrong with a record. Each `text` is the start of what the file has there.
+/// What is wrong with a record. Each `text` field is an excerpt of the offending input.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages explain the fields")]
 pub enum RecordErrorKind {
-    /// There are no bytes.
+    /// The file is empty.
     #[error("the file is empty")]
     Empty,
     /// The bytes are not text.
     #[error(
-        "this is not a game record: it holds NUL bytes, as a picture does, or UTF-16 without its mark"
+        "this is not a game record: it holds NUL bytes, like an image or UTF-16 without a byte-order mark"
     )]
     NotText,
-    /// The file is of a format that is known, but not read.
+    /// The format is recognised, but not supported.
     #[error("this is {name}, which inarow does not read")]
     OtherFormat { name: &'static str },
-    /// An SGF record is of another game.
+    /// The SGF record is of another game, such as chess.
     #[error("this is a record of {name}, not of k in a row")]
     OtherGame { name: String },
-    /// The file is past the limit.
+    /// The file has too many games.
     #[error("the file holds more than {limit} games")]
     TooManyGames { limit: usize },
     /// A binary or compressed file does not follow its format.
     #[error("the {format} is damaged: {cause}")]
     Damaged { format: &'static str, cause: String },
-    /// A compressed file is past the limit.
+    /// A compressed file is too large once unpacked.
     #[error("the file unpacks to more than {megabytes} MB")]
     TooLarge { megabytes: usize },
-    /// The system refused the memory for the tree.
-    #[error("{megabytes} MB of memory cannot be had")]
+    /// The memory for the tree cannot be allocated.
+    #[error("cannot allocate {megabytes} MB of memory")]
     OutOfMemory { megabytes: usize },
     /// The game asked for is not in the file.
     #[error("there is no game {number}; the file holds {count}")]
@@ -80,19 +81,19 @@ pub enum RecordErrorKind {
     /// A `.psq` header gives no size.
     #[error("expected a size, as in 'Piskvorky 15x15'")]
     NoSize,
-    /// An SGF game does not end.
+    /// An SGF game lacks its closing parenthesis.
     #[error("the file ends before the game's closing ')'")]
     Unclosed,
-    /// Variations or XML elements nest past the limit.
+    /// Variations or XML elements are nested too deeply.
     #[error("the record nests more than {limit} deep")]
     TooDeep { limit: usize },
-    /// An SGF property has a value that it cannot have.
+    /// An SGF property has an invalid value.
     #[error("{property} cannot be '{text}'")]
     BadValue { property: String, text: String },
-    /// The record's game does not exist.
+    /// The record's size, k or rule is not supported.
     #[error(transparent)]
     Rules(RulesError),
-    /// The set-up is past the limit.
+    /// The set-up has too many stones.
     #[error("more than {limit} stones are set up")]
     TooManyStones { limit: usize },
     /// A set-up stone is off the board.
@@ -104,7 +105,7 @@ pub enum RecordErrorKind {
     /// Stones are set up in the middle of the game.
     #[error("stones are set up after the first move")]
     LateSetup,
-    /// The tree is past the limit.
+    /// The tree has too many nodes.
     #[error("the game has more than {limit} nodes")]
     TooManyNodes { limit: usize },
     /// A move is of the wrong colour.
@@ -115,27 +116,27 @@ pub enum RecordErrorKind {
     IllegalMove { number: usize, text: String, rules: Rules, cause: MoveError },
 }
 
-/// What keeps a game out of a [`RecordFormat`](crate::RecordFormat). SGF holds every game
-/// but one of millions of nodes.
+/// Why a game cannot be written in a [`RecordFormat`](crate::RecordFormat). SGF can hold any game,
+/// unless its tree has millions of nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FormatLimit {
     /// The game does not start from the empty board with black to move.
     #[error("this format cannot hold a set-up")]
     Setup,
-    /// Its k is not 5.
+    /// The game's k is not 5.
     #[error("this format can only hold five in a row")]
     K,
-    /// Its board is not 15x15.
+    /// The board is not 15x15.
     #[error("this format can only hold a 15x15 board")]
     Size,
-    /// Its board is not a square.
+    /// The board is not square.
     #[error("this format can only hold a square board")]
     Rectangle,
-    /// The file would be past the limits of reading.
+    /// The file would exceed the reader's limits.
     #[error("in this format the game would be too large to load again")]
     TooLarge,
-    /// It has a pass.
+    /// The game contains a pass.
     #[error("this format cannot hold a pass")]
     Pass,
 }

@@ -1,13 +1,14 @@
-//! What a record keeps as SGF properties: labels, and at the root such facts as the event and the date.
+//! Labels, and game information ("facts") such as the event and the date. The tree stores both as
+//! SGF properties, whatever the file's format.
 
 use super::sgf;
 use super::tree::{GameTree, NodeId, ROOT};
 use crate::game::Cell;
 
-/// Our property for a fact that SGF has none for: `KX[name:value]`.
+/// Our property for facts that have no standard SGF property: `KX[name:value]`.
 pub const OTHER: &str = "KX";
 
-/// Whether `value` says more than that it is unknown.
+/// Whether `value` is more than a placeholder such as `?`.
 pub fn is_known(value: &str) -> bool {
     !matches!(value.trim(), "" | "?" | "-")
 }
@@ -19,7 +20,7 @@ pub fn add(properties: &mut String, name: &str, value: &str) {
     }
 }
 
-/// Appends those of `facts` that are known, each a name and a value, as one property [`OTHER`].
+/// Appends the known `facts`, each a name and a value, as one [`OTHER`] property.
 pub fn add_others<'a>(properties: &mut String, facts: impl IntoIterator<Item = (&'a str, String)>) {
     let mut name = OTHER;
     for (key, value) in facts.into_iter().filter(|(_, value)| is_known(value)) {
@@ -49,7 +50,7 @@ impl GameTree {
         })
     }
 
-    /// Labels a cell of the current position. Empty `text` takes its label away.
+    /// Labels a cell of the current position. Empty `text` removes the label.
     pub fn set_label(&mut self, cell: Cell, text: &str) {
         let (mut properties, mut name) = (String::new(), "LB");
         sgf::properties(self.node(self.current()).properties())

@@ -8,7 +8,7 @@ use super::parsed;
 
 pub const LZ4_FRAME: &[u8] = &[0x04, 0x22, 0x4d, 0x18];
 
-/// What the file is, given its `bytes` and their `text`.
+/// Describes the file if its format is one that we recognise but cannot read.
 pub fn name(bytes: &[u8], text: &str) -> Option<&'static str> {
     let lines = Vec::from_iter(parsed::lines(text).take(3));
     let is_ban_move = |line: &&str| line.parse::<u16>().is_ok_and(|cell| cell > 100);
@@ -31,8 +31,8 @@ pub fn name(bytes: &[u8], text: &str) -> Option<&'static str> {
     })
 }
 
-/// A Yixin database is an LZ4 frame, or starts with a count of records and the first key's length,
-/// rule, width and height.
+/// Whether the file is a Yixin database: an LZ4 frame, or a record count followed by the first
+/// key's length, rule, width and height.
 pub fn is_binary(bytes: &[u8]) -> bool {
     bytes.starts_with(LZ4_FRAME)
         || matches!(bytes, [_, _, _, 0, 3..=255, 0..=1, 0..=2, 0..=32, 0..=32, ..])

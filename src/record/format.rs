@@ -1,4 +1,4 @@
-//! The formats that can be written, and what each cannot hold.
+//! The names of the record formats, and of the things that a format may leave out.
 
 use std::fmt;
 
@@ -57,7 +57,6 @@ impl RecordFormat {
         self.is_move_string() || matches!(self, Self::Sgf | Self::PlayOk | Self::Rif)
     }
 
-    /// Refuses a game that would load as another.
     pub(super) fn check(self, game: &Game) -> Result<(), FormatLimit> {
         use RecordFormat::*;
 
@@ -81,13 +80,13 @@ impl RecordFormat {
 pub enum Omission {
     /// The players' names.
     Names,
-    /// The moves of the tree besides those up to the current position.
+    /// All moves that are not on the line to the current position.
     Variations,
     /// Comments.
     Comments,
     /// Labels, marks, and facts such as the event and the date.
     Properties,
-    /// The rule, or for a move string any game but freestyle gomoku.
+    /// The rule. A move string also omits the size and k, unless the game is freestyle gomoku.
     Rule,
     /// The opening rule, and the decisions under it.
     Opening,
@@ -97,12 +96,12 @@ pub enum Omission {
     Result,
     /// How the game ended: by a foul, on time, by resignation or by forfeit.
     Ending,
-    /// The encoding that the text was read in, which lacks some character. The text is written in UTF-8.
+    /// The original encoding, which lacks a character that the text now has. UTF-8 is used instead.
     Encoding,
 }
 
 impl Omission {
-    /// Their names, for a message.
+    /// A comma-separated list, for messages.
     pub(crate) fn list(omissions: &[Self]) -> String {
         Vec::from_iter(omissions.iter().map(Self::to_string)).join(", ")
     }

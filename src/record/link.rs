@@ -9,17 +9,17 @@ use super::move_string;
 use super::parsed::{ParsedGame, Result};
 use crate::game::Rule;
 
-/// What a link carries.
+/// A PlayOK or Gomocalc link that contains a game. Nothing is downloaded.
 pub enum Link {
-    /// A move string, and perhaps `#` and the number of the move to show.
+    /// A move string, optionally followed by `#` and the number of the move to show.
     PlayOkMoves(String),
-    /// A whole game's text.
+    /// The PGN text of a game.
     PlayOkText(Vec<u8>),
     GomocalcMoves(String),
 }
 
 impl Link {
-    /// The link that is all of `bytes`, if there is one.
+    /// `None` unless all of `bytes` is such a link.
     pub fn parse(bytes: &[u8]) -> std::result::Result<Option<Self>, RecordErrorKind> {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         if let Some(moves) =
@@ -51,7 +51,7 @@ impl Link {
     }
 }
 
-/// What follows `mark`, if `bytes` are an address that holds it.
+/// The percent-decoded text after `mark`, if `bytes` is a URL that contains it.
 fn after(bytes: &[u8], mark: &[u8]) -> Option<Vec<u8>> {
     let link = bytes.trim_ascii();
     let start =

@@ -40,7 +40,7 @@ pub fn settings(text: &str) -> Result<'_, Settings> {
     Ok(Settings { rules: start.rules(), opening: start.opening_rule(), names })
 }
 
-/// The lines of its games, in the order of their numbers in the match.
+/// One line for each game, ordered by game number.
 pub fn split(text: &str) -> (impl Iterator<Item = Range<usize>>, Option<Note>) {
     let (mut games, mut skipped) = (BTreeMap::new(), 0);
     for line in parsed::lines(text).filter(|line| !is_results(line)) {
@@ -50,7 +50,7 @@ pub fn split(text: &str) -> (impl Iterator<Item = Range<usize>>, Option<Note>) {
         skipped += usize::from(replaced.is_none_or(|earlier| earlier.is_some_and(|it| it != line)));
     }
     let note = format!(
-        "lines that are cut short or damaged, or whose game's number comes again, are skipped: {skipped}"
+        "lines skipped because they are cut short, damaged or repeat a game's number: {skipped}"
     );
     (
         games.into_values().map(|line| parsed::span_of(text, line)),
@@ -81,7 +81,7 @@ pub fn read<'a>(
         parsed.add_step(line, Step::Action(action));
     }
     for key in &["opening", "moves"][usize::from(parsed.opening.is_some())..] {
-        // As a slice of the file, so that an error can name its line.
+        // Use a slice of the file, so that an error can report its line.
         let moves = game[key].as_str().and_then(|moves| line.matches(moves).next());
         move_string::add_moves(moves.ok_or_else(damaged)?, &mut parsed)?;
     }
@@ -96,7 +96,7 @@ pub fn read<'a>(
     Ok(parsed)
 }
 
-/// By the referee's words for the cause.
+/// Classifies a forfeit by the referee's message.
 fn ending_of(forfeit: &str) -> Ending {
     match forfeit {
         _ if forfeit.starts_with("no answer in time") => Ending::Time,

@@ -1,4 +1,5 @@
-//! Move strings, such as `h8i9j10`, and where one game of them ends and the next begins.
+//! Move strings such as `h8i9j10`. They have no fixed layout, so heuristics decide where one game
+//! ends and the next begins.
 
 use std::collections::HashSet;
 use std::iter;
@@ -16,7 +17,7 @@ use super::parsed::{self, ParseError, ParsedGame, Result, Step};
 use crate::game::notation::coords::Coords;
 use crate::game::{CELL_COUNT, Color, Game, Outcome, notation};
 
-/// Lines of spaced moves that are this long were probably wrapped by an editor.
+/// A line of space-separated moves at least this long was probably wrapped by an editor.
 const WRAPPED_WIDTH: usize = 60;
 
 #[derive(Clone)]
@@ -28,11 +29,11 @@ enum Token {
     Comment,
 }
 
-/// What one line shows of the games' layout.
+/// The features of one line that help to guess the file's layout.
 #[derive(Default)]
 struct Line {
     moves: usize,
-    /// The most moves that follow each other without a number.
+    /// The most consecutive moves without a move number between them.
     longest_run: usize,
     /// Whether two names touch, as in `h8i9`.
     runs_together: bool,
@@ -62,8 +63,8 @@ impl Line {
     }
 }
 
-/// The games of `text`, with a note if their layout is a guess. A user who `picks` a game by its
-/// number has said that there are several.
+/// Finds the games, with a note if the layout was guessed. `picks` means that the user asked for a
+/// game by number, which implies that there are several.
 pub fn split(text: &str, picks: bool) -> (impl Iterator<Item = Range<usize>>, Option<Note>) {
     let (is_game_a_line, note) = layout(text, picks);
     let (mut start, mut end, mut has_ended) = (0, 0, false);
@@ -87,7 +88,8 @@ fn lines(text: &str) -> impl Iterator<Item = (&str, Line)> + Clone {
     parsed::lines(text).map(|slice| (slice, Line::new(slice))).filter(|(_, line)| !line.is_comment)
 }
 
-/// Whether each line is a game. Otherwise a game ends with its result, or where the numbers begin again.
+/// Whether each line is a game. If not, a game ends at its result or where the move numbers
+/// restart.
 fn layout(text: &str, picks: bool) -> (bool, Option<Note>) {
     let (mut all, mut count, mut unwrapped, mut ends_short) = (Line::default(), 0, 0, false);
     for (slice, line) in lines(text).filter(|(_, line)| line.moves > 0 || line.result == Some(None))
@@ -167,7 +169,7 @@ fn separators(input: &str) -> IResult<&str, &str> {
     take_while(|it: char| it.is_whitespace() || ",;_\"，、-–—".contains(it)).parse(input)
 }
 
-/// A result as chess writes it, where the first player is black. `*` is none.
+/// A result in chess notation, with black as the first player. `*` gives `None`.
 pub fn result(input: &str) -> IResult<&str, Option<Outcome>> {
     let halves = || {
         alt((
@@ -189,7 +191,6 @@ pub fn write(game: &Game, coords: Coords) -> String {
     notation::move_string_with_passes(game.history(), |cell| coords.word(cell))
 }
 
-/// Whether a file with this line is known to hold a game a line.
 pub fn runs_together(line: &str) -> bool {
     Line::new(line).runs_together
 }

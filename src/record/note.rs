@@ -2,21 +2,21 @@
 
 use std::fmt;
 
-/// Something that was guessed, skipped or found contradictory in reading a [`Record`](crate::Record).
-/// `Display` gives its wording, which may change.
+/// Something that the reader of a [`Record`](crate::Record) guessed, skipped or found
+/// contradictory. The wording, given by `Display`, may change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Note {
     kind: NoteKind,
     text: String,
 }
 
-/// Why there is a [`Note`].
+/// The category of a [`Note`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum NoteKind {
-    /// The file leaves something open, such as its rule or its encoding.
+    /// The file does not state something, such as its rule or its encoding.
     Guess,
-    /// Part of the file is not in the game.
+    /// Part of the file was ignored.
     Skip,
     /// The file contradicts itself, the rules or the caller.
     Conflict,
@@ -35,7 +35,7 @@ impl Note {
         Self { kind: NoteKind::Conflict, text: text.into() }
     }
 
-    /// Its kind.
+    /// The note's category.
     pub fn kind(&self) -> NoteKind {
         self.kind
     }

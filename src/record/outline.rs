@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::contents::Record;
 use crate::game::Action;
 
-/// An outline stops growing at this size, unless the current line and its alternatives need more.
+/// The most nodes in an outline, unless the current line and its alternatives need more.
 const MAX_NODES: usize = 1000;
 
 /// One position of an [outline](Record::outline).
@@ -13,16 +13,17 @@ const MAX_NODES: usize = 1000;
 pub struct OutlineNode {
     /// The number of actions from the start.
     pub depth: usize,
-    /// The last of them.
+    /// The action that leads here; `None` at the start.
     pub action: Option<Action>,
     pub has_comment: bool,
-    /// Whether it has variations that the outline leaves out.
+    /// Whether the node has children that the outline leaves out.
     pub has_more: bool,
 }
 
 impl Record {
-    /// The tree in preorder, main variations first. Of a large tree it has the current line, every
-    /// alternative to that line's actions, and then the nodes nearest to the start.
+    /// The tree in preorder, main variations first, for a front end to draw. A large tree is cut
+    /// down to the current line, all alternatives to its actions, and the nodes nearest to the
+    /// start.
     pub(crate) fn outline(&self) -> Vec<OutlineNode> {
         let tree = self.current_tree();
         let line = Vec::from_iter(self.game.actions().chain(self.continuation(usize::MAX)));

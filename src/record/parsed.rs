@@ -1,4 +1,4 @@
-//! One game as a reader finds it, whatever the format, and what the readers share.
+//! `ParsedGame`, which every reader produces, and helpers that the readers share.
 
 use std::ops::Range;
 
@@ -12,23 +12,23 @@ use super::tree::GameTree;
 use crate::game::notation::Point;
 use crate::game::{Action, CELL_COUNT, Color, Move, OpeningRule, Rule, Rules};
 
-/// More than any game has, passes and decisions included, so that a longer list is known to be wrong without
-/// being kept.
+/// More moves than any legal game has, passes and decisions included. A longer list must contain an
+/// error before this point, so the rest need not be stored.
 const MOVES_KEPT: usize = 2 * CELL_COUNT + 16;
-/// A damaged file could repeat its faults millions of times.
+/// A damaged file could produce millions of notes.
 const NOTES_KEPT: usize = 100;
 
 pub type Result<'a, T> = std::result::Result<T, ParseError<'a>>;
 
-/// Black's name, then white's, as far as they are known.
+/// The names of black and white, if known.
 pub type Names = [Option<String>; 2];
 
 #[derive(Clone, Debug)]
 pub struct ParseError<'a> {
-    /// A slice of the file's text, so that lines need counting only after an error.
+    /// A slice of the file's text, so that lines are counted only when an error occurs.
     pub place: Option<&'a str>,
     pub kind: RecordErrorKind,
-    /// If a move is at fault, how many before it can be played.
+    /// If a move caused the error, the number of playable moves before it.
     pub playable_moves: Option<usize>,
 }
 
@@ -48,7 +48,7 @@ impl<'a> ParseError<'a> {
     }
 }
 
-/// A set-up stone as the file has it.
+/// A set-up stone, not yet checked against the board.
 #[derive(Clone, Copy)]
 pub struct Stone<'a> {
     pub text: &'a str,
@@ -62,11 +62,11 @@ pub struct Stone<'a> {
 pub enum Step {
     Stone(Point),
     Pass,
-    /// One that needs no placing on the board, such as a decision.
+    /// An action that needs no conversion from coordinates, such as an opening decision.
     Action(Action),
 }
 
-/// What a format without a tree says of one position.
+/// The annotations of one position, in a format without a tree.
 #[derive(Clone, Default)]
 pub struct Remarks {
     pub comment: String,
@@ -74,7 +74,7 @@ pub struct Remarks {
     pub properties: String,
 }
 
-/// A move or a decision as the file has it.
+/// A move or decision, not yet checked against the rules.
 #[derive(Clone)]
 pub struct ParsedMove<'a> {
     /// Empty in a binary file.
@@ -100,15 +100,15 @@ impl<'a> ParsedMove<'a> {
     }
 }
 
-/// What kind of line the moves are, which decides what becomes of one that cannot be played.
+/// Decides how an illegal move in the line is handled.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum LineKind {
-    /// An illegal last move loses. One before the last is an error.
+    /// An illegal last move loses the game. An earlier one is an error.
     #[default]
     Game,
-    /// A judge's log, which may go on after the illegal move that lost the game.
+    /// A judge's log, which may continue after the illegal move that lost the game.
     Log,
-    /// One line of many, which ends before any illegal move and has no result of its own.
+    /// One line of a tree. It is cut before any illegal move, and has no result.
     Variation,
 }
 
@@ -119,27 +119,27 @@ pub struct ParsedGame<'a> {
     pub k: Option<usize>,
     pub rule: Option<Rule>,
     pub opening: Option<OpeningRule>,
-    /// Where the size or k was given.
+    /// The text that gave the size or k, for locating errors.
     pub header: Option<&'a str>,
-    /// By the colours of the current position.
+    /// By colour in the current position, that is, after any swap.
     pub names: Names,
     pub result: Option<GameResult>,
     /// Whether the file says that somebody won, but not which colour.
     pub has_unnamed_winner: bool,
-    /// Those on the start, where facts such as the event belong.
+    /// The annotations of the starting position, including facts such as the event.
     pub remarks: Remarks,
     pub setup: Vec<Stone<'a>>,
     pub turn: Option<Color>,
-    /// An error among them counts only if the moves are wanted that far.
+    /// An error here is reported only if the caller asks for that many moves.
     pub moves: Vec<Result<'a, ParsedMove<'a>>>,
-    /// Whether their points count the rows from the bottom.
+    /// Whether the points in `moves` count rows from the bottom.
     pub rows_from_bottom: bool,
     pub line_kind: LineKind,
     /// How many of the moves lead to the current position, if the format can say.
     pub current: Option<usize>,
-    /// That of its texts, if the format is binary.
+    /// The encoding of the comments, in a binary format.
     pub encoding: Option<TextEncoding>,
-    /// If the format has one.
+    /// `None` for a format without variations.
     pub tree: Option<GameTree>,
     /// Whether several lines of move strings were read as one game.
     pub has_joined_lines: bool,
@@ -163,7 +163,7 @@ impl<'a> ParsedGame<'a> {
         self.add_move(|| Ok(ParsedMove::new(text, step)));
     }
 
-    /// Those on the position after the moves so far.
+    /// The annotations of the position after the last move added.
     pub fn last_remarks(&mut self) -> &mut Remarks {
         match self.moves.last_mut() {
             Some(Ok(last)) => &mut last.remarks,
@@ -171,29 +171,29 @@ impl<'a> ParsedGame<'a> {
         }
     }
 
-    /// Adds a line to the comment on that position.
+    /// Adds a line to the comment on the last move added.
     pub fn add_comment(&mut self, line: &str) {
         let comment = &mut self.last_remarks().comment;
         comment.extend([if comment.is_empty() { "" } else { "\n" }, line.trim()]);
     }
 }
 
-/// Where in `text` its slice `part` lies.
+/// The byte range of `part`, which is a slice of `text`.
 pub fn span_of(text: &str, part: &str) -> Range<usize> {
     text.offset(part)..text.offset(part) + part.len()
 }
 
-/// The start of a line of the file.
+/// The first few characters of `text`, for a message.
 pub fn excerpt(text: &str) -> String {
     text.chars().take(20).take_while(|&it| it != '\n' && it != '\r').collect()
 }
 
-/// A player's name on one line, unless that leaves nothing.
+/// A player's name without control characters, or `None` if it is blank.
 pub fn name(text: &str) -> Option<String> {
     Some(text.replace(char::is_control, " ").trim().to_owned()).filter(|name| !name.is_empty())
 }
 
-/// Whether it is a space, or as invisible as one.
+/// Whether the character is whitespace, or invisible like a byte-order mark.
 pub fn is_padding(it: char) -> bool {
     it.is_whitespace() || matches!(it, '\u{1a}' | '\u{200b}' | '\u{feff}')
 }

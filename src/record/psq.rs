@@ -1,5 +1,5 @@
-//! Piskvork's `.psq`: a header, a line for each move, and perhaps two names. Piskvork
-//! then ends with an error code, and Gomocup's judge with `-1` and `RESULT,League`.
+//! Piskvork's `.psq`: a header, a line for each move, and optionally two names. Piskvork ends the
+//! file with an error code, and Gomocup's judge with `-1` and `RESULT,League`.
 
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{alpha1, char, i32 as coordinate, i64, one_of, space0, usize};
@@ -20,9 +20,9 @@ use crate::game::{Color, Outcome, Rule};
 
 const MARK: &str = "Piskvorky";
 const END_OF_NAMES: &str = "-1";
-/// Piskvork takes any name without this for a program's path.
+/// Piskvork treats a name without this prefix as the path of a program.
 const PERSON: &str = "homo-";
-/// What follows it where a person has no name.
+/// The placeholder names of black and white.
 const UNNAMED: [&str; 2] = ["1", "2"];
 const UNKNOWN_LEAGUE: &str = "Unknown";
 /// Piskvork's error code for an engine that ran out of time.
@@ -47,7 +47,7 @@ pub fn read(text: &str) -> Result<'_, ParsedGame<'_>> {
         ..ParsedGame::default()
     };
 
-    // Whatever comes before the last move is a move, or a damaged one.
+    // Every line before the last move is a move, possibly a damaged one.
     let is_like_move = |line: &str| {
         let has_numbers = preceded(coordinate, comma).parse(line).is_ok();
         let is_cut_short = line.bytes().all(|byte| byte.is_ascii_digit());
@@ -86,9 +86,10 @@ pub fn read(text: &str) -> Result<'_, ParsedGame<'_>> {
             &mut parsed.remarks.properties,
             other_title.map(|it| ("League", it.to_owned())),
         );
-        // The number names one of the judge's two engines, and not a colour.
+        // The verdict identifies one of the judge's two engines, not a colour.
         parsed.has_unnamed_winner = verdict != '0';
-        // Its engines are archives. In our own files 0 is also a game that goes on.
+        // Verdict 0 is a draw only in Gomocup's files, whose players are `.zip` archives. In ours
+        // it may also be an unfinished game.
         let is_gomocups = names.first().is_some_and(|name| archive_name(name).is_some());
         parsed.result = (verdict == '0' && is_gomocups).then(|| Outcome::Draw.into());
     }
@@ -98,7 +99,7 @@ pub fn read(text: &str) -> Result<'_, ParsedGame<'_>> {
             let winner = Color::BOTH[(parsed.moves.len() + 1) % 2];
             parsed.result = Some(GameResult::win(winner, Ending::Time));
             parsed.notes.push(Note::guess(
-                "the file ends in a timeout, which is taken to be that of the side to move",
+                "the file ends in a timeout, which is attributed to the side to move",
             ));
         }
         code => parsed
@@ -108,7 +109,7 @@ pub fn read(text: &str) -> Result<'_, ParsedGame<'_>> {
     Ok(parsed)
 }
 
-/// A number alone on the last line is the code, unless it may be a move that was cut short.
+/// Splits off the error code: a lone number on the last line, unless it could be a truncated move.
 fn split_error_code(text: &str) -> (&str, &str) {
     let trimmed = text.trim_end_matches(|it: char| it.is_whitespace() || it == '\u{1a}');
     let before = trimmed.trim_end_matches(|it: char| it.is_ascii_digit());
@@ -129,7 +130,7 @@ fn read_name(line: &str) -> Option<String> {
     parsed::name(archive_name(line).unwrap_or(line))
 }
 
-/// The name without `.zip`, if it is that of an archive.
+/// The name without `.zip`, if it has that extension.
 fn archive_name(line: &str) -> Option<&str> {
     let (stem, extension) = line.rsplit_once('.').filter(|_| !line.starts_with(PERSON))?;
     extension.eq_ignore_ascii_case("zip").then_some(stem)
@@ -177,7 +178,6 @@ pub fn can_hold_name(name: &str) -> bool {
     !UNNAMED.contains(&name)
 }
 
-/// Whether it holds this SGF property of a move.
 pub fn can_hold(name: &str, value: &str) -> bool {
     name == TIME_TAKEN && value.parse::<i64>().is_ok()
 }

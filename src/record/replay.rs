@@ -1,4 +1,5 @@
-//! From a parsed game to a record: the rules, the moves that can be played, and the result.
+//! Turns a `ParsedGame` into a `Record`: determines the rules, plays the moves, and checks the
+//! result.
 
 use super::contents::{Record, Selection};
 use super::error::{RecordError, RecordErrorKind};
@@ -9,13 +10,13 @@ use super::tree::{GameTree, NodeKind, ROOT};
 use crate::game::notation::Point;
 use crate::game::{Action, Game, MoveError, Position, Rule, Rules};
 
-/// Piskvork's `0,0`, which stands for no answer, and may be written for either side.
+/// Piskvork's `0,0`, which means that an engine did not answer. It may be written for either side.
 const NO_ANSWER: Point = Point { row: -1, col: -1 };
 
-/// A parsed game, played as far as it can be.
+/// A parsed game, played up to its first illegal move.
 pub struct Replay<'a> {
     pub game: Game,
-    /// Why its next move cannot be played, if it has one.
+    /// Why the next move cannot be played, if there is one.
     pub refusal: Option<ParseError<'a>>,
 }
 
@@ -84,7 +85,7 @@ impl<'a> ParsedGame<'a> {
         Ok(record)
     }
 
-    /// The file's own size, k and rule, as far as it states them, or else those of `selection`.
+    /// The size, k and rule that the file states, with defaults from `selection`.
     pub fn rules(&self, selection: Selection) -> Result<'a, Rules> {
         let default = selection.default_rules.unwrap_or(Rules::gomoku(Rule::Freestyle));
         let (rows, cols, k) = match self.size {
@@ -113,7 +114,7 @@ impl<'a> ParsedGame<'a> {
         ParseError { place: self.header, ..kind.into() }
     }
 
-    /// Counts the moves' rows from the top, now that the board's height is known.
+    /// Converts the moves' rows to count from the top, now that the board's height is known.
     fn orient(&mut self, rules: Rules) {
         if std::mem::take(&mut self.rows_from_bottom) {
             for parsed in self.moves.iter_mut().flatten() {
@@ -143,14 +144,14 @@ impl<'a> ParsedGame<'a> {
             .map_err(|cause| ParseError { place, ..RecordErrorKind::Setup(cause).into() })
     }
 
-    /// Whether the move at `index`, which was refused, only ends the line and is no error.
+    /// Whether the illegal move at `index` just ends the line, instead of being an error.
     fn ends_at(&self, index: usize, refusal: &RecordErrorKind) -> bool {
         let is_after_end = match refusal {
             RecordErrorKind::IllegalMove { cause, .. } => matches!(cause, MoveError::GameOver(_)),
             RecordErrorKind::OutOfTurn { .. } => false,
             _ => return false,
         };
-        // A lone word that looks like a cell is no game.
+        // A single word that looks like a cell is not enough evidence of a game.
         let is_last = index + 1 == self.moves.len() && (index > 0 || self.size.is_some());
         match self.line_kind {
             LineKind::Game => is_last,
@@ -160,7 +161,7 @@ impl<'a> ParsedGame<'a> {
         }
     }
 
-    /// Completes the stated result by what the moves of `game` show, and notes any contradiction.
+    /// Completes the stated result from the moves of `game`, and notes any contradiction.
     fn settle_result(&mut self, game: &Game, refusal: Option<&ParseError>) {
         let by_refusal = refusal.and_then(|error| self.result_of_refusal(game, &error.kind));
         let shown = game.outcome().map(GameResult::on_board).or(by_refusal);
@@ -169,7 +170,7 @@ impl<'a> ParsedGame<'a> {
                 let text = format!("the file states '{stated}', but the board shows '{shown}'");
                 self.notes.push(Note::conflict(text));
             }
-            // Few formats can tell a foul from any other forfeit.
+            // Few formats distinguish a foul from other forfeits.
             (Some(stated), Some(shown)) if shown.ending == Some(Ending::Foul) => *stated = shown,
             (Some(stated), Some(shown)) => stated.ending = stated.ending.or(shown.ending),
             (Some(_), None) => {}
@@ -182,7 +183,7 @@ impl<'a> ParsedGame<'a> {
         }
     }
 
-    /// The side to move in `game` loses by its illegal move, unless the file may be at fault.
+    /// The side to move loses by its illegal move, unless the cause may be a damaged file.
     fn result_of_refusal(&self, game: &Game, refusal: &RecordErrorKind) -> Option<GameResult> {
         let RecordErrorKind::IllegalMove { cause, .. } = refusal else { return None };
         let step = &self.moves.get(game.actions().count())?.as_ref().ok()?.step;
@@ -202,7 +203,7 @@ impl<'a> ParsedGame<'a> {
     fn note_on_refusal(&self, index: usize, error: RecordError) -> Note {
         let later = match self.moves.len() - index - 1 {
             _ if self.line_kind == LineKind::Variation => {
-                return Note::conflict(format!("{error}; the line opens before it"));
+                return Note::conflict(format!("{error}; the line is loaded up to that move"));
             }
             0 => String::new(),
             1 => " and the move that follows".to_owned(),
@@ -212,7 +213,7 @@ impl<'a> ParsedGame<'a> {
         Note::conflict(format!("{error}; the game ends before it{later}{result}"))
     }
 
-    /// For a format without a tree: a single line of all its moves on the board.
+    /// Builds a tree with a single line, for a format without variations.
     fn line_as_tree(&self, game: &Game) -> GameTree {
         let mut tree = GameTree::default();
         let moves = self.moves.iter().map_while(|parsed| parsed.as_ref().ok());
@@ -232,7 +233,7 @@ impl<'a> ParsedGame<'a> {
     }
 }
 
-/// `game` up to its move number `count`, without any decision after that.
+/// The first `count` moves of `game`, without any decision that follows them.
 fn first_moves(mut game: Game, count: usize) -> Game {
     let ends_in_decision =
         |game: &Game| game.actions().last().is_some_and(|last| last.played().is_none());

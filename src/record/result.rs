@@ -1,4 +1,4 @@
-//! The result that a record states, which the board need not show.
+//! The result stated in a record, which the board may not show.
 
 use std::fmt;
 
@@ -37,7 +37,7 @@ pub enum Ending {
     Time,
     /// The loser resigned.
     Resignation,
-    /// The loser played an illegal move, or did not play on.
+    /// The loser played an illegal move, or abandoned the game.
     Forfeit,
 }
 
@@ -51,7 +51,7 @@ impl GameResult {
         Self { outcome, ending: (outcome != Outcome::Draw).then_some(Ending::Five) }
     }
 
-    /// How it ended, unless the moves themselves tell.
+    /// The ending, unless it is evident from the board.
     pub(super) fn ending_off_board(self) -> Option<Ending> {
         self.ending.filter(|&ending| ending != Ending::Five && self.outcome != Outcome::Draw)
     }

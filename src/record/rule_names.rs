@@ -2,7 +2,7 @@
 
 use crate::game::Rule;
 
-/// Parts of titles, joined by `|`. The first row that has a match decides.
+/// Substrings of titles, separated by `|`. The first matching row wins.
 const HINTS: [(&str, Rule); 8] = [
     ("caro-exact|caro exact", Rule::CaroExact),
     ("caro", Rule::Caro),
@@ -18,14 +18,14 @@ const HINTS: [(&str, Rule); 8] = [
     ("classic", Rule::Renju),
 ];
 
-/// The rule that a title such as `Soosyrv-8` or `Standard2` points to.
+/// The rule suggested by a title such as `Soosyrv-8` or `Standard2`.
 pub fn hinted_rule(title: &str) -> Option<Rule> {
     let title = title.to_lowercase();
     let hint = HINTS.iter().find(|(parts, _)| parts.split('|').any(|part| title.contains(part)));
     hint.map(|&(_, rule)| rule)
 }
 
-/// The rule nearest to KataGomo's list of settings, and whether it is the very same.
+/// The rule closest to a KataGomo settings string, and whether it matches exactly.
 pub fn katagomo_rule(text: &str) -> Option<(Rule, bool)> {
     let text = text.to_lowercase();
     let settings = [
@@ -46,7 +46,7 @@ pub fn katagomo_rule(text: &str) -> Option<(Rule, bool)> {
     Some((rule, is_same && defaults.into_iter().all(is_default)))
 }
 
-/// The rule that free text such as a game's name points to. Only whole words count there.
+/// The rule mentioned in free text such as a game's name. Only whole words count.
 pub fn mentioned_rule(text: &str) -> Option<Rule> {
     let text = text.to_lowercase();
     let is_known = |word: &str| {
@@ -64,7 +64,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn titles_point_to_their_rules() {
+    fn the_rule_is_inferred_from_a_title() {
         for (titles, rule) in [
             (
                 "Classic|Jonsson|LianHuan|Yamasyrv|Swap-5 free|Soosõrv-8|Taraguchi-10|RIF",

@@ -1,4 +1,4 @@
-//! A file, unpacked and split into its games. Its contents tell its format.
+//! Unpacks a file, detects its format and encoding, and splits it into games.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -21,12 +21,10 @@ use crate::platform::files::MAX_MEGABYTES;
 use crate::text::{self, LineIndex};
 
 const GZIP: &[u8] = &[0x1f, 0x8b, 0x08];
-/// Their places take 240 MB.
 const MAX_GAMES: usize = 10_000_000;
 
 #[derive(Clone, Debug)]
 pub enum Kind {
-    /// Its games may each have another encoding, so they are decoded one by one.
     Sgf(Fallback),
     RenLib,
     Pos,
@@ -40,7 +38,7 @@ pub enum Kind {
     GomocalcLink,
 }
 
-/// Where one game is.
+/// The location of one game in its file.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub span: Range<usize>,
@@ -51,16 +49,16 @@ pub struct Part {
 #[derive(Clone, Debug)]
 pub struct Source {
     pub kind: Kind,
-    /// Binary formats and SGF as the file has them, and other text in UTF-8.
+    /// The raw bytes for SGF and the binary formats. Other text is converted to UTF-8.
     pub bytes: Vec<u8>,
     pub parts: Vec<Part>,
-    /// What that other text was decoded from, and whether no byte was lost in that.
+    /// The original encoding of converted text, and whether every byte was valid in it.
     pub encoding: TextEncoding,
     pub is_whole: bool,
     pub has_bom: bool,
-    /// Those that hold for every game.
+    /// Notes that apply to every game.
     notes: Vec<Note>,
-    /// Only text has lines.
+    /// `None` for binary formats and links.
     lines: Option<LineIndex>,
 }
 
@@ -109,7 +107,7 @@ impl Source {
         let mut source =
             Self { encoding, is_whole, has_bom, ..Self::of_one_game(kind, Vec::new()) };
         if let Kind::Sgf(_) = source.kind {
-            // The marks of UTF-16 are not those of ASCII.
+            // The splitter looks for ASCII punctuation, so UTF-16 must be decoded first.
             let is_decoded = has_bom || !encoding.0.is_ascii_compatible();
             source.bytes = if is_decoded && !has_bom { text.as_bytes() } else { bytes }.into();
             source.split_sgf(fallback, is_decoded)?;
@@ -122,7 +120,7 @@ impl Source {
         Ok(source)
     }
 
-    /// If the file `is_decoded` already, what its games declare no longer holds.
+    /// `is_decoded` means that the file is already in UTF-8, so the games' own labels are ignored.
     fn split_sgf(
         &mut self,
         mut fallback: Fallback,
@@ -140,7 +138,7 @@ impl Source {
             }))
         };
         let mut parts = split(fallback.encoding())?;
-        // The games that declare their encoding say nothing of the others'.
+        // Guess again without the labelled games, which say nothing about the others' encoding.
         if matches!(fallback, Fallback::Guessed(_)) && parts.iter().any(|part| part.label.is_some())
         {
             let unlabelled = parts.iter().filter(|part| part.label.is_none());
@@ -234,7 +232,7 @@ impl Source {
 
 /// `text` is decoded from `bytes`.
 fn kind_of<'a>(text: &'a str, bytes: &[u8], fallback: Fallback) -> parsed::Result<'a, Kind> {
-    // Somewhere in a picture or an archive there are bytes that look like the start of any format.
+    // An image or archive is likely to contain bytes that look like the start of some format.
     let is_binary = text.find('\0').is_some_and(|nul| nul < 32 && !sgf::is_sgf(&text[..nul]));
     Ok(match text {
         "" => return Err(RecordErrorKind::Empty.into()),
@@ -244,7 +242,7 @@ fn kind_of<'a>(text: &'a str, bytes: &[u8], fallback: Fallback) -> parsed::Resul
         _ if is_binary && !foreign::is_binary(bytes) => {
             return Err(ParseError::at(text, RecordErrorKind::NotText));
         }
-        // Any text may stand before an SGF game, so this comes before the formats without a mark.
+        // Any text may precede an SGF game, so SGF is tried before the formats without a signature.
         _ if sgf::is_sgf(text)
             && !foreign::is_binary(bytes)
             && !pgn::has_parentheses_only_in_tags(text) =>
@@ -263,7 +261,7 @@ fn kind_of<'a>(text: &'a str, bytes: &[u8], fallback: Fallback) -> parsed::Resul
     })
 }
 
-/// Whether a file that starts with these bytes is a record, playable or not.
+/// Whether a file that starts with these bytes is a record, even a damaged one.
 pub fn is_record(start: &[u8]) -> bool {
     let text = String::from_utf8_lossy(start);
     let is_marked = psq::is_psq(&text)
@@ -311,7 +309,7 @@ fn limited(parts: impl Iterator<Item = Part>) -> Result<Vec<Part>, RecordErrorKi
     }
 }
 
-/// The error, with the line of its place in `text`, which starts on `first_line`.
+/// Adds the line number to an error in `text`, which starts on `first_line` of the file.
 fn located(
     ParseError { place, kind, playable_moves }: ParseError,
     text: &str,

@@ -1,7 +1,7 @@
 //! A game tree: variations, comments and all other SGF properties, and the line being played.
 //!
-//! Moves that were only played, and not loaded or commented on, are *transient*: they can be redone,
-//! but vanish when another move is played in their place.
+//! A move that was played, but not loaded or commented on, is *transient*: it can be redone, but is
+//! deleted when another move is played in its place.
 
 use std::iter;
 
@@ -17,15 +17,15 @@ pub enum NodeKind {
     Move(Color, Move),
     /// An action of the opening that places no stone.
     Decision(Box<Action>),
-    /// Properties alone, for the same position as the parent's.
+    /// A node without an action. It annotates the same position as its parent.
     #[default]
     Remark,
-    /// A set-up, or a move that cannot be read. It is kept with all below it, but cannot be visited.
+    /// A set-up or an unreadable move. It is saved with its subtree, but cannot be visited.
     Opaque,
 }
 
 impl NodeKind {
-    /// The kinds of the nodes of `actions`, of which `mover` makes the first move.
+    /// The node kind for each of `actions`, where `mover` plays the first move.
     pub fn of(actions: impl Iterator<Item = Action>, mover: Color) -> impl Iterator<Item = Self> {
         actions.scan(mover, |mover, action| {
             Some(match action.played() {
@@ -45,15 +45,16 @@ struct Notes {
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     pub kind: NodeKind,
-    /// Boxed, since a library has millions of nodes without any.
+    /// Boxed, since a library can have millions of nodes without notes.
     notes: Option<Box<Notes>>,
     is_transient: bool,
     parent: NodeId,
-    /// In these the root, which is nobody's child, stands for none.
+    /// In the links below, `ROOT` means none: the root is never a child.
     first_child: NodeId,
     last_child: NodeId,
     next_sibling: NodeId,
-    /// The move last played from here. All transient nodes lie on the chain of these from `start`.
+    /// The move last played from here. Following these links from `start` reaches every transient
+    /// node.
     last_visited: NodeId,
 }
 
@@ -66,7 +67,7 @@ impl Node {
         self.notes.get_or_insert_default().comment = text.into();
     }
 
-    /// All but the move and the comment, as SGF text.
+    /// All properties except the move and the comment, as SGF text.
     pub fn properties(&self) -> &str {
         self.notes.as_ref().map_or("", |notes| &notes.properties)
     }
@@ -82,9 +83,9 @@ impl Node {
 #[derive(Clone, Debug)]
 pub struct GameTree {
     nodes: Vec<Node>,
-    /// The places of deleted nodes.
+    /// The ids of deleted nodes, for reuse.
     free: Vec<NodeId>,
-    /// The node of the starting position: the root, unless a set-up follows it.
+    /// The node of the starting position: the root, unless the set-up is in a later node.
     pub start: NodeId,
     /// The starting position, once the tree has been given a game.
     position: Option<Position>,
@@ -171,7 +172,8 @@ impl GameTree {
             .filter(|&id| self.node(id).kind != NodeKind::Remark)
     }
 
-    /// Takes what follows the first `count` moves of the main line for an illegal move that ended the game.
+    /// Marks the move after the first `count` moves of the main line as the illegal move that ended
+    /// the game.
     pub fn end_main_line_after(&mut self, count: usize) {
         let refused = self.main_line().nth(count);
         self.refused = refused;
@@ -194,9 +196,9 @@ impl GameTree {
         });
     }
 
-    /// Makes `game`'s position the current one, adding the moves that the tree lacks. A transient
-    /// line that this leaves is deleted, unless it `keeps_branches`. For a game from another starting
-    /// position, the tree begins anew.
+    /// Makes `game`'s position the current one, adding any missing moves. An abandoned transient
+    /// line is deleted unless `keeps_branches` is set. If `game` has a different starting position,
+    /// the tree is cleared first.
     pub fn follow(&mut self, game: &Game, keeps_branches: bool) {
         if self.position.get_or_insert_with(|| game.start().clone()) != game.start() {
             *self = Self { position: Some(game.start().clone()), ..Self::default() };
@@ -240,7 +242,7 @@ impl GameTree {
         let mut choices = Vec::<(NodeId, Action)>::new();
         for id in self.branches(from, false) {
             let Some(action) = self.legal_action(id, game) else { continue };
-            // A file may have one move twice. `follow` then takes the one last visited.
+            // A file may have the same move twice. `follow` then prefers the one last visited.
             match choices.iter_mut().find(|(_, known)| *known == action) {
                 Some(twin) if id == self.node(from).last_visited => twin.0 = id,
                 Some(_) => {}
@@ -250,7 +252,7 @@ impl GameTree {
         choices
     }
 
-    /// Up to `count` legal actions onward from the current position of `game`, along the branch last visited.
+    /// The next `count` legal actions at most, along the most recently visited branch.
     pub fn redo(&self, game: &Game, count: usize) -> Vec<Action> {
         let (mut game, mut from) = (game.clone(), self.current());
         let next = || {
@@ -284,8 +286,9 @@ impl GameTree {
         self.keep(self.current());
     }
 
-    /// Adds `actions` from the current position of `game` as a variation, and returns the node of the
-    /// first. The main line does not grow: past its end the variation repeats its last move.
+    /// Adds `actions` as a variation from the current position of `game`, and returns its first
+    /// node. The main line is never extended: a variation past its end branches one move earlier
+    /// and repeats that move.
     pub fn add_variation(&mut self, game: &Game, actions: &[Action]) -> Option<NodeId> {
         let (mut from, mut first, end) = (self.current(), None, self.end());
         for kind in NodeKind::of(actions.iter().cloned(), game.position().turn()) {
@@ -313,7 +316,7 @@ impl GameTree {
         }
     }
 
-    /// Deletes the last action and all that follows it. The position before it becomes the current one.
+    /// Deletes the last action and its subtree. The position before it becomes the current one.
     pub fn delete(&mut self) {
         let Some(id) = self.path.pop() else { return };
         self.node_mut(self.current()).last_visited = ROOT;
@@ -330,14 +333,14 @@ impl GameTree {
         self.nodes.iter().filter(|node| !node.is_transient)
     }
 
-    /// Whether it has kept moves or set-ups besides those up to the current position.
+    /// Whether any non-transient move or set-up lies off the path to the current position.
     pub fn has_other_lines(&self) -> bool {
         let on_path = self.path().filter(|node| !node.is_transient).count();
         self.kept().filter(|node| node.kind != NodeKind::Remark).count() > on_path
     }
 
-    /// The nodes of the moves from the position of `from`, seen through any remarks. With
-    /// `visited_first`, the one last visited also comes before all.
+    /// The children of `from`, looking through remark nodes. With `visited_first`, the child last
+    /// visited is also yielded before the others.
     fn branches(&self, from: NodeId, visited_first: bool) -> impl Iterator<Item = NodeId> {
         let mut pending = Vec::from_iter(self.first_child(from));
         let below = iter::from_fn(move || {
@@ -389,7 +392,7 @@ impl GameTree {
         self.remove(line[first]);
     }
 
-    /// Takes the node out of the tree, and frees it and all below it.
+    /// Unlinks the node, and frees its subtree.
     fn remove(&mut self, id: NodeId) {
         let parent = self.node(id).parent;
         self.set_children(parent, self.children(parent).filter(|&other| other != id).collect());

@@ -6,7 +6,7 @@ use crate::game::{Cell, Game};
 
 /// One node of a [walk](Record::walk). Several may share a position.
 pub struct Visit<'a> {
-    /// The line up to it.
+    /// The game up to this node.
     pub game: &'a Game,
     pub is_main: bool,
     pub comment: &'a str,
@@ -14,13 +14,13 @@ pub struct Visit<'a> {
 }
 
 enum Step {
-    /// With whether the node is on the main line.
+    /// The flag is set for nodes on the main line.
     Enter(NodeId, bool),
     TakeBack,
 }
 
 impl Record {
-    /// The game of the first branch at each fork, as far as it can be played.
+    /// The main line, up to its first illegal move.
     pub(crate) fn main_line(&self) -> Game {
         let (tree, mut game) = (self.current_tree(), self.start());
         for id in std::iter::successors(tree.first_child(tree.start), |&id| tree.first_child(id)) {
@@ -40,8 +40,8 @@ impl Record {
         main_line.any(|id| tree.children(id).nth(1).is_some())
     }
 
-    /// Visits the nodes depth first. Returns how many branches it left out, besides the end of the main
-    /// line, as they start with a set-up or a move that cannot be played.
+    /// Visits the nodes depth first. Returns the number of branches skipped because they start with
+    /// a set-up or an illegal move. An illegal last move of the main line is not counted.
     pub(crate) fn walk<E>(
         &self,
         mut visit: impl FnMut(Visit) -> Result<(), E>,

@@ -1,4 +1,4 @@
-//! From records to bytes, and what that leaves out.
+//! Writing records, and reporting what a format leaves out.
 
 use super::contents::Record;
 use super::encoding::TextEncoding;
@@ -10,7 +10,7 @@ use crate::game::notation::coords::Coords;
 use crate::game::{OpeningRule, Rule, Rules};
 use crate::platform::files::MAX_MEGABYTES;
 
-/// Writes a file a game at a time. Only a format that holds many may be given a second.
+/// Writes a file one game at a time. Add a second game only if the format holds many.
 pub struct RecordWriter {
     format: RecordFormat,
     has_many: bool,
@@ -20,7 +20,7 @@ pub struct RecordWriter {
 }
 
 impl RecordWriter {
-    /// `has_many` says whether the file may get more games than one.
+    /// `has_many` says whether more than one game may be added.
     pub fn new(format: RecordFormat, has_many: bool) -> Self {
         Self { format, has_many, has_begun: false, database: rif::Database::default() }
     }
@@ -69,8 +69,9 @@ pub fn within_limit(bytes: Vec<u8>) -> Result<Vec<u8>, FormatLimit> {
 }
 
 impl Record {
-    /// The bytes of a file in `format` with this game alone, which [`from_bytes`](Self::from_bytes) reads again.
-    /// [`Collection::with_game`](crate::Collection::with_game) keeps the other games of its file.
+    /// Writes this game alone as a file in `format`, which [`from_bytes`](Self::from_bytes) can
+    /// read. To keep the other games of a file, use
+    /// [`Collection::with_game`](crate::Collection::with_game).
     pub fn to_bytes(&self, format: RecordFormat) -> Result<Vec<u8>, FormatLimit> {
         self.check_node_count(format)?;
         let mut writer = RecordWriter::new(format, false);

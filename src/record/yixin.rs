@@ -12,7 +12,7 @@ use crate::game::notation::Point;
 const POS_SIDE: u8 = 15;
 
 pub fn is_sav(text: &str) -> bool {
-    // In a `.ban` file the numbers are above 100.
+    // A `.ban` file also starts with three numbers, but they are above 100.
     sav_header(text).is_some_and(|[rows, cols, _]| rows.max(cols) <= 100)
 }
 
@@ -60,7 +60,8 @@ pub fn write_sav(game: &Game) -> String {
     )
 }
 
-/// The format has no mark. Text of just this length repeats some byte, which a game does only with an illegal move.
+/// The format has no signature. Text that happens to have the right length nearly always repeats a
+/// byte, which a game does only with an illegal last move.
 pub fn is_pos(bytes: &[u8]) -> bool {
     let [count, cells @ ..] = bytes else { return false };
     let repeats =

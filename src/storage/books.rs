@@ -1,4 +1,4 @@
-//! Adding files to a book, and writing files from one.
+//! Importing files into a book, and exporting a book to files.
 
 use std::io::Read;
 use std::path::Path;
@@ -19,9 +19,9 @@ const MAX_NOTES: usize = 20;
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct AddOptions {
-    /// The rule, the encoding and so on. Every game of a file is added, whatever its `game` says.
+    /// The rule, the encoding and so on. Its `game` is ignored: every game of a file is added.
     pub selection: Selection,
-    /// Whether a game that cannot be read gets a note, and does not fail the import.
+    /// Whether an unreadable game is skipped with a note, instead of failing the import.
     pub skips_bad_games: bool,
 }
 
@@ -30,7 +30,7 @@ pub struct AddOptions {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Exported {
-    /// How many positions.
+    /// The number of positions written.
     pub positions: usize,
     /// What was left out. The wording may change.
     pub notes: Vec<String>,
@@ -57,13 +57,14 @@ impl ExportFormat {
 }
 
 impl Book {
-    /// Adds records of any format, Yixin databases and other books: all of them, or none.
+    /// Adds records of any format, Yixin databases and other books. If one fails, nothing is added.
     pub fn add_files(
         &self,
         paths: &[impl AsRef<Path>],
         options: AddOptions,
     ) -> Result<Added, BookError> {
-        // SQLite finds only the damage that it meets, and would write beside the rest.
+        // SQLite notices damage only in the pages it touches, so check the whole file before
+        // writing.
         self.check()?;
         let mut notes = Vec::new();
         let added = self.import(|import| {
@@ -86,9 +87,9 @@ impl Book {
         Ok(Added { notes, ..added })
     }
 
-    /// Writes the positions that follow `root`, as the extension says: `.sgf` or `.lib` for a tree, `.txt` for
-    /// its lines, or `.db` for a Yixin database. Without a `root`, a database gets the whole book, and a tree all
-    /// of a book that holds one game's rules alone.
+    /// Writes the positions that follow `root`, in the format of the extension: `.sgf` or `.lib`
+    /// for a tree, `.txt` for its lines, or `.db` for a Yixin database. Without a `root` the whole
+    /// book is written; for a tree, the book must then hold only one set of rules.
     pub fn export(
         &self,
         path: impl AsRef<Path>,
@@ -110,7 +111,8 @@ impl Book {
         check_outputs(&[self.path()], &[(path, kind)])?;
         let excerpt = self.excerpt(root.map(Game::position))?;
         if excerpt.entries.is_empty() && root.is_some() {
-            let cause = "the book has nothing from this position on; check the game and the moves";
+            let cause =
+                "the book has neither this position nor any after it; check the game and the moves";
             return Err(BookError::other(self.path(), cause));
         }
         let (bytes, exported) = match format {
@@ -123,7 +125,8 @@ impl Book {
     }
 }
 
-/// Whether the file is a Yixin database. The format has no mark, so where the contents say nothing the name decides.
+/// Whether the file is a Yixin database. The format has no signature, so the extension decides when
+/// the contents are inconclusive.
 pub fn is_database(path: &Path) -> bool {
     match FileKind::of(path) {
         Some(kind) => kind == FileKind::Database,
@@ -131,7 +134,7 @@ pub fn is_database(path: &Path) -> bool {
     }
 }
 
-/// The different notes on one file.
+/// The distinct notes about one file.
 #[derive(Default)]
 struct Notes {
     listed: Vec<String>,
@@ -210,13 +213,16 @@ fn add_database(
 
 fn database(excerpt: &Excerpt) -> Result<(Vec<u8>, Exported), String> {
     let written = yixin::write(excerpt).map_err(|cause| cause.to_string())?;
-    let lacking = "the format has only five in a row under freestyle, standard and renju";
+    let lacking = "the format supports only five in a row under freestyle, standard and renju";
     if written.positions == 0 && written.other_games > 0 {
         return Err(lacking.to_owned());
     }
     let notes = [
         (written.other_games, format!("are left out: {lacking}")),
-        (written.cut_texts, "have more text than the format holds, and it is cut".to_owned()),
+        (
+            written.cut_texts,
+            "have text that is too long for the format, and was truncated".to_owned(),
+        ),
     ];
     let notes = notes.into_iter().filter(|&(count, _)| count > 0);
     let notes = notes.map(|(count, text)| format!("{count} positions {text}")).collect();
@@ -231,13 +237,14 @@ fn tree(
     let mut rules = excerpt.entries.keys().map(|key| key.rules);
     let first = rules.next().ok_or("the book is empty")?;
     if rules.any(|other| other != first) {
-        return Err("the book holds positions under several rules; name the game".to_owned());
+        return Err(
+            "the book holds positions under several rules; say which game to export".to_owned()
+        );
     }
     let (record, unreached) = excerpt.to_record(root.unwrap_or(&Game::new(first)));
-    let mut notes =
-        Vec::from_iter((unreached > 0).then(|| {
-            format!("{unreached} positions are left out, as no line of play leads to them")
-        }));
+    let mut notes = Vec::from_iter((unreached > 0).then(|| {
+        format!("{unreached} positions are left out, because no line of play leads to them")
+    }));
     let bytes = match format {
         ExportFormat::Tree(format) => {
             let omissions = record.omissions(format);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::book::BookError;
 
-/// What is wrong with a file, after its path.
+/// An error about a file, shown after its path.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct FileError {

@@ -10,6 +10,7 @@ use crate::{book, record, text};
 /// Enough for the longest game in any format.
 const SNIFFED_BYTES: usize = 64 << 10;
 
+/// The kinds of file that inarow writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
     Book,
@@ -29,7 +30,7 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    /// `None` for a file that is missing, unreadable or of none of our formats.
+    /// `None` if the file is missing, unreadable or not in one of our formats.
     pub fn of(path: &Path) -> Option<Self> {
         if book::is_in_use(path) {
             return Some(Self::Book);
@@ -40,14 +41,14 @@ impl FileKind {
             if record::is_yixin_database(&start) && !record::is_pos(&start) {
                 return Some(Self::Database);
             }
-            // The last move of a longer file may have been cut in two.
+            // The sample may end in the middle of a move.
             let (is_cut, start) = (start.len() == SNIFFED_BYTES, text::without_bom(&start));
             let end = start.iter().rposition(|byte| !is_cut || !byte.is_ascii_alphabetic())?;
             record::is_record(&start[..=end]).then_some(Self::Record)
         })
     }
 
-    /// Any kind but a record or a Yixin database, from the start of a file.
+    /// Detects the kinds that have a signature: all but records and Yixin databases.
     pub fn by_mark(bytes: &[u8]) -> Option<Self> {
         match bytes {
             [b'i', b'n', b'S', ..b'\t', ..] => Some(Self::SelfPlay),
@@ -79,7 +80,7 @@ impl FileKind {
             Some(Self::ReviewPage)
         } else {
             let is_command = lines.find(|line| !line.starts_with(b"#"))?.starts_with(b">");
-            // A `.pos` file may have that sign too.
+            // A binary `.pos` file may start with `>` too.
             (is_command && !record::is_pos(start)).then_some(Self::Transcript)
         }
     }

@@ -1,5 +1,5 @@
-//! The core's bytes as files with paths, for the protocol and the tools. Every output is checked
-//! here before any work, so that none destroys another file.
+//! File access for the protocol and the tools; the core works only on bytes. Every output is
+//! checked here before any work starts, so that no command destroys another file.
 
 mod books;
 mod error;

@@ -7,8 +7,8 @@ use super::error::FileError;
 use super::kind::FileKind;
 use crate::platform::{AtomicFile, files};
 
-/// Refuses an output that is an input, another output or an existing file of another of our formats,
-/// and one that cannot be written. Clears the temporary files that a killed run left for them.
+/// Refuses an output that cannot be written, or that would overwrite an input, another output, or
+/// an existing file of a different kind. Also removes temporary files left by a killed run.
 pub fn check_outputs(inputs: &[&Path], outputs: &[(&Path, FileKind)]) -> Result<(), FileError> {
     for (index, &(path, kind)) in outputs.iter().enumerate() {
         let refuse =
@@ -19,14 +19,15 @@ pub fn check_outputs(inputs: &[&Path], outputs: &[(&Path, FileKind)]) -> Result<
         if let Some((_, other)) =
             outputs[..index].iter().find(|(other, _)| files::is_same(path, other))
         {
-            return refuse(format!("{other} and {kind} need a file each"));
+            return refuse(format!("{other} and {kind} need separate files"));
         }
         if let Some(found) = FileKind::of(path).filter(|&found| found != kind) {
             return refuse(format!("this is not {kind} but {found}, which would be lost"));
         }
-        // A log is appended to, may be a device, and is opened at once anyway.
+        // A log is appended to and may be a device. It is opened immediately, so it needs no trial
+        // write.
         if kind != FileKind::Log {
-            // The byte shows a full disk.
+            // Writing one byte detects a full disk.
             let tried = AtomicFile::create(path).and_then(|mut file| file.write_all(&[0]));
             tried.map_err(|cause| FileError::new(path, cause))?;
         }

@@ -1,4 +1,5 @@
-//! Loading and saving games. No save costs a file any game but the one that was loaded from it.
+//! Loading and saving games. A save never changes any game in a file except the one that was
+//! loaded.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -21,7 +22,7 @@ use crate::record::{
 pub struct Origin {
     path: PathBuf,
     selection: Selection,
-    /// That of the game, from 1.
+    /// The number of the game, from 1.
     number: usize,
     collection: Arc<Collection>,
 }
@@ -42,7 +43,7 @@ impl Origin {
         Self::decode(path, &read(path)?, selection)
     }
 
-    /// From the `bytes` of the file called `path`.
+    /// Like `open`, with the file's `bytes` already read.
     pub fn decode(path: &Path, bytes: &[u8], selection: Selection) -> Result<Self, FileError> {
         Ok(Self {
             path: path.to_owned(),
@@ -70,7 +71,8 @@ impl Origin {
         &self.path
     }
 
-    /// The file with `record` in place of the game that was loaded, or `None` if its format is only read.
+    /// The file with `record` in place of the loaded game, or `None` if its format cannot be
+    /// written.
     pub(crate) fn replace(&self, record: &Record) -> Result<Option<Saved>, FileError> {
         let Some(format) = self.collection.format() else { return Ok(None) };
         let bytes = self.collection.with_game(self.number, record);
@@ -78,7 +80,7 @@ impl Origin {
         Ok(Some(Saved { bytes, omissions: omissions(record, format) }))
     }
 
-    /// Takes note that the file now holds `bytes`.
+    /// Records that the file now holds `bytes`.
     fn update(&mut self, bytes: &[u8]) -> Result<(), FileError> {
         self.collection = open_collection(&self.path, bytes, self.selection)?.into();
         Ok(())
@@ -92,14 +94,17 @@ pub fn open_collection(
     selection: Selection,
 ) -> Result<Collection, FileError> {
     match FileKind::by_mark(bytes) {
-        // A record that is quoted in a mail starts as a transcript does.
+        // A record quoted in an email starts with `>`, like a transcript.
         None | Some(FileKind::MatchResults | FileKind::Transcript) => {}
         Some(kind) => return Err(no_record(path, kind)),
     }
     let selection = Selection { format: record_format(path, false).ok(), ..selection };
     Collection::from_bytes(bytes, selection).map_err(|cause| match cause.kind {
         RecordErrorKind::OtherFormat { name } if record::is_yixin_database(bytes) => {
-            FileError::new(path, format!("this is {name}; 'inarow book add' reads it into a book"))
+            FileError::new(
+                path,
+                format!("this is {name}; 'inarow book add' imports it into a book"),
+            )
         }
         _ => FileError::new(path, cause),
     })
@@ -119,7 +124,7 @@ pub fn load_record(path: &Path, selection: Selection) -> Result<(Record, Origin)
     Origin::open(path, selection)?.read(selection.game.unwrap_or(1))
 }
 
-/// Replaces the file with one of just these games, and returns what its format leaves out.
+/// Replaces the file with these games, and returns what the format leaves out.
 pub fn save_records(
     path: &Path,
     records: &[Record],
@@ -145,8 +150,8 @@ pub fn save_records(
     )))
 }
 
-/// Writes the record, and returns what that leaves out. In the file that is its `origin` it replaces
-/// the game that was loaded. Any other file is replaced whole, unless it holds several games.
+/// Writes the record, and returns what the format leaves out. If `path` is the record's `origin`,
+/// only the loaded game is replaced. Any other file is overwritten, unless it holds several games.
 pub fn save_record(
     path: &Path,
     record: &Record,
@@ -192,7 +197,8 @@ pub fn save_record(
     Ok(omissions)
 }
 
-/// The games that writing to `path` would replace. A record that cannot be read may hold many.
+/// The games that writing to `path` would replace. An unreadable record is an error, since it may
+/// hold many.
 fn stored_games(path: &Path, selection: Selection) -> Result<Option<Collection>, FileError> {
     let opened = match files::read(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
@@ -207,7 +213,7 @@ fn stored_games(path: &Path, selection: Selection) -> Result<Option<Collection>,
     }
 }
 
-/// A file of the record alone, in the format that the extension names.
+/// Encodes the record alone, in the format of the extension.
 pub fn encode_record(
     path: &Path,
     record: &Record,
@@ -241,9 +247,9 @@ fn refusal(path: &Path, cause: impl Display) -> FileError {
     FileError::new(path, format!("{cause}; name another file"))
 }
 
-/// The message, and the words of `load` that get round the error.
+/// The message, with the options of `load` that avoid the error.
 fn with_advice(error: &RecordError) -> String {
     let Some(moves) = error.playable_moves else { return error.to_string() };
-    let one_line = if error.has_joined_lines { ", and 'number N' one line alone" } else { "" };
+    let one_line = if error.has_joined_lines { ", and 'number N' loads a single line" } else { "" };
     format!("{error}; 'moves {moves}' loads the game up to it{one_line}")
 }

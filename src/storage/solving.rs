@@ -35,7 +35,7 @@ pub enum SolveFailure {
 }
 
 impl SolveRequest {
-    /// `progress` is told the node count, and returns whether to go on.
+    /// `progress` receives the node count, and returns whether to continue.
     pub fn run(
         &self,
         engine: &mut Engine,

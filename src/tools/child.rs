@@ -14,17 +14,18 @@ use super::process_tree::ProcessTree;
 use crate::platform::threads;
 use crate::text::lines::{self, Line};
 
-/// A program and its arguments, from one line that is quoted as in a shell.
+/// Splits a command line into a program and its arguments, with shell quoting.
 pub fn split_command(line: &str) -> Result<Vec<String>> {
-    // A path alone needs no quotes for its spaces and backslashes.
+    // A bare path needs no quotes, even with spaces or backslashes.
     let words =
         if Path::new(line).is_file() { Some(vec![line.to_owned()]) } else { split_words(line) };
     words.filter(|words| !words.is_empty()).context("expected a command, with its quotes closed")
 }
 
-/// A backslash before a letter or the like separates folders on Windows, and escapes nothing.
+/// Like `shlex::split`, but a backslash before a file name is a Windows path separator, not an
+/// escape.
 fn split_words(line: &str) -> Option<Vec<String>> {
-    // No argument can hold a NUL, so that stands in for such backslashes.
+    // Hide such backslashes from `shlex` as NUL, which no argument can contain.
     let starts_name =
         |text: &str| text.starts_with(|next: char| next.is_alphanumeric() || "._-".contains(next));
     let (mut hidden, mut rest) = (String::new(), line);
@@ -43,7 +44,7 @@ fn split_words(line: &str) -> Option<Vec<String>> {
     Some(shlex::split(&(hidden + rest))?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
-/// Why no line came.
+/// Why no line could be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReadError {
     /// The program has closed its output.
@@ -51,7 +52,7 @@ pub enum ReadError {
     TimedOut,
 }
 
-/// Is killed when dropped, with all that it has started.
+/// A running program. Dropping it kills the program and all its descendants.
 pub struct Child {
     process: process::Child,
     _tree: ProcessTree,
@@ -67,7 +68,7 @@ impl Child {
         let mut stdin = process.stdin.take().expect("it is piped");
         let stdout = process.stdout.take().expect("it is piped");
 
-        // Either pipe may block for ever, so each has a thread.
+        // Either pipe may block forever, so each gets its own thread.
         let (input, sent) = mpsc::channel::<Vec<u8>>();
         threads::spawn(move || sent.iter().try_for_each(|line| stdin.write_all(&line)))?;
         let (received, output) = mpsc::sync_channel(256);
@@ -82,7 +83,7 @@ impl Child {
         let _ = self.input.as_ref().map(|input| input.send([line.as_ref(), b"\n"].concat()));
     }
 
-    /// The next line. A flood of lines does not put the deadline off.
+    /// The next line. The deadline applies even if lines keep arriving.
     pub fn line(&mut self, deadline: Instant) -> Result<Line, ReadError> {
         let time_left =
             deadline.checked_duration_since(Instant::now()).ok_or(ReadError::TimedOut)?;
@@ -96,7 +97,7 @@ impl Child {
         self.input = None;
     }
 
-    /// How the program ended, if it does so by the deadline.
+    /// The exit status, if the program exits before the deadline.
     pub fn wait(&mut self, deadline: Instant) -> Option<ExitStatus> {
         loop {
             match self.process.try_wait() {
@@ -119,7 +120,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn windows_paths_keep_their_backslashes_and_a_shells_escapes_still_work() {
+    fn windows_paths_and_shell_escapes_both_work() {
         for (line, words) in [
             (
                 r"C:\engines\new.exe --weights .\nets\1.net",

@@ -13,9 +13,9 @@ use crate::protocol::native::reply::Reply;
 use crate::record::{Note, Omission, Record, RecordError, RecordFormat, RecordWriter, Selection};
 use crate::storage::{self, FileError, FileKind};
 
-/// A RenjuNet database of this many takes about 1 GB to write.
+/// Writing this many games as a RenjuNet database takes about 1 GB.
 const MAX_GAMES: usize = 2_000_000;
-/// How many different notes are kept, and how many games are named for each.
+/// The most distinct notes kept, and the most games listed for each.
 const MAX_NOTES: usize = 100_000;
 const GAMES_NAMED: usize = 5;
 
@@ -23,7 +23,7 @@ const GAMES_NAMED: usize = 5;
 #[derive(Default)]
 pub struct Conversion {
     written: usize,
-    /// The games that could not be read or written, each of which was named on stderr.
+    /// The number of games that could not be read or written. Each was reported on stderr.
     pub skipped: usize,
     omissions: BTreeSet<Omission>,
     notes: HashMap<Note, Noted>,
@@ -32,15 +32,15 @@ pub struct Conversion {
 
 /// The games that one note is about.
 struct Noted {
-    /// Its place among the notes.
+    /// The order in which the note first appeared.
     order: usize,
     first_games: Vec<usize>,
     count: usize,
 }
 
 impl Conversion {
-    /// Converts the game that `selection` picks, or else as many as `format` holds. With none to
-    /// write, it writes nothing.
+    /// Converts the game that `selection` picks, or else as many games as `format` holds. If none
+    /// can be converted, no file is written.
     pub fn run(
         input: &Path,
         output: &Path,
@@ -136,7 +136,7 @@ impl Conversion {
 fn with_advice(error: &RecordError, number: usize) -> String {
     match error.playable_moves {
         Some(moves) => {
-            format!("{error}; --number {number} --moves {moves} takes the game up to it")
+            format!("{error}; --number {number} --moves {moves} converts the game up to that move")
         }
         None => error.to_string(),
     }

@@ -6,9 +6,9 @@ use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
 pub enum Typed {
-    /// U+FFFD if it was not text.
+    /// Input that is not valid text becomes U+FFFD.
     Line(String),
-    /// Ctrl-D, or the terminal has gone.
+    /// Ctrl-D, or the terminal was closed.
     End,
     /// Ctrl-C.
     Interrupt,

@@ -19,7 +19,7 @@ const RULE_BYTES: usize = 10;
 
 /// A position that was searched.
 struct Sample<'a> {
-    /// Counts the games from 0.
+    /// The number of the game, from 0.
     game: u32,
     position: &'a Position,
     record: MoveRecord,
@@ -56,7 +56,7 @@ pub fn npy(paths: &[PathBuf], out: &mut impl Write) -> Result<()> {
         written += 1;
         out.write_all(&npy_row(&sample, rows, cols))
     })?;
-    ensure!(written == count, "the games grew while they were read; export a copy of them");
+    ensure!(written == count, "the files changed while they were being read; export from a copy");
     Ok(())
 }
 

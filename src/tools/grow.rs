@@ -1,8 +1,8 @@
 //! `inarow book grow`: drop-out expansion (Lincke, 2000).
 //!
-//! A line costs a little for each ply, and what each of its moves scores below the best. The cheapest
-//! lines are searched first, so a bad one drops out until the good ones are deep enough. All state is in the
-//! book, so a run that was killed goes on from there.
+//! A line's cost is a fixed amount per ply, plus how far each of its moves scores below the best
+//! move. The cheapest lines are searched first, so a bad line drops out until the good ones are
+//! deep enough. All state is in the book, so a killed run can resume.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -18,15 +18,17 @@ use crate::game::{Cell, Game};
 use crate::platform::Shard;
 use crate::search::{FirstMoves, Limits};
 
-/// A round searches up to this fraction of the positions done, before the lines are priced anew.
+/// Each round searches at most 1/N as many positions as are already done, and then recomputes the
+/// costs.
 const ROUND_DIVISOR: usize = 8;
-/// Shards share out the lines at this many plies from the root, and each searches all that come before.
+/// Lines are divided among shards at this depth from the root. Every shard searches the earlier
+/// plies.
 const SHARD_PLIES: usize = 3;
 
 pub struct Growth {
     pub book: Book,
     pub root: Game,
-    /// How many positions are to have a search of their own, with those that have one already.
+    /// The target number of searched positions, including those from earlier runs.
     pub positions: usize,
     pub nodes: u64,
     /// What a ply costs, in centipawns.
@@ -39,11 +41,12 @@ pub struct Growth {
 struct Job {
     cost: i64,
     game: Game,
-    /// Empty for a position's first search. Later ones seek the best move that is not known yet.
+    /// Empty for a position's first search. Later searches exclude the known moves, to find the
+    /// next best.
     except: Vec<Cell>,
 }
 
-/// What the moves of a line have given away, by black and by white, and its length.
+/// The centipawns that black and white have lost along a line, and its length.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Line {
     given_away: [i64; 2],
@@ -51,13 +54,14 @@ struct Line {
 }
 
 impl Growth {
-    /// Returns how many positions have a search. They are fewer than wanted once all lines are decided.
+    /// Returns the number of searched positions. It falls short of the target if every line is
+    /// decided.
     pub fn run(&self, concurrency: usize) -> Result<usize> {
         let (progress, mut tried) = (jobs::progress_bar(self.positions), HashSet::new());
         loop {
             let (done, mut open) = self.survey()?;
             progress.set_position(done as u64);
-            // A search that ends early leaves its job open.
+            // A search that ended early leaves its job open; do not repeat it.
             open.retain(|job| !tried.contains(&job.identity()));
             open.sort_by_key(|job| job.cost);
             open.truncate(
@@ -86,11 +90,11 @@ impl Growth {
         }
     }
 
-    /// Counts the searched positions below the root, and lists the searches that could come next. Each
-    /// position is priced by its cheapest line.
+    /// Counts the searched positions below the root, and lists the candidate searches. A position
+    /// costs as much as its cheapest line.
     fn survey(&self) -> Result<(usize, Vec<Job>)> {
         let (mut done, mut open, mut seen) = (0, Vec::new(), HashSet::new());
-        // The flag marks a line through a decided position, which is only counted.
+        // The flag marks lines through a decided position, which are counted but not extended.
         let mut queue = BinaryHeap::from([Reverse((false, 0, 0, Line::default()))]);
         let mut games = vec![self.root.clone()];
         while let Some(Reverse((is_closed, cost, index, line))) = queue.pop() {
@@ -126,18 +130,19 @@ impl Growth {
                     games.push(child);
                 }
             }
-            // An open position keeps one move that has a score but no search, and stands for all the rest.
+            // Every undecided position needs one spare move, scored but not yet searched, as a
+            // bound on all its remaining moves.
             if !is_closed && !has_spare && scored.len() < game.legal_moves().len() {
                 let except = scored.iter().map(|(known, _)| known.cell).collect();
-                // Its score is not known yet, but half of the worst known move's deficit is a fair guess.
+                // The new move's score is unknown, so guess half the worst known move's deficit.
                 open.push(Job { cost: self.cost(after(worst / 2)), game, except });
             }
         }
         Ok((done, open))
     }
 
-    /// An opponent may stray, but the side that plays from the book does not. So a line in which both
-    /// have strayed costs more.
+    /// The opponent may play inferior moves, but the side using the book does not. A line where
+    /// both sides lost points therefore costs extra.
     fn cost(&self, Line { given_away: [black, white], plies }: Line) -> i64 {
         plies as i64 * i64::from(self.ply_cost) + black.max(white) + 3 * black.min(white)
     }
@@ -169,7 +174,7 @@ impl Job {
 
     /// Returns whether it was the position's first search.
     fn run(&self, engine: &mut Engine, nodes: u64) -> Result<bool> {
-        // With an empty table, so that the result does not depend on which thread has done what.
+        // Start with an empty hash table, so that the result does not depend on thread scheduling.
         engine.start_game(self.game.clone());
         let first_moves = FirstMoves::Except(self.except.clone());
         engine.analyze(&Limits::default().nodes(nodes).first_moves(first_moves), &mut ())?;

@@ -1,4 +1,4 @@
-//! Numbered games, spread over threads.
+//! Running numbered jobs on several threads.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
@@ -17,9 +17,9 @@ pub fn progress_bar(total: usize) -> ProgressBar {
     ProgressBar::new(total as u64).with_style(style.expect("the template is valid"))
 }
 
-/// Runs `jobs` on `concurrency` threads, each with a worker of its own from `new_worker`, and calls
-/// `finished` with each result on this thread. After a break or an error no new job starts, and the
-/// results of running ones are dropped.
+/// Runs `jobs` on `concurrency` threads, each with its own worker from `new_worker`, and calls
+/// `finished` on this thread with each result. After a break or an error, no new job starts and the
+/// results of running jobs are dropped.
 pub fn run<T: Send, W: FnMut(u64) -> Result<T>>(
     jobs: &[u64],
     concurrency: usize,
@@ -38,7 +38,7 @@ pub fn run<T: Send, W: FnMut(u64) -> Result<T>>(
                     .is_some_and(|&job| sender.send(work(job)).is_ok())
                 {}
             });
-            // Fewer threads do the same jobs.
+            // Only the first thread is essential; any others just add speed.
             if started == 0 {
                 spawned?;
             }

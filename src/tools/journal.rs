@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 
 use crate::platform::lock;
 
-/// Opens or creates the file, locked for one writer. `scan` reads it and returns the length to
-/// keep; a record left unfinished after that is cut off.
+/// Opens or creates the file, locked for one writer. `scan` reads it and returns the length of its
+/// complete records; anything after that is truncated.
 pub fn open(path: &Path, scan: impl FnOnce(&File) -> Result<u64>) -> Result<File> {
     let mut file = lock::open(File::options().read(true).write(true).create(true), path)?
         .context("another run is writing to this file; give each run its own")?;
@@ -19,7 +19,7 @@ pub fn open(path: &Path, scan: impl FnOnce(&File) -> Result<u64>) -> Result<File
     Ok(file)
 }
 
-/// The last byte of a file whose cursor is at its end, and stays there.
+/// The last byte of the file. The cursor must be at the end, and is left there.
 pub fn last_byte(file: &mut File) -> io::Result<Option<u8>> {
     if file.stream_position()? == 0 {
         return Ok(None);

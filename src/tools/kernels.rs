@@ -12,7 +12,7 @@ use crate::eval::network::{Accumulator, levels};
 use crate::game::Cell;
 use crate::threat::{Board, ShapeTables};
 
-/// Each kernel's quickest round counts, since other work can only slow it.
+/// Only the fastest round counts, since other load can only slow a kernel down.
 const ROUNDS: usize = 100;
 
 pub fn run(source: &WeightSource, out: &mut impl Write) -> Result<()> {
@@ -40,7 +40,7 @@ pub fn run(source: &WeightSource, out: &mut impl Write) -> Result<()> {
                     accumulator.undo();
                 }
             });
-            // A new table value each time, since the last output is cached.
+            // Vary the table value, since the last output is cached.
             times[1] += quickest(|| {
                 (0..cells.len() as i32)
                     .for_each(|table_value| _ = black_box(accumulator.value(table_value)))

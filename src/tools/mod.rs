@@ -1,4 +1,4 @@
-//! The subcommands.
+//! The logic of the larger subcommands, and helpers that they share. Their flags are in `cli`.
 
 pub mod check;
 pub mod child;

@@ -1,4 +1,4 @@
-//! Standard output, with errors that name it, and messages on standard error.
+//! Writing to stdout and stderr.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -8,9 +8,9 @@ use crate::protocol::native::reply::Reply;
 use crate::protocol::{Format, Style};
 use crate::text::escaped;
 
-/// Writes one line to stderr. It may hold users' text, so control characters are escaped.
+/// Writes one line to stderr. Control characters are escaped, since it may quote user input.
 pub fn warn(message: impl Display) {
-    // With stderr closed there is nobody left to tell.
+    // There is nowhere to report a failure to write to stderr.
     let _ = writeln!(io::stderr(), "inarow: {}", escaped(&message.to_string()));
 }
 
@@ -18,11 +18,12 @@ pub fn stdout() -> impl Write + Send {
     Named(io::stdout())
 }
 
-/// Leaves colours out where they are not wanted.
+/// Like `stdout`, but strips colours where they are not supported or wanted.
 pub fn styled_stdout() -> impl Write {
     Named(anstream::stdout())
 }
 
+/// Prefixes I/O errors with "standard output".
 struct Named<W>(W);
 
 impl<W: Write> Write for Named<W> {
@@ -39,17 +40,17 @@ impl<W: Write> Write for Named<W> {
     }
 }
 
-/// Keeps the kind, by which a closed pipe is known.
+/// Keeps the error's kind, so that callers can still detect a broken pipe.
 fn name(error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("standard output: {error}"))
 }
 
-/// Writes `reply` as a subcommand does: in text it has no `ok`.
+/// Writes `reply` for a subcommand. Unlike in the protocol, the text form has no closing `ok`.
 pub fn write_reply(reply: Reply, style: Style, out: &mut impl Write) -> io::Result<()> {
     reply.render(style).iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 
-/// Tells of a file that is of no use: on stderr, and in JSON as a reply too.
+/// Reports an unusable file on stderr, and in JSON mode also as a reply.
 pub fn report_bad_file(message: impl Display, style: Style) -> io::Result<()> {
     warn(&message);
     match style.format {

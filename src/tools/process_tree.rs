@@ -3,8 +3,9 @@
 use std::io;
 use std::process::{Child, Command};
 
-/// A process group, led by a watchdog that kills it when a pipe from us closes. The kernel closes
-/// that pipe whichever signal ends us, SIGKILL included.
+/// Kills a program's descendants when dropped, or when we exit in any way. It is a process group
+/// led by a watchdog shell, which kills the group when its pipe from us closes. The kernel closes
+/// that pipe even on SIGKILL.
 #[cfg(unix)]
 pub struct ProcessTree {
     watchdog: Child,
@@ -37,7 +38,8 @@ impl Drop for ProcessTree {
     }
 }
 
-/// A job object, whose processes Windows ends when its last handle closes.
+/// Kills a program's descendants when dropped, or when we exit in any way. It is a job object,
+/// whose processes Windows ends when its last handle closes.
 #[cfg(windows)]
 pub struct ProcessTree {
     _job: win32job::Job,

@@ -11,7 +11,7 @@ use nom::combinator::all_consuming;
 use nom::number::complete::double;
 use nom::sequence::separated_pair;
 
-/// Standard deviations that hold 95% of a normal distribution.
+/// A 95% interval of a normal distribution extends this many standard deviations each way.
 const Z95: f64 = 1.96;
 
 /// A sequential probability ratio test (SPRT) of whether the first engine's lead is `low` Elo or
@@ -27,8 +27,8 @@ impl Sprt {
     pub const BOUND: f64 = 2.944;
 
     pub fn log_likelihood_ratio(self, pairs: Pairs) -> f64 {
-        // A prior of half a pair for each result keeps the variance of a few equal results from
-        // being 0.
+        // A prior of half a pair for each outcome keeps the variance above 0 when the first results
+        // are all equal.
         let (mean, variance) = Pairs(pairs.0.map(|count| count + 0.5)).mean_and_variance();
         let (low, high) = (expected_score(self.low), expected_score(self.high));
         pairs.count() * (high - low) * (2.0 * mean - low - high) / (2.0 * variance)
@@ -71,7 +71,7 @@ impl Pairs {
         (mean, average(&|score| (score - mean).powi(2)))
     }
 
-    /// The first engine's lead and half the width of its 95% interval, if the pairs can tell.
+    /// The first engine's lead and the half-width of its 95% interval. `None` if the variance is 0.
     pub fn elo(self) -> Option<(f64, f64)> {
         let (mean, variance) = self.mean_and_variance();
         let error = Z95 * (variance / self.count()).sqrt();
@@ -79,8 +79,8 @@ impl Pairs {
         (variance > 0.0).then(|| (400.0 * (mean / (1.0 - mean)).log10(), slope * error))
     }
 
-    /// If one engine has won every game, its least lead with 95% confidence: the
-    /// Elo at which that many pairs are all won one time in twenty. Too few pairs show no lead.
+    /// If one engine won every game, a 95% lower bound on its lead: the Elo at which such a sweep
+    /// has a 5% chance. `None` if there are too few pairs to show a lead.
     pub fn one_sided_elo(self) -> Option<f64> {
         let score = 0.05f64.powf(1.0 / self.count());
         let is_sweep = self.count() > 0.0 && [self.0[0], self.0[4]].contains(&self.count());
@@ -111,7 +111,7 @@ mod tests {
         for sweep in [[0.0, 0.0, 0.0, 0.0, 10.0], [10.0, 0.0, 0.0, 0.0, 0.0]] {
             assert!((Pairs(sweep).one_sided_elo().unwrap() - 182.7).abs() < 0.1);
         }
-        // Equal engines sweep four pairs more often than one time in twenty, by this model.
+        // In this model, equal engines sweep four pairs more than 5% of the time.
         assert_eq!(Pairs([4.0, 0.0, 0.0, 0.0, 0.0]).one_sided_elo(), None);
         assert!(Pairs([0.0, 0.0, 0.0, 0.0, 5.0]).one_sided_elo().unwrap() > 0.0);
         assert_eq!(Pairs([0.0, 0.0, 10.0, 0.0, 0.0]).one_sided_elo(), None);

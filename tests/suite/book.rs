@@ -43,7 +43,7 @@ impl Analyst {
         self.engine.analyze(&limits, &mut ()).unwrap()
     }
 
-    /// The move, and the nodes that it took.
+    /// The chosen move, and the nodes searched for it.
     fn choose(&mut self, game: &Game, limits: Limits) -> (Cell, u64) {
         let mut nodes = 0;
         self.engine.set_game(game.clone());
@@ -81,7 +81,7 @@ fn every_image_and_every_order_of_moves_gets_the_same_answers() {
         let rules: Rules = rules[case % 6].parse().unwrap();
         let mut free = Vec::from_iter(rules.cells());
         free.shuffle(&mut rng);
-        // At most three stones a side, which neither win nor foul in any order.
+        // At most three stones a side, so no move order wins or fouls.
         let (moves, free) = free.split_at(case / 6 % 7);
         let play =
             |moves: &[Cell]| moves.iter().fold(Game::new(rules), |it, &cell| after(&it, cell));
@@ -142,7 +142,7 @@ fn positions_differ_by_their_rules_and_their_turn() {
 }
 
 #[test]
-fn an_estimate_yields_to_more_nodes_and_a_proof_to_no_estimate() {
+fn a_larger_search_replaces_an_estimate_but_never_a_proof() {
     let (mut analyst, root) = (Analyst::new(), game("gomoku", "h8 h9"));
     for (searched, kept) in [(2000, 2000), (500, 2000), (3000, 3000)] {
         analyst.analyze(&root, nodes(searched));
@@ -157,7 +157,7 @@ fn an_estimate_yields_to_more_nodes_and_a_proof_to_no_estimate() {
 }
 
 #[test]
-fn a_search_that_a_limit_cuts_short_proves_no_draw() {
+fn a_search_stopped_by_a_limit_does_not_prove_a_draw() {
     let (mut analyst, root) = (Analyst::new(), game("4 4 4", ""));
     analyst.analyze(&root, nodes(300));
     analyst.analyze(&root, Limits::default().depth(2));
@@ -192,14 +192,14 @@ fn a_position_is_lost_only_when_every_legal_move_is() {
     assert_eq!(analyst.known(&root).value, Some(BookValue::Loss(4)));
     assert_eq!(analyst.known(&game("tictactoe", "a1")).moves[0].value, Some(BookValue::Loss(6)));
 
-    // Another order of moves, which the book learns of only afterwards.
+    // A transposition that is added only after the analysis.
     let record = Record::from_bytes(b"(;SZ[3];B[bb];W[ba])", Selection::default()).unwrap();
     analyst.book.add([&record]).unwrap();
     assert_eq!(analyst.known(&game("tictactoe", "b2")).moves[0].value, Some(BookValue::Loss(6)));
 }
 
 #[test]
-fn estimates_are_backed_up_and_forgetting_takes_that_back() {
+fn estimates_are_backed_up_and_forget_reverts_them() {
     let (mut analyst, root) = (Analyst::new(), game("renju", "h8 i9 j7"));
     let first = analyst.analyze(&root, nodes(500));
     let next = after(&root, first.pv[0]);
@@ -219,7 +219,7 @@ fn estimates_are_backed_up_and_forgetting_takes_that_back() {
 }
 
 #[test]
-fn a_stored_move_is_played_only_if_more_stands_behind_it() {
+fn a_stored_move_is_played_only_if_its_search_exceeds_the_limit() {
     let (mut analyst, root) = (Analyst::new(), game("gomoku", "h8 h9 j9"));
     let best = analyst.analyze(&root, nodes(4000).multipv(4));
     assert_eq!(analyst.choose(&root, nodes(3999)), (best.pv[0], 0));

@@ -31,7 +31,7 @@ fn with_games() -> Folder {
 }
 
 #[test]
-fn games_are_counted_by_position_and_once() {
+fn each_game_is_counted_once_per_position() {
     let folder = with_games();
     assert_eq!(tool(&folder, "book add a.book games.sgf"), "games 0\nduplicates 2\npositions 0\n");
     folder.write("bare.txt", "h8i9j7");
@@ -56,7 +56,7 @@ fn games_are_counted_by_position_and_once() {
 }
 
 #[test]
-fn a_record_that_says_more_of_a_game_completes_it() {
+fn a_more_complete_record_replaces_its_duplicate() {
     let folder = Folder::new();
     folder.write("bare.txt", "h8a2");
     folder.write("full.sgf", "(;PB[Ann]RE[B+R];B[hh];W[ab])(;PB[Bo];B[hh];W[ab])");
@@ -70,7 +70,7 @@ fn a_record_that_says_more_of_a_game_completes_it() {
 }
 
 #[test]
-fn a_comment_replaces_its_own_earlier_text_and_nobody_elses() {
+fn editing_a_comment_keeps_the_imported_lines() {
     let folder = with_games();
     let said = ask(
         &folder,
@@ -103,7 +103,7 @@ fn an_import_is_all_or_nothing() {
 }
 
 #[test]
-fn exports_and_other_books_come_back_with_their_moves_and_notes() {
+fn moves_and_notes_survive_export_and_import() {
     let folder = with_games();
     ask(
         &folder,
@@ -153,7 +153,7 @@ fn exports_and_other_books_come_back_with_their_moves_and_notes() {
 }
 
 #[test]
-fn growth_goes_on_where_it_stopped_and_shards_join() {
+fn grow_resumes_and_its_shards_can_be_merged() {
     let folder = Folder::new();
     let grow = |book: &str, more: &str| {
         tool(&folder, &format!("book grow {book} --game renju --moves h8i9f6 --nodes 200 {more}"))
@@ -179,7 +179,7 @@ fn growth_goes_on_where_it_stopped_and_shards_join() {
 }
 
 #[test]
-fn a_book_of_version_1_opens_whole() {
+fn a_version_1_book_opens_with_all_its_contents() {
     let folder = Folder::new();
     folder.write("a.book", fs::read("tests/formats/book-1.book").unwrap());
     let commands = "newgame renju; move h8; book; book games; book load 1; record; newgame tictactoe; move a1; book";
@@ -213,7 +213,7 @@ fn a_review_is_written_into_every_game() {
         "{blunder}"
     );
     assert!(blunder.contains("variation c3\nvariation c1\n"), "{blunder}");
-    // The last move's refutation repeats that move, so that the game ends where it did.
+    // The refutation of the last move repeats that move, so the main line is not extended.
     assert_eq!(folder.read("1.sgf").split("RE[B+R]").nth(1).unwrap().matches("(;W[ba]").count(), 2);
 
     for out in ["in.sgf", "a.lib", "a.txt"] {

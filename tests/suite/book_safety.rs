@@ -1,4 +1,4 @@
-//! A book loses nothing that was acknowledged, and harms no other file.
+//! A book never loses an acknowledged write, and never damages another file.
 
 use std::fs;
 use std::thread;
@@ -6,7 +6,7 @@ use std::thread;
 use crate::book_files::{ask, tool};
 use crate::program::{Folder, Live};
 
-/// The commands that comment on the position with this number, of about two hundred.
+/// The commands that comment on position `number`, of about two hundred distinct ones.
 fn commenting(number: usize, text: &str) -> [String; 3] {
     let set_up = format!("setup black 0 1 white {} {}", 1 + number / 15, number % 15);
     ["newgame gomoku".to_owned(), set_up, format!("comment \"{text}\"")]
@@ -18,11 +18,11 @@ fn comment_count(folder: &Folder) -> usize {
 }
 
 #[test]
-fn a_kill_at_any_moment_leaves_all_that_was_acknowledged() {
+fn acknowledged_writes_survive_a_kill() {
     for acknowledged in [0, 1, 2, 5, 11, 23] {
         let folder = Folder::new();
         let mut engine = Live::start(&["--book", folder.path().join("a.book").to_str().unwrap()]);
-        // It is always at work on the next commands when the kill comes.
+        // Queue enough commands that the engine is always busy when it is killed.
         (0..200).flat_map(|number| commenting(number, "kept")).for_each(|line| engine.send(&line));
         (0..3 * acknowledged).for_each(|_| assert_eq!(engine.line().unwrap(), "ok"));
         drop(engine);
@@ -61,7 +61,7 @@ fn engines_that_create_and_write_one_book_at_once_lose_nothing() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_full_disk_is_an_error_and_leaves_a_whole_book() {
+fn a_full_disk_is_an_error_and_leaves_the_book_intact() {
     let folder = Folder::new();
     let script =
         Vec::from_iter((0..40).flat_map(|number| commenting(number, &"long ".repeat(2000))));
@@ -104,7 +104,7 @@ fn a_damaged_book_a_newer_one_and_other_files_are_refused_and_left_alone() {
 }
 
 #[test]
-fn no_other_output_replaces_a_book_and_looking_creates_none() {
+fn other_outputs_never_replace_a_book_and_info_creates_none() {
     let folder = Folder::new();
     let said =
         ask(&folder, "a.sgf", "newgame tictactoe; save a.sgf; solve proof a.sgf; load a.sgf");
@@ -115,7 +115,7 @@ fn no_other_output_replaces_a_book_and_looking_creates_none() {
 
 #[cfg(unix)]
 #[test]
-fn any_path_names_a_file() {
+fn special_sqlite_names_are_ordinary_paths() {
     let folder = Folder::new();
     for name in [":memory:", "file:a?mode=memory", "My Book"] {
         assert_eq!(
@@ -127,10 +127,10 @@ fn any_path_names_a_file() {
 }
 
 #[test]
-fn a_damaged_or_huge_database_is_refused_whole() {
+fn a_damaged_or_huge_database_imports_nothing() {
     let position = [5, 0, 0, 15, 15, 7, 7, 5, 0, b'w', 0, 0, 0, 0];
     let file = |count: u8, more: &[u8]| [&[count, 0, 0, 0][..], &position, more].concat();
-    // An LZ4 frame: a header, blocks after their lengths, and a length of 0.
+    // An LZ4 frame: a header, length-prefixed blocks, and a final length of 0.
     let frame = |block: &[u8], count: usize| {
         let block = [&(block.len() as u32).to_le_bytes(), block].concat();
         [&[0x04, 0x22, 0x4d, 0x18, 0x60, 0x70, 0x73][..], &block.repeat(count), &[0; 4]].concat()
@@ -141,9 +141,9 @@ fn a_damaged_or_huge_database_is_refused_whole() {
     let folder = Folder::new();
     for (bytes, cause) in [
         (file(2, &[]), "ends within record 2"),
-        (file(1, &[0, 0]), "more follows"),
-        (file(2, &[5, 0, 0, 15, 15, 7, 15, 0, 0]), "record 2 is no position"),
-        (file(2, &[7, 0, 0, 15, 15, 1, 1, 1, 1, 0, 0]), "record 2 is no position"),
+        (file(1, &[0, 0]), "extra data"),
+        (file(2, &[5, 0, 0, 15, 15, 7, 15, 0, 0]), "record 2 is not a valid position"),
+        (file(2, &[7, 0, 0, 15, 15, 1, 1, 1, 1, 0, 0]), "record 2 is not a valid position"),
         (packed(&file(1, &[]))[..20].to_vec(), "damaged"),
         (frame(&zeros, 1000), "more than 512 MB"),
     ] {

@@ -24,7 +24,7 @@ fn commands_of(transcript: &str) -> String {
     transcript.split_inclusive('\n').filter(|line| line.starts_with('>')).collect()
 }
 
-/// Blessing the commands of `transcript` alone gives it back.
+/// Blessing only the commands of `transcript` reproduces it.
 fn assert_blessed_from_commands(transcript: &str) {
     assert_blessed(&commands_of(transcript), transcript);
 }
@@ -93,7 +93,7 @@ fn blessing_fills_in_replies_and_masks_what_may_change() {
 }
 
 #[test]
-fn blessing_leaves_open_what_is_not_promised() {
+fn blessing_masks_output_that_is_not_guaranteed() {
     assert_blessed_from_commands(
         r#"> newgame 1 3 2
 ok
@@ -240,7 +240,7 @@ fn a_list_may_grow_unless_the_check_is_exact() {
 }
 
 #[test]
-fn blessing_names_the_moves_that_may_change() {
+fn blessing_reports_the_moves_that_may_change() {
     let random = format!("--engine='{}' --level=random", env!("CARGO_BIN_EXE_inarow"));
     for (commands, flags, numbers) in [
         ("> newgame 3 3 3\n> go\n> go only a2\n> go only 2 1 nodes 9\n", &[][..], &[4][..]),
@@ -263,7 +263,7 @@ fn blessing_names_the_moves_that_may_change() {
 }
 
 #[test]
-fn blessing_leaves_open_the_moves_that_differ_from_run_to_run() {
+fn blessing_masks_the_moves_that_differ_from_run_to_run() {
     for transcript in [
         "> newgame 3 3 3\nok\n> go movetime 1\nbestmove [..]\nok\n> undo\nok\n> set threads 2\nok\n\
          > set format json\n{\"ok\":true}\n> go\n{\"ok\":true,\"bestmove\":[..]}\n",
@@ -304,7 +304,7 @@ fn examples_in_markdown_are_blessed_in_place() {
 }
 
 #[test]
-fn interrupted_searches_are_blessed_under_what_ends_them() {
+fn interrupted_searches_are_blessed_under_the_command_that_stops_them() {
     let start = "> newgame 3 3 3\nok\n> move 0 0\nok\n> undo\nok\n";
     assert_blessed_from_commands(&format!(
         "{start}> go infinite only a1\n> isready\nreadyok\n> stop\nbestmove 0 0\nok\nok\nok\n\
@@ -333,7 +333,7 @@ fn an_engine_that_fails_is_reported() {
     let mute = strict.replace("--strict", "--version");
     for (engine, cause) in [
         (&*strict, "ended with exit"),
-        (&mute, "without a whole reply"),
+        (&mute, "before finishing its reply"),
         ("./absent", "cannot run"),
     ] {
         let (status, output) = check(&folder, &["--bless", "--engine", engine, FILE]);

@@ -83,16 +83,16 @@ fn a_save_that_would_lose_something_is_refused_and_leaves_the_file() {
     let cases = THREE_GAMES.map(|(name, text)| (name, text, "newgame gomoku", "it holds 3 games"));
     for (name, text, start, cause) in cases.into_iter().chain([
         ("f.sgf", THREE_GAMES[0].1, "load f.sgf\nsetup black a1", "it holds 3 games"),
-        ("f.rif", rif, "load f.rif", "cannot be replaced alone"),
+        ("f.rif", rif, "load f.rif", "without changing the file's other games"),
         ("f.rif", &rif[..70], "newgame renju", "cannot be read"),
-        ("f.pgn", cute_chess, "load f.pgn", "would lose what the file holds: comments, rule"),
-        ("f.txt", "h8 i9 # why", "load f.txt", "would lose what the file holds: comments"),
-        ("f.txt", "h8 i9 h8 j10", "load f.txt moves 2", "cannot be read whole"),
+        ("f.pgn", cute_chess, "load f.pgn", "would lose data: comments, rule"),
+        ("f.txt", "h8 i9 # why", "load f.txt", "would lose data: comments"),
+        ("f.txt", "h8 i9 h8 j10", "load f.txt moves 2", "cannot be read completely"),
         (
             "f.txt",
             "1. h8 i9\n2. j10\n1. a1 a2\n2. a3 a4\n3. b7",
             "load f.txt",
-            "cannot be replaced alone",
+            "without changing the file's other games",
         ),
     ]) {
         let folder = Folder::new();
@@ -154,7 +154,7 @@ fn a_replaced_game_is_written_in_the_encoding_of_its_file() {
 }
 
 #[test]
-fn lines_of_move_strings_are_told_apart_as_people_mean_them() {
+fn the_layout_of_move_strings_is_guessed() {
     let wrapped = format!(
         "{}\ng7",
         String::from_iter((1..=15).map(|row| format!("a{row} c{} ", 16 - row)).step_by(2))
@@ -179,7 +179,7 @@ fn lines_of_move_strings_are_told_apart_as_people_mean_them() {
 }
 
 #[test]
-fn a_damaged_game_hides_no_other() {
+fn a_damaged_game_does_not_affect_the_others() {
     let games =
         lines("(;GM[4];B[aa] oops)\n(;GM[4];B[bb]\n(;GM[4];B[cc])\n(;GM[4];B[dd](;W[aa])(;W[bb]))");
     assert!(

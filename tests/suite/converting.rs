@@ -62,7 +62,7 @@ fn a_library_keeps_its_tree_comments_labels_and_marks() {
     assert_eq!((tree(&record).as_str(), moves(&record).as_str()), (expected, "h8h7"));
     assert_eq!(tree(&read(record.to_bytes(RecordFormat::RenLib).unwrap())), expected);
     assert_eq!(moves(&read(b"\x78\x00\x68\x40")), "h8h7");
-    // The first line is not special, so a move there that cannot be played refuses nothing.
+    // An illegal move in a library's first line only ends that line.
     assert_eq!(moves(&read(b"\x78\x00\x68\x00\x68\x40")), "h8h7");
 }
 
@@ -112,7 +112,7 @@ fn playok_names_and_results_go_by_seat() {
 }
 
 #[test]
-fn the_same_game_reads_alike_however_it_came() {
+fn the_same_game_is_read_from_every_source() {
     let rif = "<?xml version='1.0'?><database><games><game rule='7'><move>h8 h9\nh6</move></game></games></database>";
     for bytes in [
         &b"https://www.playok.com/p/?g=gm+h8h9h6i10#3\n"[..],
@@ -136,7 +136,7 @@ fn the_same_game_reads_alike_however_it_came() {
 }
 
 #[test]
-fn a_pos_file_of_any_length_is_known() {
+fn a_pos_file_of_any_length_is_detected() {
     let mut game = inarow::Game::new("standard".parse().unwrap());
     while let Some(&cell) =
         game.legal_moves().get(game.moves().len().pow(2) * 7 % (225 - game.moves().len()).max(1))
@@ -151,7 +151,7 @@ fn a_pos_file_of_any_length_is_known() {
 }
 
 #[test]
-fn piskvork_names_its_players_in_its_own_order() {
+fn piskvork_names_follow_the_starting_player() {
     let names = |header, trailer| {
         read(format!("Piskvorky 15x15, 11:11, {header}\n8,8,0\n{trailer}"))
             .names
@@ -163,7 +163,7 @@ fn piskvork_names_its_players_in_its_own_order() {
 }
 
 #[test]
-fn what_cannot_be_read_is_named() {
+fn unreadable_files_are_reported_with_their_cause() {
     let deep = [LIB_HEADER, &[0; 6000]].concat();
     for (bytes, cause) in [
         (&b"\x04\x22\x4d\x18(;"[..], "Yixin .db"),
@@ -192,7 +192,7 @@ fn what_cannot_be_read_is_named() {
 }
 
 #[test]
-fn any_format_becomes_any_other() {
+fn every_format_converts_to_every_other() {
     let (folder, extensions) =
         (Folder::new(), ["sgf", "lib", "psq", "txt", "pgn", "rif", "sav", "pos"]);
     folder.write("start", "h8h7h10i6");
@@ -267,7 +267,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn whatever_survives_damage_is_written_and_read_again(
+    fn a_damaged_file_that_loads_can_be_saved_and_reloaded(
         name in prop::sample::select(&SAMPLES[..]),
         damage in prop::collection::vec((any::<prop::sample::Index>(), any::<prop::sample::Index>(), any::<u8>(), 0..4), 1..4),
     ) {
@@ -347,7 +347,7 @@ fn real_libraries_hold_what_is_expected() {
 
 #[test]
 #[ignore = "needs INAROW_DATA"]
-fn reported_records_load_rightly() {
+fn reported_records_load_correctly() {
     let folder = Folder::new();
     for (name, coords, expected) in [
         ("rule-classic.sgf", "names", "game 15 15 5 renju"),

@@ -23,7 +23,7 @@ fn annotated() -> Folder {
 }
 
 #[test]
-fn all_that_was_loaded_is_saved_and_saving_again_changes_nothing() {
+fn saving_keeps_everything_and_is_idempotent() {
     let folder = annotated();
     assert!(run(&folder, "load a.sgf\nsave b.sgf\nload b.sgf\nsave c.sgf").is_empty());
     let saved = folder.read("b.sgf");
@@ -99,7 +99,7 @@ fn a_large_tree_is_listed_around_its_current_line() {
 }
 
 #[test]
-fn a_files_games_are_listed_and_searched() {
+fn the_games_of_a_file_can_be_listed_and_searched() {
     let folder = Folder::new();
     let others = "(;B[aa])".repeat(100);
     folder.write("a.sgf", format!("(;SZ[99])(;PB[Ann \"A\"]EV[Cup]RE[W+R];B[hh]){others}"));

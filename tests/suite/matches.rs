@@ -9,7 +9,7 @@ fn ours(flags: &str) -> String {
     format!("{} {flags}", shlex::try_quote(env!("CARGO_BIN_EXE_inarow")).unwrap())
 }
 
-/// The report of a match that must run, its other arguments being split at `|`.
+/// The report of a match that must succeed. `arguments` is split at `|`.
 fn play(folder: &Folder, first: &str, second: &str, arguments: &str) -> String {
     let (status, output) = try_play(folder, first, second, arguments);
     assert_eq!(status, 0, "{output}");
@@ -82,7 +82,8 @@ fn an_engine_that_dies_hangs_or_cheats_forfeits_and_is_restarted() {
         ("--coords one", "illegal move", 4),
     ];
     for (flags, cause, games) in cases {
-        // The faulty engine speaks first in the first game, so the timeout need not suit the sound one.
+        // The faulty engine moves first in the first game, so a short timeout cannot hurt the sound
+        // one there.
         let timeout = if cause.starts_with("no answer") { 2 } else { 100 };
         let arguments = format!(
             "--names|faulty|sound|--game=1 1 1|--games={games}|--openings=book|--depth=1|--timeout={timeout}"
@@ -99,7 +100,7 @@ fn an_engine_that_dies_hangs_or_cheats_forfeits_and_is_restarted() {
 
 #[cfg(unix)]
 #[test]
-fn a_gomocup_engine_gets_crlf_the_increment_and_leave_to_play_its_suggestion() {
+fn a_gomocup_engine_gets_crlf_the_increment_and_a_reply_to_suggest() {
     let folder = Folder::new();
     let script = r#"while read -r line; do echo "$line" >> heard; case $line in
         START*) echo OK;; BEGIN*) echo SUGGEST 0,0;; PLAY*) echo 0,0;; END*) exit;; esac; done"#;
@@ -167,7 +168,8 @@ fn an_interrupted_match_and_its_shards_add_up_to_the_whole() {
     assert!(status == 2 && output.contains("another match"), "{output}");
     assert_eq!(folder.read("whole"), text);
 
-    // Without line feeds the whole file is one unfinished line, but not one that a kill left.
+    // With CR endings the whole file is one unterminated line, which must not be truncated as a
+    // killed run's.
     let joined_by_cr = text.replace('\n', "\r");
     folder.write("cr", &joined_by_cr);
     assert_eq!((run("--results=cr").0, folder.read("cr")), (2, joined_by_cr));
@@ -183,7 +185,7 @@ fn the_sprt_ends_a_lopsided_match_early() {
 }
 
 #[test]
-fn every_whole_game_is_read_when_a_killed_match_is_joined_to_another() {
+fn every_complete_game_is_read_when_a_killed_match_is_joined_to_another() {
     let (folder, sample) = (Folder::new(), include_str!("../formats/match-1.jsonl"));
     let totals = |text: String| {
         folder.write("joined", text);

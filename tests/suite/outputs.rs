@@ -1,4 +1,4 @@
-//! No command destroys another file, or finds out late that it cannot write its own.
+//! No command destroys another file, and an unwritable output is reported before the work starts.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -67,7 +67,7 @@ fn a_file_of_another_format_is_never_written_to() {
 }
 
 #[test]
-fn an_output_is_no_input_and_no_other_output_by_any_name() {
+fn an_output_cannot_alias_an_input_or_another_output() {
     let folder = with_every_format();
     fs::hard_link(folder.path().join("games"), folder.path().join("twin")).unwrap();
     let before = contents(&folder);
@@ -75,7 +75,7 @@ fn an_output_is_no_input_and_no_other_output_by_any_name() {
         ("train games --out ./games", "this is an input"),
         ("train games --out twin", "this is an input"),
         ("review page --html ./page", "this is an input"),
-        ("solve gomoku --proof ./x --checkpoint x", "need a file each"),
+        ("solve gomoku --proof ./x --checkpoint x", "need separate files"),
     ] {
         let (status, message) = run(&folder, command);
         assert!(status == 2 && message.contains(cause), "{command}: {message}");
@@ -84,7 +84,7 @@ fn an_output_is_no_input_and_no_other_output_by_any_name() {
 }
 
 #[test]
-fn a_file_of_the_same_format_or_of_none_of_ours_is_replaced() {
+fn a_file_of_the_same_or_an_unknown_format_is_replaced() {
     let folder = with_every_format();
     folder.write("notes", "anything else");
     for name in ["proof", "notes"] {

@@ -82,8 +82,8 @@ fn wins_by_fours_are_found() {
     assert!(solved * 100 >= puzzles.len() * 95, "{solved} of {}", puzzles.len());
 }
 
-/// The percentage of some of the threat puzzles in which the last line of the reply to `command`
-/// that holds `mark` gives a win. Its moves must lead to that win.
+/// Runs `command` on a sample of the threat puzzles, and returns the percentage whose reply
+/// contains `mark`. The last such line must have a variation that wins when replayed.
 fn percent_of_threat_puzzles(command: &str, mark: &str) -> usize {
     let puzzles = table("renju-threat-puzzles.tsv");
     let puzzles: Vec<_> = puzzles.iter().filter(|row| row[4] == "15").step_by(12).collect();

@@ -7,7 +7,7 @@ use crate::program::{Folder, Live, replies, run};
 const TWO: [&str; 2] = ["--black=Ann", "--white=Bo"];
 const BLACK_WINS: &str = "1; 0 0; 1 0; 0 1; 1 1; 0 2";
 
-/// `lines` have `; ` between them.
+/// Runs the console game with `lines` as input, separated by `; `.
 fn play(args: &[&str], lines: &str) -> String {
     replies(&[&["play"], args].concat(), lines.replace("; ", "\n"))
 }
@@ -95,7 +95,7 @@ fn games_vary_unless_there_is_a_seed() {
     }
 }
 
-/// This beginner follows no plan, and only takes the first empty cell of a fixed list.
+/// The beginner has no plan, and takes the first empty cell of a fixed list.
 #[test]
 fn a_beginner_can_beat_the_default_level() {
     let wins = |seed: &u32| {
@@ -107,7 +107,7 @@ fn a_beginner_can_beat_the_default_level() {
 }
 
 #[test]
-fn a_saved_game_goes_on_with_its_players_and_can_be_reviewed() {
+fn a_saved_game_resumes_with_its_players_and_can_be_reviewed() {
     let folder = Folder::new();
     let play = |flags: &[&str], lines: &str| {
         folder.run(&[&["play"], flags].concat(), lines.replace("; ", "\n"))
@@ -158,7 +158,7 @@ fn resigning_a_puzzle_shows_the_whole_solution() {
 }
 
 #[test]
-fn a_puzzle_takes_as_many_right_moves_as_were_asked_for() {
+fn a_puzzle_has_the_requested_length() {
     for (kind, length) in [("fours", 4), ("threats", 4)] {
         let mut console = Live::start(&["play", "--seed=3", "--coords=names"]);
         console.send(&format!("9\nfours 99\n{kind} {length}"));

@@ -1,4 +1,4 @@
-//! Running the program.
+//! Helpers for running the program in tests.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Far longer than anything takes: it only turns a hang into a failure.
+/// Far longer than any test needs. It only turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn spawn(args: &[&str]) -> Child {
@@ -27,18 +27,18 @@ pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Output {
     run_in(Path::new("."), args, input)
 }
 
-/// As [`run`], with `folder` as the current one.
+/// Like [`run`], in the working directory `folder`.
 pub fn run_in(folder: &Path, args: &[&str], input: impl AsRef<[u8]>) -> Output {
     let mut child = spawn_in(folder, args);
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
     thread::scope(|scope| {
-        // The program may rightly end before it has read everything.
+        // The program may legitimately exit before it has read everything.
         scope.spawn(move || stdin.write_all(input));
         child.wait_with_output().unwrap()
     })
 }
 
-/// The output of a run that must end well and leave stderr empty.
+/// The output of a run that must succeed with nothing on stderr.
 pub fn replies(args: &[&str], input: impl AsRef<[u8]>) -> String {
     let output = run(args, input);
     assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
@@ -61,7 +61,7 @@ pub fn await_exit(child: &mut Child) -> ExitStatus {
     panic!("the program did not end");
 }
 
-/// The program, talked to line by line.
+/// A running program that the test talks to line by line.
 pub struct Live {
     child: Child,
     stdin: Option<ChildStdin>,
@@ -88,7 +88,7 @@ impl Live {
         line.ok()
     }
 
-    /// The lines up to and including the first that is `last`.
+    /// The lines up to and including the first that satisfies `last`.
     pub fn until(&mut self, last: impl Fn(&str) -> bool) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         while !lines.last().is_some_and(|line| last(line)) {
@@ -103,7 +103,7 @@ impl Live {
         self.until(is_closing)
     }
 
-    /// Ends the input, and returns the rest of the output of a program that must then end well.
+    /// Closes the input, and returns the remaining output. The program must then exit successfully.
     pub fn finish(mut self) -> Vec<String> {
         self.stdin = None;
         let rest = std::iter::from_fn(|| self.line()).collect();
@@ -119,7 +119,7 @@ impl Drop for Live {
     }
 }
 
-/// A folder of its own for a test to run the program in.
+/// A temporary working directory for the program.
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {

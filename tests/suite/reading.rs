@@ -1,4 +1,4 @@
-//! What the readers make of other programs' files: results, text, and what they say of them.
+//! Reading other programs' files: results, encodings, and the readers' notes.
 
 use inarow::{Collection, NoteKind, Omission, Record, RecordFormat, Selection};
 
@@ -44,7 +44,7 @@ fn playok(moves: &str) -> Record {
 }
 
 #[test]
-fn a_blank_after_the_opening_is_no_pass() {
+fn a_blank_after_the_opening_is_not_a_pass() {
     let record = playok("1. a1 a2 2. b1 black 3. b2 c1 4. -- c2 5. d1 g7 6. e1 0-1");
     assert_eq!(summary(&record), "standard, a1a2b1b2c1c2d1g7e1, B, black wins by five");
     assert!(has_note(&record, NoteKind::Skip, "'--'"));
@@ -72,7 +72,7 @@ fn kurnik_renju_has_a_swap_and_two_fifth_moves() {
 }
 
 #[test]
-fn cute_chess_has_its_white_move_first() {
+fn white_moves_first_in_cute_chess() {
     let tags = "[White \"A\"]\n[Black \"B\"]\n[Result \"0-1\"]\n[Termination \"time forfeit\"]\n";
     let record = read(format!(
         "{tags}[Variant \"gomokufreestyle\"]\n\n1. P@c2 {{+0.1/8}} P@d3 {{White\nloses}} 0-1"
@@ -198,7 +198,7 @@ fn a_rule_is_written_only_if_somebody_gave_one() {
 }
 
 #[test]
-fn text_is_read_by_its_label_or_else_the_users_word_or_else_a_guess() {
+fn the_encoding_comes_from_the_label_then_the_user_then_a_guess() {
     let encoded = |text: &str, label: &str| {
         encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(text).0.into_owned()
     };
@@ -213,7 +213,7 @@ fn text_is_read_by_its_label_or_else_the_users_word_or_else_a_guess() {
         assert_eq!((record.names[0].as_deref(), record.game.moves().len()), (Some(name), 1));
         assert!(has_note(&record, NoteKind::Guess, "declares no encoding"));
     }
-    // However short the text, a wrong guess costs no move.
+    // A short text may be guessed wrongly, but that must never swallow a move.
     for byte in 0xa1..=0xff {
         let record = read(
             [&b"(;PB[Ren"[..], &[byte], b"]PW[", &[byte], b"];B[hh]C[", &[byte], b"])"].concat(),
@@ -326,7 +326,8 @@ fn sgf_is_read_as_other_programs_write_it() {
         ("Pente", "freestyle", false),
     ] {
         let record = read(format!("(;GM[1]SZ[15]RU[{settings}])"));
-        let says_so = record.notes.iter().any(|note| note.to_string().contains("no rule of ours"));
+        let says_so =
+            record.notes.iter().any(|note| note.to_string().contains("not a supported rule"));
         assert_eq!(
             (record.game.rules().rule().to_string().as_str(), says_so),
             (rule, !is_ours),
@@ -356,7 +357,7 @@ fn a_pos_file_that_looks_like_text_loads_again() {
 }
 
 #[test]
-fn another_of_our_files_is_named_for_what_it_is() {
+fn loading_another_kind_of_file_reports_its_kind() {
     for (name, kind) in [("proof-2.bin", "a certificate"), ("network-2.bin", "a network")] {
         let reply = crate::program::replies(&[], format!("load tests/formats/{name}"));
         assert!(reply.ends_with(&format!("this is {kind}, not a game record\n")), "{reply}");
@@ -378,7 +379,7 @@ fn a_review_page_has_the_notes_of_its_file() {
 
 #[test]
 #[ignore = "needs INAROW_DATA"]
-fn reported_faults_load_rightly() {
+fn reported_faults_load_correctly() {
     let folder = Folder::new();
     for (name, words, expected) in [
         (

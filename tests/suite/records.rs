@@ -31,7 +31,7 @@ fn loaded(contents: impl AsRef<[u8]>, options: &str) -> String {
 }
 
 #[test]
-fn files_as_people_and_programs_write_them_load_alike() {
+fn line_endings_boms_and_loose_syntax_are_accepted() {
     for text in [
         "h8i9j10",
         "# an opening\n1. H8, I9\n2. J10\n",
@@ -56,7 +56,7 @@ fn rectangles_are_width_first() {
 }
 
 #[test]
-fn the_rule_is_the_one_given_or_hinted_or_current() {
+fn the_rule_comes_from_the_command_then_the_file_then_the_current_game() {
     let folder = Folder::new();
     for (text, given, expected) in [
         ("(;RU[Soosyrv-8])", "", "15 15 5 renju"),

@@ -1,4 +1,4 @@
-//! Through any two formats, what comes back differs only by what was said to be omitted.
+//! A round trip through any two formats changes only what was reported as omitted.
 
 use std::collections::BTreeSet;
 
@@ -100,7 +100,7 @@ fn random_record(rng: &mut Generator) -> Record {
     record
 }
 
-/// The values of the SGF properties that `is_wanted`, each after its name.
+/// The sorted `NAME[value]` pairs of the SGF properties that satisfy `is_wanted`.
 fn values(record: &Record, is_wanted: impl Fn(&str) -> bool) -> String {
     let text = String::from_utf8(record.to_bytes(Sgf).unwrap())
         .unwrap()
@@ -117,7 +117,7 @@ fn values(record: &Record, is_wanted: impl Fn(&str) -> bool) -> String {
     found.concat()
 }
 
-/// All that a record says, by the omission that would excuse a change in it.
+/// Each aspect of a record, keyed by the omission that would excuse a change in it.
 fn aspects(record: &Record) -> [(Omission, String); 8] {
     let described = [
         "GM", "FF", "CA", "SZ", "KR", "RU", "KP", "KD", "KC", "KE", "PB", "PW", "RE", "B", "W", "C",
@@ -148,7 +148,7 @@ fn through(
     let (bytes, omissions) = (record.to_bytes(format).ok()?, record.omissions(format));
     let mut selection = Selection::default();
     selection.rows_from_bottom = format == ChessMoveString;
-    // The user has been told to name the game.
+    // After this omission, a user would give the rules when loading.
     if omissions.contains(&Omission::Rule) {
         (selection.rule, selection.default_rules) =
             (Some(record.game.rules().rule()), Some(record.game.rules()));
@@ -158,7 +158,7 @@ fn through(
 }
 
 #[test]
-fn what_comes_back_differs_only_by_what_was_said_to_be_omitted() {
+fn a_round_trip_loses_only_the_reported_omissions() {
     let (mut rng, mut pairs, mut changed) =
         (Generator::seed_from_u64(1), BTreeSet::new(), BTreeSet::new());
     for _ in 0..300 {
@@ -185,7 +185,7 @@ fn what_comes_back_differs_only_by_what_was_said_to_be_omitted() {
             for ((omission, was), (_, is)) in before.iter().zip(aspects(&back)) {
                 let is_excused = omitted.contains(omission)
                     || *omission == Omission::Ending && omitted.contains(&Omission::Result)
-                    // What was said of a line goes with it.
+                    // Dropping a variation also drops its annotations.
                     || matches!(omission, Omission::Comments | Omission::Properties) && omitted.contains(&Omission::Variations);
                 assert!(*was == is || is_excused, "{omission}: {}", context());
                 changed.extend((*was != is).then_some(*omission));
@@ -196,7 +196,7 @@ fn what_comes_back_differs_only_by_what_was_said_to_be_omitted() {
 }
 
 #[test]
-fn every_game_of_a_file_comes_back_through_any_two_formats() {
+fn every_game_of_a_file_survives_a_round_trip_through_any_two_formats() {
     let (folder, mut rng) = (Folder::new(), Generator::seed_from_u64(2));
     for longest in [1, 2, 9] {
         let random_game = |_| {

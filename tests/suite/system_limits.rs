@@ -32,7 +32,7 @@ fn the_engine_plays_with_the_threads_that_it_can_get() {
 }
 
 #[test]
-fn only_the_hash_asked_for_is_taken_and_a_lack_of_memory_is_an_error() {
+fn only_the_requested_hash_is_allocated_and_out_of_memory_is_an_error() {
     let with = |flags: &str, input: &str, kibibytes: u32| {
         let script =
             format!("printf '{input}' | (ulimit -v {kibibytes}; exec \"$INAROW\" {flags})");
@@ -91,7 +91,7 @@ fn output_that_cannot_be_written_fails_the_run_and_is_named() {
 }
 
 #[test]
-fn a_file_that_cannot_grow_is_named_and_keeps_its_whole_games() {
+fn a_file_that_cannot_grow_is_named_and_keeps_its_complete_games() {
     let folder = Folder::new();
     for (name, command) in [
         ("full.games", "selfplay full.games --games 30 --nodes 9"),

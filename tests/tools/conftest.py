@@ -12,12 +12,12 @@ FORMS = ["chromium-gui", "firefox-static", "chromium-static", "firefox-gui"]
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "forms: the browsers and forms of the board for this test")
-    config.addinivalue_line("markers", "only: the only ones that it can run in")
+    config.addinivalue_line("markers", "forms: the browser and board combinations to run by default")
+    config.addinivalue_line("markers", "only: the only combinations that the test supports")
 
 
 def pytest_generate_tests(metafunc):
-    """A test of the board runs in the forms that it names, or with INAROW_ALL_FORMS in all."""
+    """A board test runs in the forms that it names, or in all if INAROW_ALL_FORMS is set."""
     if "page" in metafunc.fixturenames:
         only, named = (metafunc.definition.get_closest_marker(it) for it in ["only", "forms"])
         usual = FORMS if os.environ.get("INAROW_ALL_FORMS") else named.args if named else FORMS[:1]
@@ -63,7 +63,7 @@ def firefox(downloads):
 
 @pytest.fixture(scope="module")
 def gui(request, tmp_path_factory):
-    """The address of `inarow gui`, with any GUI_FLAGS of the module, and the folder it runs in."""
+    """Starts `inarow gui` with the module's GUI_FLAGS, and yields its address and folder."""
     folder = tmp_path_factory.mktemp("gui")
     command = ["inarow", "gui", "--no-open", "--port=0", "--hash=16", "--threads=1"]
     command += getattr(request.module, "GUI_FLAGS", [])
@@ -75,7 +75,7 @@ def gui(request, tmp_path_factory):
 
 @pytest.fixture
 def page(request, gui, downloads):
-    """The board, not yet opened, in a browser that keeps nothing of it."""
+    """The board, not yet opened, in a browser whose storage is wiped afterwards."""
     name, form = request.param.split("-")
     address = gui[0] if form == "gui" else SITE.as_uri()
     page = Page(request.getfixturevalue(name), address, downloads)

@@ -1,4 +1,4 @@
-"""The board in a browser, as a person works it."""
+"""Drives the board in a browser, as a user would."""
 
 import contextlib
 import os
@@ -110,7 +110,7 @@ class Page:
         self.settle()
 
     def mouse(self):
-        """Gives the actions to perform, and their pointer."""
+        """Returns an action chain and its pointer."""
         actions = ActionChains(self.browser, duration=0)
         return actions, actions.w3c_actions.pointer_action
 
@@ -124,7 +124,7 @@ class Page:
         self.settle()
 
     def click_shape(self, selector, index=0, miss=0):
-        """Clicks a part of a drawing, so many pixels below and to the right of its centre."""
+        """Clicks an SVG element, `miss` pixels below and to the right of its centre."""
         box = self.run(
             "return arguments[0].getBoundingClientRect().toJSON()", self.all(selector)[index]
         )
@@ -149,11 +149,11 @@ class Page:
         self.click("#submit")
 
     def download(self):
-        """Submits the Save dialog, and gives the file's name and bytes."""
+        """Submits the Save dialog, and returns the file's name and bytes."""
         for file in self.downloads.iterdir():
             file.unlink()
         self.click("#submit")
-        # A download under way has a second file beside it, or a suffix of the browser's.
+        # An unfinished download has a second file beside it, or a browser-specific suffix.
         self.until(lambda: [len(it.suffix) for it in self.downloads.iterdir()] == [len(".sgf")])
         [file] = self.downloads.iterdir()
         self.until(lambda: file.stat().st_size)

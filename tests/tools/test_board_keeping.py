@@ -1,4 +1,4 @@
-"""What the browser keeps of the board's games."""
+"""Storing the board's games in the browser."""
 
 import json
 from pathlib import Path
@@ -32,7 +32,7 @@ def test_each_tab_keeps_its_own_game(page):
 
 
 @pytest.mark.only("chromium-gui")
-def test_a_tab_whose_engine_has_gone_leaves_its_game_to_the_next(page):
+def test_a_tab_that_lost_its_engine_hands_its_game_to_the_next(page):
     page.start("h8 i9", tab="solve")
     page.run("WebSocket.prototype.send = function () { this.close(); }")
     page.play("a1")

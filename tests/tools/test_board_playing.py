@@ -9,7 +9,7 @@ def has_answered(page, stones):
 
 
 @pytest.mark.forms("chromium-gui", "firefox-static")
-def test_no_step_back_or_change_of_seat_costs_a_move(page):
+def test_stepping_back_or_changing_seats_loses_no_move(page):
     page.open()
     page.play("h8")
     has_answered(page, 2)
@@ -39,7 +39,7 @@ def test_a_hint_in_an_opening_changes_nothing(page):
     assert (page.tree(), page.text("#step"), page.count("#board .better")) == (game, "2 / 4", 1)
 
 
-def test_a_record_is_only_read_until_one_plays_on(page):
+def test_a_record_is_read_only_until_play_is_resumed(page):
     page.open()
     page.paste("(;B[hh](;W[ii];B[jj])(;W[gg]))")
     page.press(Keys.HOME)

@@ -62,7 +62,7 @@ def test_a_set_up_leaves_the_game_alone_and_can_be_undone(page):
 
 
 @pytest.mark.forms("chromium-gui", "chromium-static")
-def test_what_is_no_record_gets_a_message_and_the_game_stays(page, tmp_path):
+def test_invalid_input_gets_a_message_and_keeps_the_game(page, tmp_path):
     page.start("h8 i9", tab="play")
     for text, message in [
         (" ", "That holds no moves."),

@@ -42,7 +42,7 @@ def test_analysis_follows_the_position_without_blinking_and_stays_with_it(page):
 
 
 @pytest.mark.forms("chromium-gui", "firefox-static")
-def test_a_solve_goes_on_whatever_else_is_done(page):
+def test_a_solve_continues_during_other_work(page):
     page.start("h8 a1", tab="solve")
     solve(page, "all", "Solving")
     page.type("#comment", "still")
@@ -104,7 +104,7 @@ def test_a_review_stays_with_the_game(page):
     assert page.text("#step") == "3 / 6" and page.text("#verdict").startswith("3. c3")
 
 
-def test_a_stopped_review_says_how_far_it_came(page):
+def test_a_stopped_review_reports_its_progress(page):
     page.start(MIDDLE_GAME, tab="review")
     page.click("#run-review")
     page.click("#stop")

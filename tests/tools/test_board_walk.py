@@ -1,4 +1,4 @@
-"""A random walk over the board's controls, after each step of which no move or comment is missing.
+"""A random walk over the board's controls. No step may lose a move or a comment.
 
 The seed fixes the choices among the controls at hand. The engine's moves and timing still vary.
 """
@@ -19,7 +19,7 @@ KEYS = ["Home", "End", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Delet
 TEXTS = [" ", "#word", "(;SZ[7]KR[4];B[dd]C[root](;W[cc];B[ee]C[deep])(;W[ec]))", "a1b2\nb2c3\n"]
 TEXTS += [f"#game=9+9+5+opening+{rule}&moves=e5;e4;f4" for rule in ["swap2", "soosyrv-8"]]
 
-# What is on the page. Cells go by their names from the top, however the board is labelled.
+# Reads the page's state. Cell names count rows from the top, however the board is labelled.
 LOOK = """const look = () => {
   const rows = parseInt(document.getElementById("facts").textContent);
   const flip = (_, column, row) => column + (localStorage["inarow/1/chess"] === "true" ? rows + 1 - row : row);
@@ -37,7 +37,7 @@ LOOK = """const look = () => {
   };
 };"""
 
-# Does one thing, and gives the page as it was before and after.
+# Performs one action, and returns the page's state before and after.
 STEP = """const [kind, text, one, other] = arguments;
 const before = look();
 const dialog = document.querySelector("dialog[open]");
@@ -110,7 +110,7 @@ class Tree:
 
 
 def cells(line):
-    """What a line's actions have in common, as the page and the protocol word them."""
+    """Reduces a line's actions to the words that the page and the protocol share."""
     return tuple(" ".join(re.findall(r"\b[a-z]\d+|pass|black|white", action)) for action in line)
 
 

@@ -5,7 +5,7 @@ import subprocess
 from contextlib import closing
 
 
-def test_a_reader_that_comes_and_goes_costs_an_engine_nothing(tmp_path):
+def test_another_reader_does_not_make_the_engine_lose_writes(tmp_path):
     book, pipe = tmp_path / "a.book", subprocess.PIPE
     command = ["inarow", "--book", book, "--log", tmp_path / "log"]
     (tmp_path / "log").touch()
@@ -21,8 +21,8 @@ def test_a_reader_that_comes_and_goes_costs_an_engine_nothing(tmp_path):
             return engine.stdout.readline().split()[0]
 
         assert [ask("newgame tictactoe"), ask('comment "first"')] == ["ok", "ok"]
-        # Had these opened the file, the engine would have lost its locks, and the reader would
-        # take itself for the last user and delete the log of changes.
+        # If these commands opened the file, the engine would lose its locks. The reader would then
+        # think that it is the last user, and delete the write-ahead log.
         assert [ask(f'load "{book}"'), ask(f'save "{book}"')] == ["error", "error"]
         assert comments() == [("first",)]
         assert ask('comment "second"') == "ok"

@@ -71,7 +71,7 @@ def test_a_person_can_play_the_bot_and_take_a_move_back():
         command = ["inarow", "play", "--engine", engine, "--game=3 3 3", "--coords=names"]
         return subprocess.check_output(command, input=typed, text=True)
 
-    # Were it not told of the undo, it would take c1 for occupied, and not block there.
+    # If the bot missed the undo, it would think that c1 is occupied, and not block there.
     output = play(BOT_COMMAND, "1\nc1\nundo\na1\nb1\n")
     assert output.count("Computer plays b2") == 2 and "Computer plays c1" in output
     cheat = """sh -c 'while read -r line; do echo bestmove 0 0; echo ok; done'"""

@@ -17,7 +17,7 @@ class Terminal:
         return subprocess.check_output(command, cwd=self.folder, text=True)
 
     def start(self, command):
-        """Once it ends, the screen shows its status and whether the terminal is as it was."""
+        """When the command ends, the screen shows its status if the terminal was restored."""
         script = (
             f"trap : INT; unset NO_COLOR; was=$(stty -g); {command}; status=$?; "
             '[ "$was" = "$(stty -g)" ] && echo "restored, status $status"; sleep 600'

@@ -1,4 +1,4 @@
-"""The npm package's program, beside the native one."""
+"""The npm package's program, compared with the native one."""
 
 import re
 import subprocess

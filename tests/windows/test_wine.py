@@ -34,7 +34,7 @@ SHIPPED_WITH_WINDOWS = {
 }
 
 RANDOM = f'"{INAROW}" --level random'
-# Each takes its file and then --games.
+# Both commands are followed by a file and --games.
 MATCH = ["match", RANDOM, RANDOM, "--game=9 9 5", "--nodes=50", "--concurrency=1", "--results"]
 SELFPLAY = ["selfplay", "--game=9 9 5", "--nodes=60", "--concurrency=1"]
 journals = pytest.mark.parametrize("tool", [MATCH, SELFPLAY], ids=["match", "selfplay"])
@@ -42,11 +42,11 @@ journals = pytest.mark.parametrize("tool", [MATCH, SELFPLAY], ids=["match", "sel
 
 @pytest.fixture(scope="session", autouse=True)
 def programs(tmp_path_factory):
-    """The folder of the programs, in a Windows of their own."""
+    """Installs the programs in a fresh Wine prefix, and yields their folder."""
     built, prefix = Path(os.environ["INAROW_EXE"]).parent, tmp_path_factory.mktemp("wine")
     # Wine decodes file names by the locale.
     os.environ.update(WINEPREFIX=str(prefix), WINEDEBUG="-all", LC_ALL="C.UTF-8")
-    # A server that stays saves each command from starting Windows again.
+    # A persistent server saves each command from booting Wine again.
     subprocess.run(["wineserver", "--persistent"], check=True)
     try:
         subprocess.run(["wineboot", "--init"], check=True)
@@ -182,11 +182,11 @@ def test_an_input_is_not_overwritten_under_any_name():
 
 
 def test_two_new_outputs_that_differ_in_case_are_one_file():
-    assert "a file each" in run("solve", "tictactoe", "--proof=é", "--checkpoint=É", status=2)
+    assert "need separate files" in run("solve", "tictactoe", "--proof=é", "--checkpoint=É", status=2)
     assert names() == []
 
 
-def test_a_path_that_ends_in_a_backslash_is_no_file():
+def test_a_path_that_ends_in_a_backslash_is_a_folder():
     assert "this is a folder" in run("solve", "tictactoe", "--proof", "proofs\\", status=2)
     assert names() == []
 
@@ -237,7 +237,7 @@ def test_the_games_of_a_run_can_be_read_while_it_writes(tool):
         assert "would be lost" in run("solve", "tictactoe", "--proof=games", status=2)
 
 
-def test_a_solve_goes_on_from_its_checkpoint_to_a_certificate():
+def test_a_solve_resumes_from_its_checkpoint_and_writes_a_certificate():
     Path("証明").mkdir()
     solve = ["solve", "5", "5", "4", r"--checkpoint=証明\work"]
     assert "unknown" in run(*solve, "--nodes=100", status=1)
@@ -251,11 +251,11 @@ def test_a_solve_goes_on_from_its_checkpoint_to_a_certificate():
 def test_a_temporary_file_is_kept_while_its_writer_lives_and_cleared_after():
     with running("--game=gomoku") as slow:
         slow.stdin.write("solve proof proof\n")
-        # The check of the output makes a temporary file too, which is soon gone.
+        # Checking the output also creates a short-lived temporary file.
         wait_until(names)
         time.sleep(1)
         [temporary] = names()
-        # These bytes are the file's once it is renamed.
+        # The temporary file becomes the output, so its bytes must not be locked.
         assert_no_bytes_are_locked(temporary)
         run("solve", "tictactoe", "--proof=proof")
         assert names() == [temporary, "proof"]

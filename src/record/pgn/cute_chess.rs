@@ -10,6 +10,8 @@ pub fn is_cute_chess(parts: &Parts) -> bool {
         || parts.tokens.iter().any(|&(text, token)| token != Token::Comment && text.contains('@'))
 }
 
+/// Reads Cute Chess's dialect, whose moves are drops such as `P@h8`. As in chess, its White moves
+/// first, and is therefore our black.
 pub fn read<'a>(parts: &Parts<'a>) -> Result<'a, ParsedGame<'a>> {
     let mut parsed = ParsedGame { rows_from_bottom: true, ..ParsedGame::default() };
     if let Some(variant) = parts.tag("Variant") {

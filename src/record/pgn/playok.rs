@@ -17,10 +17,12 @@ use crate::record::replay::Replay;
 const USUAL_SIDE: usize = 15;
 /// Swap2's choice of colour comes after at most this many stones.
 const SWAP2_STONES: usize = 5;
-/// In renju the stones with these places among all are the two fifth moves on offer. The next repeats one.
+/// In renju, the indices of the two stones offered as fifth moves. The next stone repeats the one
+/// selected.
 const OFFERS: [usize; 2] = [4, 5];
 
-/// The game, and the seat that ends up with black.
+/// Reads the dialect of PlayOK and its predecessor Kurnik: gomoku with or without a swap, and
+/// renju. Also returns the seat that ends up with black.
 pub fn read<'a>(parts: &Parts<'a>) -> Result<'a, (ParsedGame<'a>, Seat)> {
     let turns = Vec::from_iter(
         parts.tokens.iter().map(|&(_, token)| token).filter(|&token| token != Token::Comment),
@@ -71,12 +73,13 @@ pub fn read<'a>(parts: &Parts<'a>) -> Result<'a, (ParsedGame<'a>, Seat)> {
     if parts.tags.is_empty() {
         parsed
             .notes
-            .push(Note::guess("the moves are taken for PlayOK's, with row 1 at the bottom"));
+            .push(Note::guess("the moves are assumed to be from PlayOK, with row 1 at the bottom"));
     }
     Ok((parsed, choice.unwrap_or(Seat::First)))
 }
 
-/// Whether the tags are just those of version 1 of our own files, in their order. Those have a blank for a pass.
+/// Whether the tags are exactly those that inarow 0.1 wrote, in its order. It wrote a pass as a
+/// blank (`--`).
 fn has_our_tags(parts: &Parts) -> bool {
     let required = [FACTS[0].0, NAMES[0], NAMES[1], "Result", "GameType"];
     let mut order =
@@ -87,7 +90,8 @@ fn has_our_tags(parts: &Parts) -> bool {
         && parts.tags.iter().all(|&(name, _)| order.any(|next| next == name))
 }
 
-/// Our own file may be a copy of one of PlayOK's, with the blanks that it had. The result then tells.
+/// A file from inarow 0.1 may be a copy of a PlayOK game, whose blanks are not passes. The reading
+/// that agrees with the stated result wins.
 fn is_better_with_passes(with: &ParsedGame, without: &ParsedGame, parts: &Parts) -> bool {
     let Some(with) = replay(with).filter(|it| it.refusal.is_none()) else { return false };
     let ends_without =
@@ -105,7 +109,8 @@ fn with_gomoku_moves<'a>(
     side: usize,
     blanks_pass: bool,
 ) -> ParsedGame<'a> {
-    // Up to the choice of colour, and just after one of white, a blank only hands the turn to the right seat.
+    // Before the choice of colour, and right after choosing white, a blank only hands the turn to
+    // the correct seat.
     let (mut is_choosing, mut follows_white, mut has_late_blank) =
         (parsed.opening.is_some(), false, false);
     for &(text, token) in &parts.tokens {
@@ -132,12 +137,12 @@ fn with_gomoku_moves<'a>(
     }
     parsed.notes.extend(has_late_blank.then(|| match blanks_pass {
         true => Note::guess("'--' is read as a pass, as inarow 0.1 wrote it"),
-        false => Note::skip("a '--' after the opening is skipped: the colours go on alternating"),
+        false => Note::skip("a '--' after the opening is skipped: the colours keep alternating"),
     }));
     parsed
 }
 
-/// Without an opening rule, the choice of colour and the offers are left out.
+/// If `parsed` has no opening rule, the choice of colour and the offers are skipped.
 fn with_renju_moves<'a>(
     mut parsed: ParsedGame<'a>,
     parts: &Parts<'a>,
@@ -171,9 +176,9 @@ fn with_renju_moves<'a>(
             "the opening breaks RIF's rule, so its swap and its offers are skipped",
         ));
     } else if stones.len() == OFFERS[1] {
-        parsed
-            .notes
-            .push(Note::skip("the game ends after one of two fifth moves, which is skipped"));
+        parsed.notes.push(Note::skip(
+            "the last stone is skipped: it is only the first of two fifth moves offered",
+        ));
     }
     parsed
 }

@@ -35,10 +35,10 @@ pub fn read(text: &str) -> Result<'_, ParsedGame<'_>> {
     let in_tag = parts.tag("Result").and_then(|value| move_string::result(value.trim()).ok()?.1);
     if parts.outcome.zip(in_tag).is_some_and(|(after_moves, in_tag)| after_moves != in_tag) {
         parsed.notes.push(Note::conflict(
-            "the tag Result differs from the result after the moves, which is the one read",
+            "the Result tag differs from the result after the moves; the tag is ignored",
         ));
     }
-    // The result names a seat.
+    // PGN gives the result by seat, not by colour.
     let outcome = parts.outcome.or(in_tag).map(|outcome| match outcome {
         Outcome::Win(winner) if black == Seat::Second => Outcome::Win(!winner),
         _ => outcome,

@@ -16,7 +16,7 @@ use crate::game::{Color, Outcome};
 use crate::record::move_string;
 use crate::record::parsed;
 
-/// More tags, or tokens, than any game has. Any beyond count as damage.
+/// More tags or tokens than any game has. Any beyond this count as damage.
 const MAX_PARTS: usize = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,14 +30,14 @@ pub enum Token {
     Comment,
 }
 
-/// The text of one game, taken apart.
+/// The tags and tokens of one game.
 pub struct Parts<'a> {
-    /// Each name and value, with its escapes.
+    /// Names and values, still escaped.
     pub tags: Vec<(&'a str, &'a str)>,
     pub tokens: Vec<(&'a str, Token)>,
-    /// The result after the moves, where the first seat is black.
+    /// The result after the moves, with the first seat as black.
     pub outcome: Option<Outcome>,
-    /// Whatever follows them.
+    /// Any unparsable text after the moves.
     pub damage: Option<&'a str>,
 }
 
@@ -61,7 +61,8 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// Without tags, only a choice of colour, or a blank in its place among numbered pairs, tells it from a move string.
+/// Without tags, PGN differs from a move string only by a choice of colour, or by a blank among
+/// numbered pairs of moves.
 pub fn is_pgn(text: &str) -> bool {
     let mut tokens = iterator(text, token).take(1000);
     tag_pair(text).is_ok()
@@ -79,7 +80,7 @@ fn has_blank_in_pairs(text: &str) -> bool {
     has_blank && pairs.finish().is_ok_and(|(rest, ())| token(rest).is_err())
 }
 
-/// Whether every parenthesis is on the line of a tag, so that none can open an SGF game.
+/// Whether every parenthesis is inside a tag line, and so cannot start an SGF game.
 pub fn has_parentheses_only_in_tags(text: &str) -> bool {
     parsed::lines(text).all(|line| !line.contains('(') || tag_pair(line).is_ok())
 }
@@ -106,7 +107,7 @@ fn space(input: &str) -> IResult<&str, &str> {
     take_while(parsed::is_padding).parse(input)
 }
 
-/// Move numbers, and the space round them.
+/// Move numbers and the whitespace around them.
 fn numbers(input: &str) -> IResult<&str, &str> {
     recognize((space, many0_count((digit1, many1_count(char('.')), space)))).parse(input)
 }

@@ -5,16 +5,17 @@ use crate::record::result::Ending;
 /// The tags that are facts about the whole game, each with its SGF property.
 pub const FACTS: [(&str, &str); 5] =
     [("Event", "EV"), ("Site", "PC"), ("Date", "DT"), ("Round", "RO"), ("TimeControl", "TM")];
-/// PlayOK's tags for the first and the second seat's names and ratings. Cute Chess has them the other way round.
+/// PlayOK's tags for the names and ratings of the first and second seat. Cute Chess swaps them.
 pub const NAMES: [&str; 2] = ["Black", "White"];
 pub const RATINGS: [&str; 2] = ["BlackElo", "WhiteElo"];
 /// The SGF properties of black's and white's ratings.
 pub const RATING_PROPERTIES: [&str; 2] = ["BR", "WR"];
-/// The tags that describe the moves, and would be wrong for any others.
+/// The tags derived from the moves. They are not stored, since editing the game would make them
+/// wrong.
 pub const OF_MOVES: [&str; 6] = ["Result", "GameType", "Variant", "FEN", "SetUp", "PlyCount"];
 
 pub const TERMINATION: &str = "Termination";
-/// Its values. The first for each ending is the one that we write.
+/// The values of the `Termination` tag. The first one listed for each ending is the one we write.
 pub const ENDINGS: [(&str, Ending); 6] = [
     ("resignation", Ending::Resignation),
     ("time forfeit", Ending::Time),
@@ -24,11 +25,11 @@ pub const ENDINGS: [(&str, Ending); 6] = [
     ("stalled connection", Ending::Forfeit),
 ];
 
-/// The first numbers of `GameType`.
+/// The kinds of game in the `GameType` tag.
 pub const PLAIN: usize = 60;
 pub const SWAP2: usize = 61;
 
-/// The value of the tag `name` as its SGF property has it, unless that cannot.
+/// Converts the value of the tag `name` for its SGF property, if that can represent it.
 pub fn to_sgf(name: &str, value: &str) -> Option<String> {
     match name {
         // PGN has `2024.03.??` where SGF has `2024-03`.

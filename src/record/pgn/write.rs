@@ -16,7 +16,8 @@ pub fn can_hold_name(name: &str) -> bool {
     name != UNKNOWN
 }
 
-/// Whether it holds this value of an SGF property of the root. `index` is its place among the property's values.
+/// Whether PGN has a tag for this value of a root property. `index` is its position among the
+/// property's values.
 pub fn can_hold(property: &str, value: &str, index: usize) -> bool {
     let is_held = match FACTS.into_iter().find(|&(_, it)| it == property) {
         Some((name, _)) => index == 0 && tags::from_sgf(name, value).is_some(),
@@ -26,7 +27,7 @@ pub fn can_hold(property: &str, value: &str, index: usize) -> bool {
     is_held && !value.contains(char::is_control)
 }
 
-/// The tag for a fact that SGF has no property for, unless it would be read as something else.
+/// The tag for a fact without an SGF property, unless the reader would interpret it differently.
 fn other_tag(fact: &str) -> Option<(&str, &str)> {
     let (name, value) = fact.split_once(':')?;
     let is_fact = FACTS.iter().any(|&(tag, _)| tag == name) && tags::to_sgf(name, value).is_some();

@@ -11,7 +11,7 @@ use crate::game::{Cell, Move};
 pub const SIDE: usize = 15;
 pub const MARK: &[u8] = b"\xffRenLib\xff";
 pub const HEADER_LEN: usize = 20;
-/// Stands between a comment's title and its body.
+/// Separates a comment's title from its body.
 pub const TITLE_END: char = '\u{8}';
 
 pub const HAS_SIBLING: u8 = 0x80;
@@ -29,7 +29,7 @@ pub struct LibNode<'a> {
     /// 0 for the root or a pass.
     pub cell: u8,
     pub flags: u8,
-    /// In the last pair of these bytes a top bit marks the end.
+    /// A comment in the old encoding, where a set top bit marks the last pair of bytes.
     pub old_comment: &'a [u8],
     pub comment: &'a [u8],
     pub label: &'a [u8],
@@ -57,7 +57,7 @@ impl<'a> LibNode<'a> {
         self.flags & flag != 0
     }
 
-    /// `None` if it is off the board.
+    /// `None` if the move is off the board.
     pub fn played(&self) -> Option<Move> {
         match (usize::from(self.cell >> 4), usize::from(self.cell & 0xf)) {
             (0, 0) => Some(Move::Pass),

@@ -16,10 +16,10 @@ use crate::record::parsed::{LineKind, ParsedGame, Result, Step};
 use crate::record::sgf;
 use crate::record::tree::{GameTree, NodeId, NodeKind, ROOT};
 
-/// How many of the longest texts the detector reads. Libraries pass through many hands, and one
-/// stray scrap would rule out the encoding of all the others.
+/// The encoding is detected from only this many of the longest texts. Libraries have many editors,
+/// and one stray fragment in another encoding would rule out the right one.
 const SAMPLED_TEXTS: usize = 50;
-/// These take 720 MB.
+/// This many nodes take 720 MB.
 const MAX_NODES: usize = 15_000_000;
 
 /// The oldest files have no header, and begin with h8, whose byte is also the letter `x`.
@@ -30,6 +30,8 @@ pub fn is_renlib(bytes: &[u8]) -> bool {
         || matches!(bytes, [0x78, flags, ..] if !flags.is_ascii_alphanumeric()) && is_binary()
 }
 
+/// Makes two passes: the first validates the nodes and detects the encoding, and the second builds
+/// the tree.
 pub fn read(bytes: &[u8], encoding: Option<TextEncoding>) -> Result<'_, ParsedGame<'_>> {
     let (mut count, mut texts, mut has_old_comments) = (0, Vec::new(), false);
     let note = walk(bytes, |node, _| {
@@ -38,7 +40,7 @@ pub fn read(bytes: &[u8], encoding: Option<TextEncoding>) -> Result<'_, ParsedGa
         has_old_comments |= !node.old_comment.is_empty();
     })?;
     texts.sort_by_key(|text| Reverse(text.len()));
-    // Old comments are Swedish, and RenLib shows their letters only in this encoding.
+    // Old-style comments are Swedish, and RenLib displays their letters only in Windows-1252.
     let western =
         (has_old_comments && texts.is_empty()).then_some(TextEncoding(encoding_rs::WINDOWS_1252));
     let mut builder =
@@ -98,7 +100,7 @@ fn walk<'a>(
 struct Parent {
     id: NodeId,
     mover: Color,
-    /// Their labels and marks, as SGF values.
+    /// The children's labels and marks, as SGF values.
     labels: String,
     marks: String,
 }
@@ -107,9 +109,10 @@ struct Builder {
     tree: GameTree,
     fallback: Fallback,
     notes: Vec<Note>,
-    /// By depth.
+    /// The path from the root, indexed by depth.
     parents: Vec<Parent>,
-    /// RenLib flags whichever position was last looked at, so only the flag in our own files counts.
+    /// Whether we wrote this file. RenLib sets `IS_SHOWN_FIRST` on whichever position was viewed
+    /// last, so we honour that flag only in our own files.
     is_ours: bool,
     shown: Option<NodeId>,
 }
@@ -132,7 +135,7 @@ impl Builder {
         self.parents.push(Parent { id, mover, labels: String::new(), marks: String::new() });
     }
 
-    /// Leaves only the first `depth` parents open.
+    /// Closes all but the first `depth` parents.
     fn close(&mut self, depth: usize) {
         for Parent { id, labels, marks, .. } in self.parents.drain(depth..) {
             for (name, values) in
@@ -203,7 +206,8 @@ impl Builder {
         text.replace("\r\n", "\n").replace(TITLE_END, "\n")
     }
 
-    /// The line to play leads to the node to show first, or else is the first one.
+    /// The line to play passes through the node flagged to be shown first, or else is the main
+    /// line.
     fn finish<'a>(mut self) -> ParsedGame<'a> {
         self.close(0);
         let mut tree = self.tree;
@@ -232,7 +236,7 @@ impl Builder {
     }
 }
 
-/// Old comments are in Sweden's seven-bit code, which has letters in place of six signs.
+/// Old-style comments use the Swedish variant of ASCII, which replaces six symbols with letters.
 fn swedish(byte: u8) -> char {
     match byte {
         b'}' => 'å',

@@ -19,11 +19,12 @@ struct Entry {
     cell: u8,
     flags: u8,
     label: String,
-    /// Its node in the tree and the side to move after it, unless it only carries a label or a mark.
+    /// The tree node and the side to move after it. `None` if the entry only carries a label or
+    /// mark.
     position: Option<(NodeId, Color)>,
 }
 
-/// All that the tree says of one position.
+/// Everything in the tree about one position.
 #[derive(Default)]
 struct Contents {
     comment: String,
@@ -32,7 +33,6 @@ struct Contents {
     drops_lines: bool,
 }
 
-/// Whether it holds this SGF property.
 pub fn can_hold(name: &str, value: &str) -> bool {
     let (points, label) = value.split_once(':').filter(|_| name == "LB").unwrap_or((value, ""));
     let is_on_board =
@@ -52,7 +52,7 @@ pub fn fits(tree: &GameTree, encoding: TextEncoding) -> bool {
     })
 }
 
-/// What could not be decoded becomes `?`, since most encodings lack the sign for that.
+/// Replacement characters become `?`, since most encodings lack U+FFFD.
 fn encoded(text: &str, encoding: TextEncoding) -> Option<Vec<u8>> {
     let text = text.replace('\0', " ");
     encoding
@@ -91,14 +91,15 @@ pub fn write(tree: &GameTree, encoding: TextEncoding) -> Vec<u8> {
     out
 }
 
-/// Whether some variation has a set-up, leaves the board, or does not alternate its colours.
+/// Whether a variation cannot be written: it has a set-up, leaves the board, or does not alternate
+/// colours.
 pub fn drops_lines(tree: &GameTree) -> bool {
     let mut drops = false;
     walk(tree, |_, contents| drops |= contents.drops_lines);
     drops
 }
 
-/// In preorder, and without recursion.
+/// Visits the entries in preorder, without recursion.
 fn walk(tree: &GameTree, mut visit: impl FnMut(&Entry, &Contents)) {
     let mut pending = vec![Entry { position: Some((ROOT, Color::Black)), ..Entry::default() }];
     while let Some(entry) = pending.pop() {
@@ -110,7 +111,7 @@ fn walk(tree: &GameTree, mut visit: impl FnMut(&Entry, &Contents)) {
     }
 }
 
-/// Gathers the node `id`, and those below it that make no move.
+/// Collects the node `id` and its descendants that make no move.
 fn contents(tree: &GameTree, id: NodeId, mover: Color) -> Contents {
     let (mut contents, mut properties, mut pending) = (Contents::default(), Vec::new(), vec![id]);
     while let Some(next) = pending.pop() {
@@ -143,7 +144,7 @@ fn contents(tree: &GameTree, id: NodeId, mover: Color) -> Contents {
     contents
 }
 
-/// Gives `children` the labels and marks among `properties`.
+/// Copies the labels and marks in `properties` to `children`.
 fn annotate(children: &mut Vec<Entry>, properties: &str) {
     let labels = sgf::labels(properties).map(|(point, label)| (point, Some(label)));
     for (points, label) in

@@ -17,10 +17,10 @@ use crate::record::{facts, move_string};
 
 /// The ids of RenjuNet's gomoku rules, for a file without its table of rules.
 const GOMOKU_RULES: [&str; 4] = ["7", "11", "15", "28"];
-/// The attributes of a game that have a place of their own in a record, or need none.
+/// The attributes of a game that are read into dedicated fields, or deliberately ignored.
 const ATTRIBUTES_READ: [&str; 9] =
     ["id", "rule", "black", "white", "tournament", "round", "bresult", "swap", "alt"];
-/// Far more than RenjuNet gives a game.
+/// Far more attributes than any RenjuNet game has.
 const MAX_ATTRIBUTES: usize = 100;
 
 /// The names of rules, players and tournaments, by their element's name and their id.
@@ -40,7 +40,7 @@ pub fn declared_encoding(bytes: &[u8]) -> Option<TextEncoding> {
     TextEncoding::of_label(words.next()?)
 }
 
-/// Fills `tables`, and returns where each game is.
+/// Collects the tables, and finds each game.
 pub fn split<'a>(text: &'a str, tables: &mut Tables) -> Result<'a, Vec<Range<usize>>> {
     let (mut reader, mut depth, mut games) = (Reader::from_str(text), 0, Vec::new());
     loop {
@@ -86,7 +86,7 @@ pub fn split<'a>(text: &'a str, tables: &mut Tables) -> Result<'a, Vec<Range<usi
     }
 }
 
-/// Reads the element `game` that is `text`.
+/// Reads one `game` element.
 pub fn read<'a>(text: &'a str, tables: &Tables) -> Result<'a, ParsedGame<'a>> {
     let mut reader = Reader::from_str(text);
     let Ok(Event::Start(tag) | Event::Empty(tag)) = reader.read_event() else {
@@ -113,7 +113,7 @@ pub fn read<'a>(text: &'a str, tables: &Tables) -> Result<'a, ParsedGame<'a>> {
         _ => Some(Rule::Renju),
     };
     if attribute(&tag, "rule").is_empty() {
-        parsed.add_note(Note::guess("the game names no rule, and is taken for renju"));
+        parsed.add_note(Note::guess("the game gives no rule, so renju is assumed"));
     }
 
     let mut info = String::new();
@@ -177,7 +177,7 @@ fn damaged(text: &str, offset: u64, cause: impl ToString) -> ParseError<'_> {
     ParseError::at(place, RecordErrorKind::Damaged { format: "XML", cause: cause.to_string() })
 }
 
-/// Empty if it is missing.
+/// The attribute's value, or an empty string if it is missing.
 fn attribute(tag: &BytesStart, name: &str) -> String {
     let attribute = tag.try_get_attribute(name).ok().flatten();
     let value = attribute.map(|it| {

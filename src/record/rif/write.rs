@@ -11,13 +11,13 @@ use crate::record::tree::GameTree;
 
 pub const UNKNOWN_RULE: &str = "Unknown";
 
-/// Whether it holds this SGF property of the root.
 pub fn can_hold(name: &str, value: &str) -> bool {
     let is_plain = |it: char| !it.is_control() || it == '\n' && name == "GC";
     ["EV", "RO", "GC"].contains(&name) && value.chars().all(is_plain)
 }
 
-/// The id and the name. The ids are RenjuNet's where it has any, since some readers go by those.
+/// The rule's id and name. We use RenjuNet's ids where they exist, since some readers ignore the
+/// name.
 pub fn rule_name(rule: Option<Rule>) -> (usize, &'static str) {
     match rule {
         Some(Rule::Renju) => (1, "Renju"),

@@ -16,9 +16,10 @@ use crate::record::tree::{GameTree, NodeId, NodeKind, ROOT};
 
 /// Enough to fill the largest board, empty it, and fill it again.
 const MAX_SETUP: usize = 3 * CELL_COUNT;
-/// These take about 300 MB.
+/// This many nodes take about 300 MB.
 pub const MAX_NODES: usize = 4_000_000;
 
+/// Reads the whole tree, and then picks the line to play.
 pub fn read(text: &str) -> Result<'_, ParsedGame<'_>> {
     let parsed = ParsedGame { size: Some((15, 15)), ..ParsedGame::default() };
     let mut reader = Reader { parsed, is_main_line: true, ..Reader::default() };
@@ -32,14 +33,15 @@ struct Reader<'a> {
     tree: GameTree,
     /// The node being read, which is the parent of the next one.
     node: Option<NodeId>,
-    /// The properties of that node so far.
+    /// The properties of the current node so far.
     properties: String,
     /// The parent of each variation that is open.
     forks: Vec<Option<NodeId>>,
     is_main_line: bool,
-    /// Whether the main line has come to its first move.
+    /// Whether the first move of the main line has been read.
     has_moved: bool,
-    /// By node: the text of its move, or else why it is opaque. Errors count only on the line played.
+    /// For each node, the text of its move, or of whatever made it opaque. Errors are reported only
+    /// on the line that is played.
     places: Vec<Place<'a>>,
     marked: Option<NodeId>,
     /// `RU`, `KV` and `GN`, which may each give the rule.
@@ -166,7 +168,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A node has one kind, and the start has none. Some files put more in one, which is then split.
+    /// A node holds at most one move, and the start node none. Some files put more in one node, so
+    /// a new node is added when needed.
     fn set_kind(&mut self, kind: NodeKind, place: Place<'a>) -> Result<'a, ()> {
         let is_free = |&id: &NodeId| {
             id != self.tree.start
@@ -207,7 +210,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Reads a property of the whole game. Returns whether to keep its text, which the writer does not make anew.
+    /// Reads a property of the whole game. Returns whether to store its text, which is unnecessary
+    /// if the writer regenerates it.
     fn take_header(
         &mut self,
         name: &str,
@@ -229,7 +233,7 @@ impl<'a> Reader<'a> {
                     return Err(ParseError::at(place, RecordErrorKind::OtherGame { name }));
                 }
                 _ => parsed.add_note(Note::guess(format!(
-                    "GM[{}] is taken for k in a row",
+                    "GM[{}] is assumed to be k in a row",
                     excerpt(text)
                 ))),
             },
@@ -248,7 +252,8 @@ impl<'a> Reader<'a> {
                 return Ok(true);
             }
             "KP" => parsed.opening = Some(text.parse().map_err(|_| bad())?),
-            // Version 2 of our files has the opening rule here. In SGF itself it marks an illegal move.
+            // Version 2 of our files stored the opening rule here. In standard SGF, `KO` marks an
+            // illegal move.
             "KO" => match text.parse() {
                 Ok(opening) if is_root => parsed.opening = Some(opening),
                 _ => return Ok(true),
@@ -258,11 +263,12 @@ impl<'a> Reader<'a> {
                 parsed.result = values::result(text).map(|(result, _)| result);
                 if parsed.result.is_none() && !matches!(text, "" | "?" | "Void") {
                     parsed.add_note(Note::skip(format!(
-                        "RE[{}] names no winner's colour",
+                        "RE[{}] does not say which colour won",
                         excerpt(text)
                     )));
                 }
-                // Below the root, the writer would put a second one beside it.
+                // The writer updates `RE` only in the root, so keeping one elsewhere would
+                // duplicate it.
                 return Ok(is_root || parsed.result.is_none());
             }
             "KE" => self.is_lost_by_foul = text == Ending::Foul.to_string(),
@@ -271,7 +277,7 @@ impl<'a> Reader<'a> {
         Ok(false)
     }
 
-    /// Settles what several properties say together.
+    /// Resolves the rule and the result, each of which depends on several properties.
     fn settle_header(&mut self) {
         let (parsed, title) = (&mut self.parsed, self.rule_title.as_deref());
         parsed.rule = self.rule_played.or_else(|| values::rule(title?));
@@ -280,18 +286,18 @@ impl<'a> Reader<'a> {
             Some(rule) if title.and_then(katagomo_rule).is_some_and(|(_, is_same)| !is_same) => {
                 let title = title.unwrap_or_default().chars().take(100).collect::<String>();
                 parsed.add_note(Note::guess(format!(
-                    "RU[{title}] is no rule of ours; the nearest is {rule}"
+                    "RU[{title}] is not a supported rule; the nearest is {rule}"
                 )));
             }
             Some(_) => {}
             None => {
-                parsed
-                    .notes
-                    .extend(title.map(|_| Note::skip(format!("RU[{shown}] is no rule of ours"))));
+                parsed.notes.extend(
+                    title.map(|_| Note::skip(format!("RU[{shown}] is not a supported rule"))),
+                );
                 // The ORC server names the rule here.
                 parsed.rule = mentioned_rule(&self.game_name);
                 let guess = |rule| {
-                    Note::guess(format!("the rule is taken to be {rule}, from the game's name"))
+                    Note::guess(format!("the game's name suggests the rule {rule}, which is used"))
                 };
                 parsed.notes.extend(parsed.rule.map(guess));
             }
@@ -324,7 +330,8 @@ impl<'a> Reader<'a> {
         }));
         line.retain(|&id| tree.node(id).kind != NodeKind::Remark);
 
-        // Servers end a game with two passes whatever its result. Only in our own files do they mean a draw.
+        // Servers end every game with two passes, whatever its result. They mean a draw only in our
+        // own files, which state k.
         let is_pass = |&id: &NodeId| matches!(tree.node(id).kind, NodeKind::Move(_, Move::Pass));
         if parsed.k.is_none() && line.last_chunk::<2>().is_some_and(|last| last.iter().all(is_pass))
         {

@@ -5,17 +5,18 @@ use std::ops::Range;
 
 use crate::record::encoding::TextEncoding;
 
-/// More bytes than `CA[` and the longest name of an encoding.
+/// An upper bound on the length of `CA[` plus the name of an encoding.
 const LABEL_ROOM: usize = 48;
-/// The properties with which a root begins, and a variation does not.
+/// Properties that start a root node, but never a variation.
 const ROOT_PROPERTIES: [&[u8]; 5] = [b"GM[", b"FF[", b"SZ[", b"CA[", b"AP["];
 
 pub fn is_sgf(text: &str) -> bool {
     next_game(text.as_bytes(), 0).is_some()
 }
 
-/// Where each game is, and if it `reads_labels`, the encoding that it declares. The others are in
-/// `fallback`. Anything may stand before and between games.
+/// Finds each game and, if `reads_labels`, the encoding that it declares. This works on bytes,
+/// since the games may differ in encoding. Games without a label use `fallback`. Text between games
+/// is skipped.
 pub fn split(
     bytes: &[u8],
     fallback: TextEncoding,
@@ -41,8 +42,8 @@ pub fn split(
     })
 }
 
-/// `bytes` in pieces, without the brackets that close values. A detector would take such a bracket
-/// after an accented letter for the second half of a Chinese character, and moves would become text.
+/// Splits `bytes` at the brackets that close values, for the encoding detector. It would read an
+/// accented letter followed by `]` as one Chinese character, and that guess would swallow moves.
 pub fn for_detector(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     let closes_value = move |&at: &usize| {
         let is_markup = |byte: &&u8| byte.is_ascii_whitespace() || b"();".contains(byte);
@@ -72,14 +73,15 @@ enum Found {
     Nothing,
 }
 
-/// Reads up to the end of the game at the start of `bytes`. Once a file is known to hold a game that never
-/// closes, and so `is_damaged`, a game also ends where another root begins.
+/// Scans to the end of the game at the start of `bytes`. In a file that has an unclosed game
+/// (`is_damaged`), a game also ends where another root begins.
 fn scan(bytes: &[u8], encoding: TextEncoding, seeks_label: bool, is_damaged: bool) -> Found {
     let is_root = |bytes| {
         first_node(bytes)
             .is_some_and(|node| ROOT_PROPERTIES.iter().any(|name| node.starts_with(name)))
     };
-    // Within a value: where its next character that has not been looked at begins.
+    // `unread` is `Some` inside a value, and holds the offset of the first character not yet
+    // examined.
     let (mut depth, mut unread) = (0, None);
     for (at, &byte) in bytes.iter().enumerate() {
         match (unread, byte) {
@@ -96,7 +98,8 @@ fn scan(bytes: &[u8], encoding: TextEncoding, seeks_label: bool, is_damaged: boo
                     b']' => None,
                     _ => Some(at + 1 + usize::from(bytes.get(at + 1).is_some_and(u8::is_ascii))),
                 };
-                // Even within a value, as the wrong encoding may have hidden that value's end.
+                // Look for a label even inside a value: a wrong encoding may have hidden that
+                // value's end.
                 if let Some(label) =
                     (seeks_label && byte == b']').then(|| label_at_end(&bytes[..at])).flatten()
                 {
@@ -115,7 +118,7 @@ fn ends_in_ascii(bytes: &[u8], encoding: TextEncoding) -> bool {
         || encoding.0.decode_without_bom_handling(bytes).0.ends_with(|it: char| it.is_ascii())
 }
 
-/// The encoding that `bytes` name, if they end in `CA[NAME`.
+/// The encoding that `bytes` declares, if it ends in `CA[NAME`.
 fn label_at_end(bytes: &[u8]) -> Option<TextEncoding> {
     let tail = &bytes[bytes.len().saturating_sub(LABEL_ROOM)..];
     let (name, value) = tail.split_at(tail.iter().rposition(|&byte| byte == b'[')?);

@@ -19,7 +19,8 @@ pub struct Property<'a> {
 }
 
 impl<'a> Property<'a> {
-    /// Old files mix in lower case, as in `AddBlack`, and some use nothing else.
+    /// The name in upper case. Old files use mixed case, as in `AddBlack`, and some only lower
+    /// case.
     pub fn name(&self) -> Cow<'a, str> {
         match self.name {
             name if !name.contains(char::is_lowercase) => name.into(),
@@ -34,7 +35,7 @@ impl<'a> Property<'a> {
         self.values().for_each(|value| out.extend(["[", value, "]"]));
     }
 
-    /// At least one, each with its escapes.
+    /// The values, still escaped. There is at least one.
     pub fn values(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         nom::combinator::iterator(self.values, value)
     }
@@ -43,7 +44,7 @@ impl<'a> Property<'a> {
 pub enum Token<'a> {
     Open,
     Close,
-    /// With the text from its semicolon on.
+    /// Holds the remaining text, starting at the semicolon.
     Node(&'a str),
     Property(Property<'a>),
 }
@@ -79,12 +80,12 @@ pub fn walk<'a>(
     }
 }
 
-/// The properties in `text`, which holds nothing else.
+/// Parses `text`, which must contain only properties.
 pub fn properties(text: &str) -> impl Iterator<Item = Property<'_>> {
     nom::combinator::iterator(text, property)
 }
 
-/// The values of the properties called `name` in `text`, each with its escapes.
+/// The values of every property called `name` in `text`, still escaped.
 pub fn values_of<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
     properties(text)
         .filter(move |property| property.name() == name)
@@ -111,7 +112,8 @@ pub fn escaped(text: &str) -> String {
     text.replace('\\', "\\\\").replace(']', "\\]")
 }
 
-/// A line break is LF, CR, or both in either order. One that is escaped only wraps the file, and vanishes.
+/// Normalises line breaks (LF, CR, or both in either order). An escaped line break is a soft wrap,
+/// and is removed.
 pub fn unescaped(value: &str) -> String {
     let (mut chars, mut text) = (value.chars().peekable(), String::new());
     while let Some(first) = chars.next() {

@@ -14,7 +14,7 @@ use crate::record::rule_names::{hinted_rule, katagomo_rule};
 /// Columns and rows, from the top left.
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-/// A pass has no text, or `tt` on a board that does not reach that far.
+/// Parses a move. A pass is empty, or `tt` on a board of at most 19x19.
 pub fn played(text: &str, (rows, cols): (usize, usize)) -> Option<Step> {
     if text.is_empty() || text == "tt" && rows.max(cols) <= 19 {
         return Some(Step::Pass);
@@ -46,7 +46,7 @@ pub fn result_value(result: GameResult) -> String {
     [["B+", "W+"][winner], reason].concat()
 }
 
-/// The result that `RE` states, and whether that is all that it says.
+/// The result in a `RE` value, and whether it captures the whole value.
 pub fn result(text: &str) -> Option<(GameResult, bool)> {
     let text = text.trim().to_ascii_lowercase();
     let (winner, reason) = text.split_once('+').unwrap_or((&text, ""));
@@ -65,7 +65,8 @@ pub fn result(text: &str) -> Option<(GameResult, bool)> {
     Some((GameResult { outcome, ending }, ending.is_some() || reason.is_empty()))
 }
 
-/// The game that `GM` stands for, unless editors give that number to ours: Go's, gomoku's or the next one.
+/// The game with this `GM` number, unless editors use that number for k in a row, as they do 1
+/// (Go), 4 (gomoku) and 5.
 pub fn other_game(number: usize) -> Option<String> {
     let name = match number {
         2 => "Othello",

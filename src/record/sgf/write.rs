@@ -14,7 +14,8 @@ use crate::record::tree::{GameTree, NodeId, NodeKind, ROOT};
 const NODES_PER_LINE: usize = 12;
 const LETTERS: [&str; 2] = ["B", "W"];
 
-/// The text of `record`, which declares the encoding `label`. `tree` is its own, at its current position.
+/// Writes `record`, declaring the encoding `label`. `tree` is the record's tree at its current
+/// position.
 pub fn write(record: &Record, tree: &GameTree, label: Option<TextEncoding>) -> String {
     let is_at_end = tree.is_at_end();
     let mut text = header(record, tree, label);
@@ -68,8 +69,8 @@ fn is_empty(tree: &GameTree, id: NodeId) -> bool {
     node.kind == NodeKind::Remark && node.comment().is_empty() && node.properties().is_empty()
 }
 
-/// The values among these stored properties that say more than the rule, the set-up and the result: each
-/// with its property's name, and its place among that property's values.
+/// The stored property values that are not implied by the rule, the set-up or the result. Each
+/// comes with its property's name and its index among that property's values.
 pub fn extra_values(
     properties: &str,
     rule: Rule,
@@ -134,7 +135,7 @@ fn header(record: &Record, tree: &GameTree, label: Option<TextEncoding>) -> Stri
     text
 }
 
-/// The `stored` wording is kept, as long as it says the same.
+/// Keeps the `stored` wording if it still describes `result`.
 fn result(result: Option<GameResult>, stored: Option<&str>) -> String {
     let value = result.map(values::result_value);
     let says_same = |stored: &&str| {

@@ -1,7 +1,7 @@
-//! What a release has added to a reply, and an older transcript therefore lacks.
+//! Ignores output that a later release added, so that older transcripts keep passing.
 //!
-//! An addition is a kind of line, a key or a listed word that the transcript does not name, and
-//! that is not in the tables here. They hold the protocol as first released, and do not grow with it.
+//! An addition is a kind of line, a key or a listed word that appears neither in the transcript nor
+//! in the tables below. The tables describe the protocol as first released: do not extend them.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -12,8 +12,9 @@ use serde_json::value::RawValue;
 use super::command::Command;
 use crate::protocol::Dialect;
 
-/// Native commands, and the kinds of line that they give, which are also the keys of their JSON.
-/// The `info` of `solve` and the `note` of `review` are left out, as they come and go with strength.
+/// Native commands, and the kinds of line that they print, which are also their JSON keys. The
+/// `info` of `solve` and the `note` of `review` are left out, since they depend on the engine's
+/// strength.
 const KINDS: &[(&str, &str)] = &[
     ("newgame setup undo load set stop quit", ""),
     ("move moves pass redo choose declare offer select", "line result"),
@@ -41,15 +42,14 @@ const CLOSING_KINDS: &str = "ok error message";
 const UGI_KINDS: &str = "id option ugiok uciok readyok info bestmove response";
 /// What may follow Gomocup's `MESSAGE`.
 const MESSAGES: &str = "depth REALTIME INFO SWAP2 SOOSORV";
-/// The keys within a line or within a member of JSON.
+/// The keys inside a line or a JSON member.
 const KEYS: &str = "depth score cp win loss mate nodes time nps multipv winrate pv pass \
     rows cols k rule name seat may black white cell cells probability color kind value unwritten text \
     number best mark grade drop moves inaccuracies mistakes blunders marks version protocol \
     level seed coords stones threads hash info format variety ponder branches";
 const OMISSIONS: &str = "names variations comments properties rule opening";
 
-/// `lines` without their additions. They are the reply to `commands`, for which the transcript has
-/// `expected`.
+/// Removes the additions from `lines`, the reply to `commands`. The transcript expects `expected`.
 pub fn removed(lines: &[&str], commands: &[&Command], expected: &[&str]) -> Vec<String> {
     let vocabulary = Vocabulary { commands, expected };
     lines.iter().filter_map(|line| vocabulary.known_part(line)).collect()
@@ -88,7 +88,7 @@ impl Vocabulary<'_> {
         is_known.then(|| self.known_info(line))
     }
 
-    /// Any line but an `info` line stays whole.
+    /// Removes added keys from an `info` line. Other lines are unchanged.
     fn known_info(&self, line: &str) -> String {
         static KEY_AND_NUMBER: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r" ([a-z]+) -?[\d.]+\b").expect("it is valid"));
@@ -107,12 +107,12 @@ impl Vocabulary<'_> {
         Some(Vec::from_iter(known.copied())).filter(|known| !known.is_empty())
     }
 
-    /// `None` for an object of progress that is itself an addition.
+    /// `None` if the whole object is an addition.
     fn known_object(&self, line: &str) -> Option<String> {
         Some(self.known_json(line, &|key| self.gives(key))).filter(|known| known != "{}")
     }
 
-    /// It works on the text, since a transcript pins the order of keys and the digits of numbers.
+    /// Edits the JSON as text, since a transcript pins the order of keys and the digits of numbers.
     fn known_json(&self, json: &str, is_original: &dyn Fn(&str) -> bool) -> String {
         let inner = |value: &RawValue| self.known_json(value.get(), &|key| lists(KEYS, key));
         if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(json) {
@@ -138,8 +138,8 @@ impl Vocabulary<'_> {
         format!("{{{}}}", Vec::from_iter(known).join(","))
     }
 
-    /// Whether a native command has always given this kind of line. Of a later command, which the
-    /// table lacks, every line counts.
+    /// Whether the command printed this kind of line in the first release. For commands added
+    /// since, every line counts.
     fn gives(&self, kind: &str) -> bool {
         let gives = |command: &&Command| {
             let entry = KINDS.iter().find(|(names, _)| command.is_one_of(names));
@@ -173,14 +173,14 @@ fn words(pattern: &str) -> impl Iterator<Item = &str> {
 mod tests {
     use super::*;
 
-    /// What is left of `reply` for a transcript that has `expected`.
+    /// What remains of `reply` for a transcript that expects `expected`.
     fn left(dialect: Dialect, command: &str, reply: &str, expected: &str) -> String {
         let (lines, expected) = (Vec::from_iter(reply.lines()), Vec::from_iter(expected.lines()));
         removed(&lines, &[&Command::new(dialect, command)], &expected).join("\n")
     }
 
     #[test]
-    fn additions_go_unless_the_transcript_names_them() {
+    fn additions_are_removed_unless_the_transcript_has_them() {
         use Dialect::*;
         for (dialect, command, new, old) in [
             (Native, "load a", "note two moves are lost\nok", "ok"),
@@ -215,7 +215,7 @@ mod tests {
     }
 
     #[test]
-    fn what_a_command_has_always_said_stays() {
+    fn output_from_the_first_release_is_kept() {
         use Dialect::*;
         for (dialect, command, reply) in [
             (Native, "move a1", "line a1\nresult black wins\nok"),

@@ -14,7 +14,7 @@ use super::transcript::Step;
 use super::{additions, masks};
 use crate::text::escaped;
 
-/// The lines shown on each side of one that differs.
+/// The lines of context on each side of a difference.
 const CONTEXT: usize = 3;
 
 /// A command whose reply is not the one expected.
@@ -26,7 +26,7 @@ pub struct Change<'a> {
     edits: Vec<Edit>,
 }
 
-/// A command, what the transcript expects of it, and what the engine said.
+/// A command with its expected and actual reply.
 struct Exchange<'a, 'b> {
     step: &'a Step,
     command: &'b Command,
@@ -34,7 +34,8 @@ struct Exchange<'a, 'b> {
     reply: Reply,
 }
 
-/// Unless `is_exact`, what a later release has added to a reply is no change.
+/// The replies that differ from the transcript. Unless `is_exact`, additions by later releases are
+/// ignored.
 pub fn find<'a>(
     steps: &'a [Step],
     commands: &[Command],
@@ -49,7 +50,7 @@ pub fn find<'a>(
         reply,
     };
     let exchanges = Vec::from_iter(replies.into_iter().enumerate().map(exchange));
-    // The lines of an interrupted search may stand under any of the commands that it overlaps.
+    // The output of an interrupted search may appear under any command that it overlaps.
     let groups = exchanges.chunk_by(|earlier, _| earlier.reply.runs_on);
     let differing = groups.filter(|group| !holds(group, is_exact));
     let changes =
@@ -87,7 +88,8 @@ fn differs(edit: &Edit) -> bool {
 }
 
 impl Change<'_> {
-    /// Each edit with its line in the file; for an added line, that of the line before it.
+    /// Each edit with its line number in the file. An added line gets the number of the line before
+    /// it.
     fn placed(&self) -> impl Iterator<Item = (usize, Edit)> {
         self.edits.iter().scan(self.step.command.number, |number, &edit| {
             if let Edit::Keep(index) | Edit::Remove(index) = edit {
@@ -126,7 +128,7 @@ impl Change<'_> {
     }
 }
 
-/// The file of `lines` with `changes` made. Every other line stays as it is, ending and all.
+/// Applies `changes` to the file's `lines`. All other lines are kept, with their line endings.
 pub fn apply(lines: &[&[u8]], changes: &[Change]) -> Vec<u8> {
     let mut removed = BTreeSet::new();
     let mut added: BTreeMap<usize, Vec<String>> = BTreeMap::new();

@@ -7,13 +7,14 @@ use regex_lite::Regex;
 use super::command::Command;
 use super::framing::SEARCHES;
 
+/// What determines the move in a reply, and so whether a transcript can rely on it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Choice {
-    /// It is the same in every release.
+    /// The move is the same in every release.
     Fixed,
-    /// A stronger release may choose another.
+    /// A stronger release may choose another move.
     Strength,
-    /// The next run may.
+    /// The next run may choose another move.
     Chance,
 }
 
@@ -26,10 +27,10 @@ static ONE_CELL_ONLY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r" only ([a-z]+\d+|\d+ \d+)($| [a-z]+( |$))").expect("it is valid")
 });
 
-/// One for each of `commands`. `flags` are the words that the engine is started with.
+/// The `Choice` for each of `commands`. `flags` are the engine's command-line arguments.
 pub fn of_each(commands: &[Command], flags: &[String]) -> Vec<Choice> {
     let mut settings = Vec::from_iter(flags.iter().flat_map(|it| it.trim_matches('-').split('=')));
-    // It outlasts its command, as the move of an interrupted search stands under a later one.
+    // Carried over between commands, since an interrupted search prints its move under a later one.
     let mut choice = Choice::Fixed;
     let mut choices = Vec::new();
     for command in commands {
@@ -48,7 +49,7 @@ pub fn of_each(commands: &[Command], flags: &[String]) -> Vec<Choice> {
     choices
 }
 
-/// `words` are those of all settings so far, and then the command's own.
+/// `words` holds all settings so far, followed by the command's own words.
 fn of_search(command: &Command, words: &[&str]) -> Choice {
     let value = |name| words.windows(2).rfind(|pair| pair[0] == name).map(|pair| pair[1]);
     let is_simple =

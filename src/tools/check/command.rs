@@ -9,6 +9,7 @@ use super::transcript::Step;
 use crate::protocol::{self, Dialect, Log};
 use crate::text::words;
 
+/// A command as the engine sees it.
 pub struct Command {
     pub dialect: Dialect,
     /// In lower case, and without the comment.
@@ -16,7 +17,7 @@ pub struct Command {
     pub is_stop: bool,
 }
 
-/// One for each of `steps`.
+/// Parses the command of each step, detecting the dialect as the engine would.
 pub fn of_each(steps: &[Step]) -> io::Result<Vec<Command>> {
     let script: Vec<u8> = steps.iter().flat_map(|step| [&step.bytes[..], b"\n"].concat()).collect();
     let (mut native, switched) = protocol::listen(Cursor::new(script), None, Log::default())?;
@@ -43,7 +44,8 @@ impl Command {
         self.words.iter().any(|word| word == wanted)
     }
 
-    /// Whether its name is among `names`, in which a final `*` stands for any letters.
+    /// Whether the command is one of the space-separated `names`. A trailing `*` matches any
+    /// suffix.
     pub fn is_one_of(&self, names: &str) -> bool {
         let is_id = |word: &&String| self.dialect == Dialect::Gtp && word.parse::<u64>().is_ok();
         let Some(first) = self.words.iter().find(|word| !is_id(word)) else { return false };

@@ -7,14 +7,15 @@ use super::framing::{self, End, Frame};
 use super::process::Process;
 use super::transcript::Step;
 
-/// What the engine said to one command.
+/// The engine's reply to one command.
 pub struct Reply {
     pub lines: Vec<String>,
-    /// A search was still running when the next command was sent, and its lines come under that.
+    /// A search was still running when the next command was sent, so its output belongs to a later
+    /// reply.
     pub runs_on: bool,
 }
 
-/// One reply for each of `steps`.
+/// Sends the commands one at a time, and returns the reply to each.
 pub fn run(engine: Process, steps: &[Step], commands: &[Command]) -> Result<Vec<Reply>> {
     let frames = framing::frames(steps, commands);
     let place = |step: &Step| format!("line {}: > {}", step.command.number, step.command.text);
@@ -39,11 +40,11 @@ pub fn run(engine: Process, steps: &[Step], commands: &[Command]) -> Result<Vec<
 
 struct Conversation {
     engine: Process,
-    /// How many commands have been sent since all was last answered.
+    /// The number of commands sent but not yet answered.
     unanswered: usize,
-    /// The lines read and not yet put under a command.
+    /// Lines read but not yet assigned to a command.
     buffered: Vec<String>,
-    /// Whether the engine has been told to leave.
+    /// Whether the engine has been told to quit.
     may_end: bool,
 }
 
@@ -59,7 +60,8 @@ impl Conversation {
             _ if runs_on => return Ok(Reply { lines: Vec::new(), runs_on }),
             End::Now => return Ok(Reply { lines: Vec::new(), runs_on: is_searching }),
             _ if is_searching && frame.is_ready_check => {
-                // How far the search has come by now is chance, so its lines wait for its end.
+                // The search's progress depends on timing, so its lines are held back until it
+                // ends.
                 let ready =
                     self.buffer_until(|line| ["readyok", r#"{"readyok":true}"#].contains(&line))?;
                 return Ok(Reply { lines: Vec::from_iter(ready), runs_on: true });
@@ -78,13 +80,13 @@ impl Conversation {
         Ok(Reply { lines: std::mem::take(&mut self.buffered), runs_on: false })
     }
 
-    /// Buffers the lines before the first that `is_last`, and returns that line unless the output
-    /// ends.
+    /// Buffers lines until one satisfies `is_last`, and returns that line. `None` if the output
+    /// ends first.
     fn buffer_until(&mut self, is_last: fn(&str) -> bool) -> Result<Option<String>> {
         loop {
             match self.engine.line()? {
                 Some(line) if !is_last(&line) => self.buffered.push(line),
-                None if !self.may_end => bail!("the engine ended without a whole reply"),
+                None if !self.may_end => bail!("the engine exited before finishing its reply"),
                 last => return Ok(last),
             }
         }

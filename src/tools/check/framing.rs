@@ -4,7 +4,7 @@ use super::command::Command;
 use super::transcript::Step;
 use crate::protocol::{Dialect, Framing};
 
-/// The commands that a stop can overtake.
+/// The commands that can be stopped.
 pub const SEARCHES: &str = "go analyze perft review solve genmove reg_genmove begin turn done yxnbest \
     yxbalance* yxsearchdefend yxswap2step* yxsoosorvstep1";
 
@@ -18,20 +18,20 @@ pub struct Frame {
     pub is_quit: bool,
 }
 
-/// How to tell that the engine has said all that it has to say to a command.
+/// How to detect the end of a reply.
 #[derive(Clone, Copy)]
 pub enum End {
-    /// It has nothing to say.
+    /// There is no reply.
     Now,
-    /// The native closing line, of which every command gets one.
+    /// The reply ends with the native protocol's `ok` or `error` line.
     Closing,
-    /// The command's own last line is known.
+    /// The reply ends with a recognisable line.
     At(fn(&str) -> bool),
-    /// The reply ends at the answer to this harmless command, which is sent after it.
+    /// This harmless command is sent afterwards, and its answer marks the end.
     Probe(&'static str, fn(&str) -> bool),
 }
 
-/// One for each of `steps`.
+/// The frame of each step.
 pub fn frames(steps: &[Step], commands: &[Command]) -> Vec<Frame> {
     let mut framing = Framing::default();
     let frame = |(step, command): (&Step, &Command)| {

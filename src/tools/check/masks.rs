@@ -20,7 +20,8 @@ static LATER_RANK: LazyLock<Regex> = LazyLock::new(|| regex(r#"multipv(":| )([2-
 static UNFINISHED: LazyLock<Regex> =
     LazyLock::new(|| regex(r#"^reason (limit|memory)|"reason":"(limit|memory)""#));
 
-/// Of a report that proves a result, the winner stays: it may be found sooner, and by another line.
+/// A proven score keeps only its winner, since a later release may find a shorter or different
+/// line.
 static PROOFS: LazyLock<Masks> = LazyLock::new(|| {
     Masks::new(&[
         (r"^info .*(score (?:win|loss) ).*(multipv \d+ ).*", "info [..]$1[..]$2[..]"),
@@ -36,7 +37,7 @@ static PROOFS: LazyLock<Masks> = LazyLock::new(|| {
     ])
 });
 
-/// What the solver could not settle within its limit, a later one may.
+/// A later release may solve what this one could not within the limit.
 static UNKNOWNS: LazyLock<Masks> = LazyLock::new(|| {
     Masks::new(&[
         (r"^(value|cell \S+) unknown$", "$1 [..]"),
@@ -83,7 +84,7 @@ static UNPROMISED: LazyLock<Masks> = LazyLock::new(|| {
         // Lines of play.
         (r"^(pv|threat \w+ fours) .*", "$1 [..]"),
         (r#"("pv":|"kind":"fours","cells":)\[(?:[^\[\]]|\[[\d,]*\])*\]"#, "$1[..]"),
-        // A review keeps its proven scores, and the marks that rest on two proofs.
+        // A review keeps its proven scores, and the marks that follow from two proofs.
         (r"^(move \d+ \S+ score (?:win |loss )?).*?( threw-\w+)?$", "$1[..]$2"),
         (
             r#"("score":\{(?:"win":|"loss":)?)[^}]*\},"best":[^}]*?(,"mark":"threw-\w+")?\}"#,
@@ -96,8 +97,8 @@ static UNPROMISED: LazyLock<Masks> = LazyLock::new(|| {
     ])
 });
 
-/// For each of `lines`, the one or two to expect in its place. If `is_exact`, they leave open only
-/// the reports that depend on the clock.
+/// The one or two patterns that blessing writes for each of `lines`. With `is_exact`, only reports
+/// that depend on the clock are masked.
 pub fn patterns(
     lines: &[String],
     command: &Command,
@@ -137,13 +138,13 @@ pub fn pins_move(pattern: &str) -> bool {
     MOVES.apply(pattern) != pattern
 }
 
-/// A line that would not be read as a command, a comment or `...`.
+/// Escapes a line that would otherwise be read as a command, a comment or `...`.
 fn literal(line: &str) -> String {
     let reads_as_syntax = line.starts_with(['>', '#']) || line == ANY_LINES;
     if reads_as_syntax { format!("{ANY_TEXT}{line}") } else { line.to_owned() }
 }
 
-/// Replacements, which are made in turn.
+/// Regex replacements, applied in order.
 struct Masks(Vec<(Regex, &'static str)>);
 
 impl Masks {

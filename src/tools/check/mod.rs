@@ -1,4 +1,5 @@
-//! `inarow check`: golden transcripts against what an engine says today.
+//! `inarow check`: compares an engine's replies with golden transcripts, and shows or blesses the
+//! differences.
 
 mod additions;
 mod changes;
@@ -31,11 +32,11 @@ const ADVICE: &str = "A stronger release may change such a move, and all that fo
 pub struct Checker {
     /// Started afresh for each transcript.
     pub engine: Command,
-    /// For each command.
+    /// The time limit for each command.
     pub timeout: Duration,
-    /// Whether to write what differs into the files.
+    /// Whether to write the actual replies into the files.
     pub bless: bool,
-    /// Whether to pin, and to compare, even what a later release may change.
+    /// Whether to record and compare even output that a later release may change.
     pub exact: bool,
 }
 
@@ -45,12 +46,12 @@ struct Counts {
     passed: usize,
     blessed: usize,
     failed: usize,
-    /// Of lines, not transcripts: those that pin a move which may change.
+    /// Counts lines, not transcripts: those that pin a move that may change.
     fragile: usize,
 }
 
 impl Checker {
-    /// Checks the files and folders, and says whether all is well.
+    /// Checks the files and folders, and returns whether all transcripts passed.
     pub fn run(mut self, paths: &[PathBuf], out: &mut impl Write) -> Result<bool> {
         let mut counts = Counts::default();
         for root in paths {
@@ -116,7 +117,7 @@ impl Checker {
         Ok(())
     }
 
-    /// Names the lines of `text` that pin a move which may change, and counts them.
+    /// Reports the lines of `text` that pin a move that may change, and returns their number.
     fn name_choices(&self, path: &Path, text: &[u8], out: &mut impl Write) -> Result<usize> {
         let lines: Vec<&[u8]> = text::split_lines(text).collect();
         let mut count = 0;

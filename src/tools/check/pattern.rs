@@ -1,11 +1,11 @@
-//! Expected lines, with their wildcards, against actual ones.
+//! Matching and diffing expected lines, which may contain wildcards, against actual ones.
 
-/// Stands for any text within a line.
+/// Matches any text within a line.
 pub const ANY_TEXT: &str = "[..]";
-/// As a line of its own, stands for any lines.
+/// On a line of its own, matches any number of lines.
 pub const ANY_LINES: &str = "...";
 
-/// Beyond this many pairs of lines, a reply that differs is replaced whole.
+/// If the diff table would be larger than this, the whole reply is replaced.
 const MAX_PAIRS: usize = 10_000_000;
 
 /// One edit of a diff from the expected lines to the actual ones, each given by its index.
@@ -26,8 +26,8 @@ fn line_matches(pattern: &str, line: &str) -> bool {
     pieces_match(&pieces, line.as_bytes(), u8::eq)
 }
 
-/// Whether `items` are `pieces` with anything between them. The first place that fits a piece is
-/// always as good as a later one, so there is no need to backtrack.
+/// Whether `items` consists of `pieces` with anything between them. The earliest match of a piece
+/// is always at least as good as a later one, so no backtracking is needed.
 fn pieces_match<T>(pieces: &[&[T]], mut items: &[T], fits: impl Fn(&T, &T) -> bool) -> bool {
     let starts_with = |items: &[T], piece: &[T]| {
         items.len() >= piece.len() && piece.iter().zip(items).all(|(part, item)| fits(part, item))
@@ -44,9 +44,8 @@ fn pieces_match<T>(pieces: &[&[T]], mut items: &[T], fits: impl Fn(&T, &T) -> bo
     true
 }
 
-/// A longest-common-subsequence diff, which keeps as many `patterns` as it can. Among equals it
-/// prefers replacing a pattern by a line, so that a `...` does not swallow the line that has
-/// changed.
+/// A longest-common-subsequence diff that keeps as many `patterns` as possible. On a tie it prefers
+/// replacing a pattern with a line, so that `...` does not swallow the changed line.
 pub fn align(patterns: &[&str], lines: &[&str]) -> Vec<Edit> {
     let (height, width) = (patterns.len(), lines.len());
     if lines_match(patterns, lines) {
@@ -54,7 +53,7 @@ pub fn align(patterns: &[&str], lines: &[&str]) -> Vec<Edit> {
     } else if height * width > MAX_PAIRS {
         return (0..height).map(Edit::Remove).chain((0..width).map(Edit::Add)).collect();
     }
-    // What pairing two lines is worth: one kept pattern outweighs any number of replaced ones.
+    // The score for pairing two lines: one kept pattern outweighs any number of replaced ones.
     let worth = |row: usize, col: usize| match line_matches(patterns[row], lines[col]) {
         true => height.min(width) + 1,
         false => 1,

@@ -9,6 +9,7 @@ use crate::tools::child::{Child, ReadError};
 
 const MAX_OUTPUT_MEGABYTES: usize = 16;
 
+/// The engine under test, with limits on its time and output.
 pub struct Process {
     child: Child,
     bytes_received: usize,
@@ -17,7 +18,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// `timeout` is how long it may take over each command.
+    /// `timeout` applies to each command.
     pub fn start(command: &mut Command, timeout: Duration) -> Result<Self> {
         let child = Child::start(command)?;
         Ok(Self { child, bytes_received: 0, timeout, last_sent: Instant::now() })
@@ -47,7 +48,7 @@ impl Process {
         }
     }
 
-    /// Ends the input, and returns the rest of the output of an engine that must then end well.
+    /// Closes the input, and returns the remaining output. The engine must then exit successfully.
     pub fn finish(&mut self) -> Result<Vec<String>> {
         self.child.close_input();
         self.last_sent = Instant::now();

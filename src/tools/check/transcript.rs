@@ -14,12 +14,12 @@ pub struct Line {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub command: Line,
-    /// The command as it is sent, which need not be UTF-8.
+    /// The command's raw bytes, which need not be UTF-8.
     pub bytes: Vec<u8>,
     pub expected: Vec<Line>,
 }
 
-/// The transcripts in a file: all of it, or in Markdown each block fenced as `transcript`.
+/// The transcripts in a file: the whole file, or in Markdown each `transcript` code block.
 pub fn parse(lines: &[&[u8]], is_markdown: bool) -> Result<Vec<Vec<Step>>> {
     let numbered: Vec<(&[u8], usize)> = lines.iter().copied().zip(1..).collect();
     if !is_markdown {

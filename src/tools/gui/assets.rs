@@ -74,7 +74,7 @@ pub fn find(name: &str) -> Option<([(HeaderName, &'static str); 5], &'static str
         (header::CONTENT_TYPE, content_type),
         (header::CONTENT_SECURITY_POLICY, "default-src 'self'; frame-ancestors 'none'"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // The address holds the token.
+        // The URL contains the token.
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-store"),
     ];

@@ -6,6 +6,8 @@ use subtle::ConstantTimeEq;
 
 use crate::platform::entropy;
 
+/// Decides which requests are served. Any website that the user has open can send requests to
+/// loopback.
 pub struct Guard {
     port: u16,
     token: String,
@@ -17,12 +19,12 @@ impl Guard {
         Self { port, token: format!("{:016x}{:016x}", rng.next_u64(), rng.next_u64()) }
     }
 
-    /// The token is a folder, so that the page's relative addresses carry it.
+    /// The token is a path segment, so the page's relative URLs include it.
     pub fn address(&self) -> String {
         format!("http://127.0.0.1:{}/{}/", self.port, self.token)
     }
 
-    /// `Host` stops DNS rebinding, and `Origin` other sites' scripts.
+    /// Checking `Host` stops DNS rebinding, and checking `Origin` stops other sites' scripts.
     pub fn admits(&self, path: &str, headers: &HeaderMap) -> bool {
         let token = path.split('/').nth(1).unwrap_or_default();
         let host =

@@ -20,9 +20,9 @@ use super::{assets, tab};
 use crate::engine::Engine;
 use crate::tools::output::{stdout, warn};
 
-/// A browser keeps a page's storage by port, so the same one finds the last game again.
+/// Browser storage is tied to the port, so a fixed port lets the page find its earlier games.
 const USUAL_PORT: u16 = 7415;
-/// Enough for 16 tabs, each with an engine for its game and two that search.
+/// Enough for 16 tabs, each with one engine for its game and two for searches.
 const MAX_ENGINES: usize = 48;
 
 struct Server {
@@ -43,7 +43,7 @@ pub fn serve(
         let address = guard.address();
         writeln!(stdout(), "{address}")?;
         if opens_browser {
-            // A text browser would hold the thread until it is closed.
+            // A text-mode browser would block the thread until it is closed.
             tokio::task::spawn_blocking(move || {
                 webbrowser::open(&address).map_err(|cause| {
                     warn(format_args!("cannot open a browser ({cause}); open that address in one"))
@@ -64,7 +64,7 @@ pub fn serve(
             )
             .layer(middleware::from_fn_with_state(server.clone(), admit))
             .with_state(server);
-        // Otherwise the second of two replies waits some 40 ms for the first to be acknowledged.
+        // Without this, Nagle's algorithm delays the second of two replies by about 40 ms.
         let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
         Ok(axum::serve(listener, routes).await?)
     })

@@ -1,5 +1,5 @@
-//! One tab's conversation. A text message holds lines of the native protocol. A binary one is a file:
-//! from the page, for its next `load`; to the page, from a `save`.
+//! The WebSocket of one tab. Text messages carry the native protocol. Binary messages carry files:
+//! to the engine for the next `load`, and to the page from a `save`.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
@@ -14,9 +14,10 @@ use crate::protocol::{Conversation, Dialect, Host, Input, Storage};
 use crate::text::lines::MAX_LINE;
 
 pub const MAX_MESSAGE: usize = (files::MAX_MEGABYTES as usize) << 20;
-/// Leaves room for a line that is refused as too long.
+/// Larger than the line limit, so that an overlong line gets an error reply instead of a
+/// disconnect.
 const MAX_TEXT: usize = 4 * MAX_LINE;
-/// A page that is this many messages ahead of the engine is cut off.
+/// A page with this many unprocessed messages is disconnected.
 const MAX_WAITING: usize = 64;
 
 struct Tab {
@@ -27,7 +28,7 @@ struct Tab {
 
 impl Tab {
     fn reply(&self, message: Message) {
-        // If the tab has gone, `is_stopped` says so.
+        // A closed tab is reported by `is_stopped`.
         let _ = self.replies.blocking_send(message);
     }
 }
@@ -58,13 +59,13 @@ impl Host for Tab {
     }
 }
 
-/// Returns when either side has ended; any search then stops.
+/// Returns when either side closes, which also stops any search.
 pub async fn run(mut socket: WebSocket, engine: Engine) {
     let ((commands, received), (sender, mut replies)) =
         (mpsc::sync_channel(MAX_WAITING), replies::channel(MAX_WAITING));
     let tab =
         Arc::new(Tab { commands: Mutex::new(received), replies: sender, upload: Mutex::default() });
-    // Weak, so that the replies end with the conversation.
+    // A weak reference, so that the reply channel closes when the conversation ends.
     let uploads = Arc::downgrade(&tab);
     if threads::spawn(move || converse(&tab, engine)).is_err() {
         return;

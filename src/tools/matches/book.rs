@@ -14,14 +14,14 @@ use crate::text::lines::MAX_LINE;
 use crate::text::{self, words};
 use crate::tools::openings::{self, Balance};
 
-/// Quicker than that of `inarow openings`, since it runs before every game.
+/// Cheaper than the default of `inarow openings`, since it runs before every game.
 const BALANCE: Balance = Balance { nodes: 20_000, margin: 100 };
 
 /// The most openings in a file.
 const MAX_OPENINGS: usize = 1_000_000;
 
 pub enum Book {
-    /// Used in order, and then again from the first.
+    /// The openings are used in order, and repeat if there are too few.
     Listed {
         rules: Rules,
         openings: Vec<Vec<Cell>>,
@@ -30,7 +30,7 @@ pub enum Book {
         rules: Rules,
         seed: u64,
     },
-    /// The engines play the opening under its rule, each pair with a seed of its own.
+    /// The engines play the opening under an opening rule. Each pair of games has its own seed.
     Played {
         start: Box<Game>,
         seed: u64,
@@ -75,13 +75,13 @@ impl Book {
         }
     }
 
-    /// What the engines are to vary their openings by, if they play them.
+    /// The seed for the engines, if they play the opening themselves.
     pub fn seed(&self, pair: u64) -> Option<Seed> {
         let Self::Played { seed, .. } = self else { return None };
         Some(Rng::for_job(*seed, pair).seed())
     }
 
-    /// The same for the same openings, wherever their file lies.
+    /// Identifies the openings by content, independently of the file's path.
     pub fn fingerprint(&self) -> String {
         match self {
             Self::Listed { openings, .. } => {
@@ -115,7 +115,7 @@ fn opening(line: &str, rules: Rules) -> Result<Vec<Cell>> {
     Ok(game.moves().to_vec())
 }
 
-/// Gomocup's form: each move is its column and then its row, counted from the centre.
+/// Gomocup's notation: each move is a column offset and a row offset from the centre.
 fn from_offsets(offsets: &[(i128, i128)], rules: Rules) -> Result<Game> {
     let (mut game, centre) = (Game::new(rules), rules.centre());
     let line = |middle: usize, offset: i128| offset.saturating_add(middle as i128).try_into().ok();

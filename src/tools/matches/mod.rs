@@ -26,8 +26,8 @@ use crate::platform::Shard;
 use crate::protocol::Style;
 use crate::protocol::native::reply::{Value, bare};
 
-/// A match. Its games are numbered from 0; each two share an opening, and the first engine has
-/// the first seat in the first.
+/// A match. Games are numbered from 0, and each pair shares an opening. The first engine has the
+/// first seat in even-numbered games.
 pub struct Match {
     pub settings: Settings,
     pub book: Book,
@@ -37,7 +37,8 @@ pub struct Match {
 }
 
 impl Match {
-    /// Plays those games of `shard` that the results file lacks, and reports on all that it then holds.
+    /// Plays the games of `shard` that are not yet in the results file, and then reports on the
+    /// whole file.
     pub fn run(
         &self,
         shard: Shard,
@@ -79,7 +80,7 @@ impl Match {
     }
 }
 
-/// Reports on the games in the results files of one match, each game once.
+/// Reports on the results files of one match, counting each game once.
 pub fn totals(
     paths: &[impl AsRef<Path>],
     sprt: Option<Sprt>,

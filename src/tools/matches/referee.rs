@@ -12,7 +12,7 @@ use crate::engine::Seed;
 use crate::game::{Color, Game, Seat, notation};
 use crate::text;
 
-/// Keeps two engines running from game to game.
+/// Plays games, and keeps the two engines running between them.
 pub struct Referee<'a> {
     settings: &'a Settings,
     book: &'a Book,

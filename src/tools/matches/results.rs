@@ -56,22 +56,22 @@ impl From<Outcome> for Winner {
 pub struct GameResult {
     pub number: u64,
     pub opening: String,
-    /// Those that an opening rule governed.
+    /// The actions played under an opening rule.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<Action>,
     /// Whether the second seat ended up with black.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub swapped: bool,
-    /// Those after the opening.
+    /// The moves after the opening.
     pub moves: String,
     pub winner: Winner,
-    /// What the loser did, if it did not lose on the board.
+    /// Why the loser forfeited, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<String>,
 }
 
 impl GameResult {
-    /// Which of the two engines has the first seat in the game `number`, and which the second.
+    /// The engine in the first seat of game `number`, and the engine in the second.
     pub fn seats(number: u64) -> [usize; 2] {
         if number.is_multiple_of(2) { [0, 1] } else { [1, 0] }
     }
@@ -100,7 +100,7 @@ pub struct Results {
 }
 
 impl Results {
-    /// Goes on with the file at `path`, which must be new or of the same match.
+    /// Resumes the file at `path`, which must be new or belong to the same match.
     pub fn open(path: Option<&Path>, settings: &Settings) -> Result<Self> {
         let mut results = Self::default();
         let Some(path) = path else { return Ok(results) };
@@ -148,7 +148,7 @@ impl Results {
         write_line(file, game).with_context(|| path.display().to_string())
     }
 
-    /// Reads the whole lines, and returns how many bytes they take.
+    /// Reads all complete lines, and returns their total length in bytes.
     fn scan(&mut self, file: &File, path: &Path, settings: &mut Option<Settings>) -> Result<u64> {
         let mut source = BufReader::new(file);
         let (mut whole, mut has_header) = (0, false);
@@ -157,7 +157,8 @@ impl Results {
             let length = source.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes)? as u64;
             let text = String::from_utf8_lossy(&bytes);
             let mut text = text.trim_start_matches('\u{feff}').trim();
-            // Where `cat` has joined a killed run's file to another, its last line runs into a header.
+            // If `cat` appended another file to that of a killed run, a header follows the
+            // unfinished line.
             if let Some(start @ 1..) =
                 text.rfind(HEADER_START).filter(|&start| is_ours(&text[..start]))
             {
@@ -224,14 +225,14 @@ impl Results {
     }
 }
 
-/// Whether this program could have begun to write `text`, which may then be a line cut short.
+/// Whether `text` starts like one of our lines, and so may be a truncated one.
 fn is_ours(text: &str) -> bool {
     [r#"{"number":"#, HEADER_START]
         .iter()
         .any(|start| text.starts_with(start) || start.starts_with(text))
 }
 
-/// Writes in one piece, after a line ending if an editor has dropped the last one.
+/// Appends a line in a single write, first adding a newline if an editor removed the last one.
 fn write_line(file: &mut File, object: &impl Serialize) -> Result<()> {
     let start = if journal::last_byte(file)?.is_some_and(|byte| byte != b'\n') { "\n" } else { "" };
     Ok(file.write_all(format!("{start}{}\n", serde_json::to_string(object)?).as_bytes())?)

@@ -1,4 +1,4 @@
-//! What all the games of a match have in common. It heads the results file.
+//! The settings that all games of a match share. They form the header of the results file.
 
 use std::path::Path;
 use std::process::Command;
@@ -15,7 +15,7 @@ pub struct Settings {
     /// As after `newgame`.
     pub game: String,
     pub control: TimeControl,
-    /// Tells one source of openings from another.
+    /// Identifies the openings; see `Book::fingerprint`.
     pub openings: String,
 }
 
@@ -45,7 +45,7 @@ pub struct EngineConfig {
 }
 
 impl EngineConfig {
-    /// From a command, which may start with a protocol and a colon. It is named after its program.
+    /// Parses a command with an optional `protocol:` prefix. The engine is named after its program.
     pub fn parse(text: &str) -> Result<Self> {
         let prefixes = [
             ("native:", Protocol::Native),
@@ -90,12 +90,12 @@ pub struct TimeControl {
     pub draw_after: Option<usize>,
     /// How far a move may overrun its time without forfeiting.
     pub grace: u64,
-    /// How long an answer may take where no other limit in time applies.
+    /// How long an answer may take when no other time limit applies.
     pub timeout: u64,
 }
 
 impl TimeControl {
-    /// The limits other than the clock, as the native protocol and UGI both word them.
+    /// The limits other than the clock, in the syntax shared by the native protocol and UGI.
     pub fn fixed_limits(&self) -> String {
         let limits = [
             ("movetime", self.movetime),

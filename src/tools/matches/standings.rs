@@ -1,4 +1,4 @@
-//! The score of a match, and what it says about the engines.
+//! The score of a match, with its Elo estimate and SPRT.
 
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ pub struct Standings {
     pairs: Pairs,
     /// The wins of each seat, in a match under an opening rule.
     seat_wins: Option<[u64; 2]>,
-    /// The first engine's half points in each pair that lacks its other game.
+    /// The first engine's half points in each pair of which only one game has finished.
     unpaired: HashMap<u64, usize>,
 }
 
@@ -54,7 +54,7 @@ impl Standings {
         }
     }
 
-    /// Whether the SPRT has its answer.
+    /// Whether the SPRT has reached a decision.
     pub fn is_settled(&self) -> bool {
         self.sprt.is_some_and(|sprt| sprt.log_likelihood_ratio(self.pairs).abs() >= Sprt::BOUND)
     }

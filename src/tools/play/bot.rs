@@ -1,4 +1,4 @@
-//! Another program in the computer's seat.
+//! An external engine that plays for the computer.
 
 use anyhow::{Result, bail, ensure};
 
@@ -6,7 +6,7 @@ use crate::game::{Action, Game};
 use crate::text::escaped;
 use crate::tools::matches::{EngineConfig, Fault, Player, TimeControl};
 
-/// It has no clock, and counts as hung after a minute.
+/// The bot has no clock, and counts as hung after a minute.
 const CONTROL: TimeControl = TimeControl {
     clock: None,
     increment: 0,
@@ -25,7 +25,7 @@ pub struct Bot<'a> {
 }
 
 impl<'a> Bot<'a> {
-    /// Starts the program at once, so that a wrong command is told before the first move.
+    /// Starts the program immediately, so that a wrong command is reported before the first move.
     pub fn start(config: &'a EngineConfig) -> Result<Self> {
         match Player::start(config, CONTROL) {
             Ok(player) => Ok(Self { config, running: Some((player, None)) }),
@@ -35,11 +35,11 @@ impl<'a> Bot<'a> {
         }
     }
 
-    /// Its next actions in `game`, or else why it forfeits.
+    /// The bot's next actions in `game`, or the reason why it forfeits.
     pub fn decide(&mut self, game: &Game) -> Result<Result<Vec<Action>, String>> {
         ensure!(
             game.start() == Game::new(game.rules()).start(),
-            "--engine cannot play on from a set-up"
+            "--engine cannot play from a set-up position"
         );
         match self.ask(game) {
             Ok(actions) => Ok(Ok(actions)),
@@ -53,7 +53,7 @@ impl<'a> Bot<'a> {
             Some(running) => running,
             None => (Player::start(self.config, CONTROL)?, None),
         };
-        // After an undo it is told the game again from the start.
+        // After an undo, send the game again from the start.
         if !known.is_some_and(|known| leads_to(&known, game)) {
             player.begin(game, None)?;
         }

@@ -11,14 +11,13 @@ use crate::text;
 use crate::tools::editor::{Editor, Typed};
 use crate::tools::output::{stdout, styled_stdout};
 
-/// The input has ended, or the user has asked to leave. It is an error so that it unwinds every
-/// menu.
+/// The input has ended, or the user asked to quit. This is an error so that `?` unwinds every menu.
 #[derive(Debug, thiserror::Error)]
 #[error("goodbye")]
 pub struct Left;
 
 pub enum Console {
-    /// With the lines still to be taken of several that were pasted at once.
+    /// The queue holds the remaining lines of a multi-line paste.
     Terminal(Editor, VecDeque<String>),
     Piped(Inbox),
 }
@@ -40,7 +39,7 @@ impl Console {
         io::stdout().is_terminal().then(|| size.unwrap_or((80, 24)))
     }
 
-    /// Colours are left out where they are not wanted.
+    /// Prints a line, stripping colours where they are not supported or wanted.
     pub fn say(&mut self, text: impl Display) -> Result<()> {
         Ok(writeln!(styled_stdout(), "{text}")?)
     }
@@ -65,7 +64,7 @@ impl Console {
         Ok(text::escaped(line.replace(['\t', '\u{1a}'], " ").trim()))
     }
 
-    /// Asks until `parse` accepts the answer, and shows each objection.
+    /// Asks until `parse` accepts the answer, printing each error.
     pub fn ask_for<T>(
         &mut self,
         question: &str,

@@ -22,14 +22,14 @@ impl App<'_> {
         Some(record)
     }
 
-    /// A variation of a loaded game has no result of its own.
+    /// Records the result, unless the game is in a variation of a loaded record.
     pub(super) fn record_loss(&mut self, loser: Color, ending: Ending) {
         if let Some(record) = self.follow_game().filter(|record| record.tree.is_at_end()) {
             record.result = Some(GameResult::win(!loser, ending));
         }
     }
 
-    /// Saves that game, and says how that went.
+    /// Saves the current or last game, and returns a message for the user.
     pub(super) fn save(&mut self, path: &str) -> String {
         self.follow_game();
         self.record.as_ref().map_or("There is no game to save yet.".to_owned(), |record| {
@@ -37,8 +37,8 @@ impl App<'_> {
         })
     }
 
-    /// Makes the file's game the next one. Its players take the seats, if it names a computer or
-    /// two people are to play.
+    /// Loads the file as the next game. The players are taken from the file if one of them is the
+    /// computer, or if two people are playing.
     pub(super) fn load(&mut self, path: &Path) -> Result<Record, FileError> {
         let load = |default_rules| {
             let rows_from_bottom = self.style.coords.counts_from_bottom();
@@ -51,7 +51,7 @@ impl App<'_> {
             };
             storage::load_record(path, selection)
         };
-        // A move string states no game: it is of the chosen one if it fits, and otherwise gomoku.
+        // A move string does not state its game. Try the selected game first, and then gomoku.
         let fits = |(record, _): &(Record, _)| {
             record.notes.iter().all(|note| note.kind() != NoteKind::Conflict)
         };
@@ -74,7 +74,7 @@ impl App<'_> {
         Ok(record)
     }
 
-    /// Tells what the reader said of the game just loaded.
+    /// Prints the reader's notes about the game just loaded.
     pub(super) fn say_notes(&mut self, record: &Record) -> Result<()> {
         let count = self.origin.as_ref().map(Origin::game_count).filter(|&count| count > 1);
         let others = count.map(|count| format!("this is the first of {count} games in the file"));
@@ -120,7 +120,7 @@ impl App<'_> {
     }
 }
 
-/// Says how it went.
+/// Saves the record, and returns a message for the user.
 pub fn save(path: &str, record: &Record, coords: Coords, origin: Option<&mut Origin>) -> String {
     match storage::save_record(Path::new(path), record, coords.counts_from_bottom(), origin) {
         Ok(omissions) if omissions.is_empty() => format!("Saved to {path}."),

@@ -18,7 +18,7 @@ const COMMANDS: &str = "  hint       suggest a move
   save FILE  write the game to a file, such as game.sgf
   quit       leave the program";
 
-/// How far below the best, in centipawns, the first move of level `max` may score.
+/// Level `max` picks its first move among those within this many centipawns of the best.
 const OPENING_VARIETY: u32 = 20;
 
 impl App<'_> {
@@ -110,7 +110,7 @@ impl App<'_> {
 
     fn engines_action(&mut self) -> Result<Action> {
         let variety = self.engine.variety();
-        // Unlike the other levels, `max` leaves nothing to chance, and would repeat its games.
+        // Unlike the other levels, `max` is deterministic and would repeat its games.
         if self.engine.game()?.moves().len() < 2 {
             self.engine.set_variety(variety.max(OPENING_VARIETY))?;
         }
@@ -149,7 +149,7 @@ impl App<'_> {
         }
     }
 
-    /// How many actions lead back to a person's last turn; 0 if there was none.
+    /// The number of actions back to a person's last turn, or 0 if there was none.
     fn undo_count(&self, mut game: Game) -> usize {
         let is_persons = || {
             game.take_back()?;
@@ -160,7 +160,7 @@ impl App<'_> {
             .map_or(0, |index| index + 1)
     }
 
-    /// Replies to input that leaves the game as it is.
+    /// Replies to input that does not change the game.
     fn answer(&mut self, input: Input) -> Result<()> {
         let reply = match input {
             Input::Undo => "There is nothing to undo.".to_owned(),
@@ -187,7 +187,7 @@ impl App<'_> {
         let best = self.engine.analyze(&Limits::default(), &mut ())?;
         let outlook = match best.score {
             Score::Win(_) => ", which wins with the right play",
-            Score::Loss(_) => ", though best play beats every move",
+            Score::Loss(_) => ", though every move loses to best play",
             Score::Cp(_) => "",
         };
         Ok(format!("Hint: {}{outlook}.", self.style.coords.spaced(best.pv[0])))

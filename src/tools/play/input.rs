@@ -11,9 +11,10 @@ use crate::game::{Action, ActionKind, Cell, Game, Move, MoveError, Stage};
 use crate::text::quoted;
 use crate::text::words::{self, integer, keyword, whole};
 
+/// What a person types on their turn.
 #[derive(Clone)]
 pub enum Input {
-    /// A legal one.
+    /// A legal action.
     Act(Action),
     Hint,
     Undo,
@@ -25,7 +26,7 @@ pub enum Input {
 }
 
 impl Input {
-    /// The input, or what is wrong with the line.
+    /// Parses the line. The error is a message for the user.
     pub fn parse(line: &str, game: &Game, coords: Coords) -> Result<Self, String> {
         let line = words::without_comment(line);
         let command = alt((
@@ -58,7 +59,7 @@ pub fn save(input: &str) -> nom::IResult<&str, String> {
     preceded(keyword("save"), words::path).map(String::from).parse(input)
 }
 
-/// A decision of the opening, with or without the word of its command.
+/// An opening decision, with or without its command word.
 fn decision<'a>(
     stage: Stage,
 ) -> impl Parser<&'a str, Output = WrittenAction, Error = nom::error::Error<&'a str>> + use<'a> {

@@ -1,4 +1,4 @@
-//! Between games.
+//! The menu between games.
 
 use std::convert::Infallible;
 use std::path::Path;
@@ -16,7 +16,7 @@ use crate::record::Record;
 use crate::text::escaped;
 use crate::text::words::{self, keyword, whole};
 
-/// Each with what `newgame` calls it.
+/// The title of each game, and its arguments for `newgame`.
 const GAMES: [(&str, &str); 4] = [
     ("Tic-tac-toe", "3 3 3"),
     ("Five in a row on 5x5", "5 5 5"),
@@ -25,7 +25,7 @@ const GAMES: [(&str, &str); 4] = [
 ];
 const SHORT_MENU: &str =
     "1  Play again    0  Exit    review    save FILE    Enter for the whole menu";
-const ANY_SIZE: &str = "Rows, columns, how many in a row, and perhaps a rule";
+const ANY_SIZE: &str = "Rows, columns, how many in a row, and optionally a rule";
 
 const OPENING_RULES: &str = "Swap2, Soosyrv-8, Taraguchi-10, Yamaguchi, RIF, Pro, Long Pro or none";
 
@@ -40,7 +40,7 @@ enum Choice {
 }
 
 impl App<'_> {
-    /// It starts with the game in `saved`, if there is one.
+    /// Runs the menu until the user leaves, first playing the game in `saved` if there is one.
     pub(super) fn menu(&mut self, saved: Option<&Path>) -> Result<Infallible> {
         let mut shows_menu = true;
         if let Some(path) = saved {
@@ -72,7 +72,7 @@ impl App<'_> {
         format!("\n{}", entries.join("\n"))
     }
 
-    /// Carries out one choice, and says whether the menu is to be shown again.
+    /// Handles one choice, and returns whether to show the menu again.
     fn choose(&mut self) -> Result<bool> {
         let line = self.console.ask("Your choice")?;
         let line = words::without_comment(&line);
@@ -135,7 +135,8 @@ impl App<'_> {
         self.keep_in_sight()
     }
 
-    /// On a screen the whole menu would push away what was just shown, so one line stands for it.
+    /// On a terminal the full menu would scroll the last output away, so a one-line menu is shown
+    /// instead. Returns whether to show the full menu.
     fn keep_in_sight(&mut self) -> Result<bool> {
         match self.console.screen() {
             Some(_) => self.console.say(SHORT_MENU).map(|()| false),
@@ -197,7 +198,7 @@ impl App<'_> {
         }))
     }
 
-    /// Asks who sits in the place of each person among `players`, or of both computers.
+    /// Asks for the name of each person among `players`, or for both names if both are computers.
     fn sign_in(&mut self, mut players: [Player; 2]) -> Result<()> {
         let has_person = players.iter().any(Player::is_person);
         let shown = Seats(players.clone());
@@ -220,7 +221,7 @@ impl App<'_> {
     }
 }
 
-/// The line as one plain word; empty if it is not one.
+/// The line as a single word, or an empty string if it is not one.
 fn word(line: &str) -> String {
     whole(words::word, line).unwrap_or_default()
 }
@@ -233,7 +234,7 @@ fn new_game(line: &str) -> Result<Option<NewGame>, String> {
     line.parse().map(|game: Game| Some((game.rules(), game.opening_rule()))).map_err(|error| {
         match error {
             RulesError::Syntax => {
-                "Type three numbers and perhaps a rule: 6 7 4, or 9 9 5 caro.".to_owned()
+                "Type three numbers and optionally a rule: 6 7 4, or 9 9 5 caro.".to_owned()
             }
             _ => format!("That cannot be played: {error}."),
         }

@@ -50,7 +50,8 @@ pub fn run(
         puzzle_rng: None,
         scoreboard: Scoreboard::default(),
     };
-    // The line editor sees to Ctrl-C at a prompt, and this while the computer thinks.
+    // The line editor handles Ctrl-C at a prompt. This handler covers the time when the computer is
+    // thinking.
     ctrlc::set_handler(|| {
         let _ = writeln!(std::io::stdout(), "\nGoodbye.");
         std::process::exit(0);

@@ -1,4 +1,4 @@
-//! Who plays, and how they have done.
+//! The players and the scoreboard.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -20,7 +20,7 @@ impl Player {
         Self::Person(YOU.to_owned())
     }
 
-    /// `computer`, or anybody's name.
+    /// Parses `computer` or a person's name.
     pub fn parse(text: &str) -> Result<Self, String> {
         match text.trim() {
             name if name.eq_ignore_ascii_case("computer") => Ok(Self::Computer),
@@ -42,13 +42,13 @@ impl Player {
         matches!(self, Self::Person(name) if name != YOU)
     }
 
-    /// Who plays against this one unless somebody is named.
+    /// The default opponent of this player.
     pub fn usual_opponent(&self) -> Self {
         if self.is_person() { Self::Computer } else { Self::you() }
     }
 }
 
-/// Black's player, then white's. Before a game, black's has the first seat.
+/// The players of black and white. Before a game starts, black is the first seat.
 #[derive(Clone)]
 pub struct Seats(pub [Player; 2]);
 

@@ -8,15 +8,16 @@ use crate::search::Limits;
 use crate::solve::{SolveScope, SolveTask, Unsolved};
 use crate::tools::openings::{self, Balance};
 
-/// The search of each move of a game in which a puzzle is sought.
+/// The nodes per move in the games that are searched for a puzzle.
 const GAME_NODES: u64 = 1_500;
 const OPENINGS: Balance = Balance { nodes: 1_000, margin: 300 };
-/// A position that takes the solver longer is passed over.
+/// A position that needs more solver nodes than this is skipped.
 const SOLVER_NODES: u64 = 20_000;
-/// So that giving up takes some seconds, on a board of any size.
+/// Limits a failed search for a puzzle to a few seconds, on any board.
 const MAX_MOVES_PLAYED: usize = 5_000;
 
-/// A win by fours (VCF) or by threats (VCT) in so many of the winner's moves, the winning stone included.
+/// A win by fours (VCF) or threats (VCT) in `moves` moves of the winner, including the winning
+/// stone.
 #[derive(Clone, Copy)]
 pub struct Goal {
     pub scope: SolveScope,
@@ -28,7 +29,7 @@ impl Goal {
         2 * self.moves - 1
     }
 
-    /// The moves that reach it in the engine's position.
+    /// The moves that achieve the goal in the engine's position.
     pub fn solutions(self, engine: &mut Engine) -> Result<Vec<Cell>> {
         let task = SolveTask { scope: self.scope, every_move: true, ..SolveTask::default() };
         let moves =
@@ -37,14 +38,14 @@ impl Goal {
         Ok(moves.into_iter().filter(|&(_, value)| value == win).map(|(cell, _)| cell).collect())
     }
 
-    /// Both sides' moves in a shortest way to reach it, up to the winning stone.
+    /// A shortest winning line, with both sides' moves, up to the winning stone.
     pub fn line(self, engine: &mut Engine) -> Result<Vec<Cell>> {
         let task = SolveTask { scope: self.scope, shortest: true, ..SolveTask::default() };
         Ok(engine.solve(task, &Limits { depth: Some(self.plies()), ..Limits::default() })?.pv)
     }
 
-    /// Whether the engine's position has such a win, no shorter one, and no win by fours if threats
-    /// are wanted.
+    /// Whether the engine's position has a win of exactly this length. A puzzle about threats must
+    /// also have no win by fours.
     fn fits(self, engine: &mut Engine) -> Result<bool> {
         let mut solve = |scope, depth: Option<u32>| {
             let task = SolveTask { scope, shortest: depth.is_some(), ..SolveTask::default() };

@@ -22,7 +22,7 @@ const HELP: &str = "Type your move; or hint, resign to see the answer, save FILE
 const MAX_MOVES: u32 = 8;
 const DEFENCE_NODES: u64 = 100_000;
 
-/// Reads such words as `threats 5`.
+/// Parses a goal such as `threats 5`.
 pub fn parse_goal(text: &str) -> Result<Goal, String> {
     let scope = alt((
         value(SolveScope::Fours, keyword("fours")),
@@ -99,7 +99,7 @@ impl App<'_> {
                         return Ok(setter.play(&[cell]).map(|()| true)?);
                     }
                     _ => format!(
-                        "{} does not win that way in time. Try again.",
+                        "{} does not win quickly enough that way. Try again.",
                         wording::describe(&action, coords).1
                     ),
                 },

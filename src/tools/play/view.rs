@@ -6,16 +6,16 @@ use crate::game::{Cell, Game};
 use crate::protocol::Style;
 use crate::protocol::drawing::{self, Layout};
 
-/// The lines that must stay in sight round the board: the move before it, and the next question.
+/// The lines that must stay visible around the board: the last move and the next prompt.
 const OTHER_LINES: usize = 4;
 const STONE_COLORS: [AnsiColor; 2] = [AnsiColor::Red, AnsiColor::Cyan];
 
-/// What stands on a cell that renju forbids.
+/// The symbol for a cell that renju forbids.
 const FORBIDDEN: &str = "!";
 const OFFERED: &str = "?";
 
-/// The plain grid, or for a `screen` of so many columns and lines a marked board that fits it.
-/// Both show the forbidden cells.
+/// Draws the board with its forbidden cells. On a `screen` of this many columns and lines, it also
+/// has colours and marks, and becomes compact if the grid does not fit.
 pub fn board(game: &Game, style: Style, screen: Option<(usize, usize)>) -> String {
     let draw = |layout| drawing::board(game.position(), layout, style.coords, style.stones);
     let grid = draw(Layout::Grid);
@@ -44,7 +44,8 @@ pub fn board(game: &Game, style: Style, screen: Option<(usize, usize)>) -> Strin
         let (line, column) = drawing::place(cell, game.rules(), layout, style.coords);
         let line = &mut canvas[line];
         let mut paint = Paint::new().bold().fg_color(Some(STONE_COLORS[color].into()));
-        // Brackets show where colours do not. Between two marked stones they would collide.
+        // Brackets work without colour. Between two marked stones they would collide, so a space is
+        // used.
         if marked.contains(&cell) {
             line[column - 1] = if line[column - 1] == " " { brackets[0] } else { " " }.to_owned();
             line[column + 1] = brackets[1].to_owned();
@@ -58,7 +59,7 @@ pub fn board(game: &Game, style: Style, screen: Option<(usize, usize)>) -> Strin
     lines.join("\n")
 }
 
-/// The winning line or else the last move, and the brackets to put round its stones.
+/// The winning line or else the last move, and the brackets to put around those stones.
 fn marks(game: &Game) -> (Vec<Cell>, [&'static str; 2]) {
     match game.winning_line() {
         line if line.is_empty() => (game.moves().last().copied().into_iter().collect(), ["(", ")"]),
@@ -84,7 +85,7 @@ mod tests {
     }
 
     #[test]
-    fn a_grid_that_does_not_fit_gives_way_to_the_compact_board() {
+    fn the_compact_board_is_used_when_the_grid_does_not_fit() {
         assert_eq!(seen(Rules::TIC_TAC_TOE, "a1a2b1b2c1", (80, 9))[1], "0[* * *]");
         let wide = Rules::new(2, 12, 5, Rule::Freestyle).unwrap();
         assert_eq!(seen(wide, "a1l2", (40, 24))[2], "1  .  .  .  .  .  .  .  .  .  .  . (#)");

@@ -11,7 +11,7 @@ use crate::game::{Cell, Color};
 use crate::review::{MoveReview, ScoredMove};
 use crate::search::Score;
 
-/// The board's own modules that the page's script needs, by their file names.
+/// The modules of the board that the page's script imports, by file name.
 const MODULES: [(&str, &str); 5] = [
     ("board.js", include_str!("../../../bindings/page/view/board.js")),
     ("cells.js", include_str!("../../../bindings/page/model/cells.js")),
@@ -25,11 +25,12 @@ const STYLES: [&str; 3] = [
     include_str!("page.css"),
 ];
 
+/// The HTML page: a fixed template, with the reports as JSON for its script to show.
 pub fn page(reports: &[Report], coords: Coords) -> String {
     let imports = Value::from_iter(MODULES.map(|(name, text)| {
         (name, format!("data:text/javascript;base64,{}", STANDARD.encode(without_folders(text))))
     }));
-    // Without a `<`, no name can end the element that holds the data.
+    // Escape `<`, so that a player's name cannot close the script element.
     let data = Value::from_iter(reports.iter().map(|report| game(report, coords)))
         .to_string()
         .replace('<', "\\u003c");
@@ -40,7 +41,7 @@ pub fn page(reports: &[Report], coords: Coords) -> String {
         .replace("/*DATA*/", &data)
 }
 
-/// The module, with each import by its file name alone, which the page's import map resolves.
+/// Reduces each import to its file name, which the page's import map resolves.
 fn without_folders(module: &str) -> String {
     let path = Regex::new(r#"from "[\w./]*/"#).expect("it is a valid pattern");
     path.replace_all(module, r#"from ""#).into_owned()
@@ -50,7 +51,7 @@ fn game(report: &Report, coords: Coords) -> Value {
     let game = &report.record.game;
     let (rules, start) = (game.rules(), game.start());
     json!({
-        // A page gets passed on, and need not tell of its maker's folders.
+        // Pages get shared, so leave out the user's folder names.
         "file": report.path.file_name().unwrap_or_default().to_string_lossy(),
         "names": report.record.names,
         "rules": rules.to_string(),

@@ -19,6 +19,7 @@ use crate::tools::output::write_reply;
 
 const MORE_GAMES: &str = "the file holds more games; --number N picks one";
 
+/// The review of one game.
 pub struct Report {
     pub(super) path: PathBuf,
     pub(super) record: Record,

@@ -9,7 +9,7 @@ use crate::game::notation::coords::{self, WrittenCell};
 use crate::game::{Action, Cell, Color, DEFAULT_K, Game, Move, Rules};
 use crate::text::words::{self, keyword};
 
-/// What managers send for a time without a limit.
+/// The value that Gomocup managers send for unlimited time.
 const UNLIMITED: u64 = i32::MAX as u64;
 
 pub fn begin(player: &mut Player, rules: Rules, seed: Option<Seed>) -> Result<(), Fault> {

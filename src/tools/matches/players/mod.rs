@@ -15,7 +15,7 @@ use crate::game::notation::WrittenAction;
 use crate::game::notation::coords::Coords;
 use crate::game::{Game, MoveError, OpeningRule, notation};
 
-/// Some Gomocup engines drop what arrives in the instant after they have printed a move.
+/// Some Gomocup engines drop input that arrives just after they print a move.
 const GOMOCUP_PAUSE: Duration = Duration::from_millis(20);
 
 impl<'a> Player<'a> {
@@ -29,7 +29,7 @@ impl<'a> Player<'a> {
         Ok(player)
     }
 
-    /// With a `seed`, the engine is asked to vary its opening by it.
+    /// With a `seed`, the engine is asked to use it to vary its opening.
     pub fn begin(&mut self, game: &Game, seed: Option<Seed>) -> Result<(), Fault> {
         self.known_actions = 0;
         self.allow(None);
@@ -43,12 +43,12 @@ impl<'a> Player<'a> {
             }
             (Protocol::Ugi, None) => ugi::begin(self, game.rules()),
             (_, Some(rule)) => {
-                Err(Fault::Unusable(format!("its protocol has no words for {rule}")))
+                Err(Fault::Unusable(format!("its protocol does not support {rule}")))
             }
         }
     }
 
-    /// Takes the engine's next actions in `game`, and returns the time that they took.
+    /// Asks the engine to move, plays its actions in `game`, and returns the time it took.
     pub fn play(
         &mut self,
         game: &mut Game,
@@ -72,8 +72,8 @@ impl<'a> Player<'a> {
         Ok(spent)
     }
 
-    /// The engine's actions, which may be illegal, and the time they took. `clocks` are black's and
-    /// white's. Cells are numbered from 0.
+    /// The engine's actions, which may be illegal, and the time it took. `clocks` is indexed by
+    /// colour. Cells are numbered from 0.
     fn choose(
         &mut self,
         game: &Game,
@@ -92,7 +92,7 @@ impl<'a> Player<'a> {
             Protocol::Gomocup => gomocup::choose(self, game, clocks).map(|cell| vec![stone(cell)]),
             Protocol::Ugi => ugi::choose(self, game, clocks).map(|action| vec![action]),
         };
-        // After a Gomocup opening the whole board is sent, since engines differ on what they keep.
+        // After a Gomocup opening, resend the whole board: engines differ in what they remember.
         let forgets = self.config.protocol == Protocol::Gomocup && game.stage().is_some();
         self.known_actions = if forgets { 0 } else { game.actions().count() + 1 };
         if self.config.protocol == Protocol::Gomocup {

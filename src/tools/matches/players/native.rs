@@ -16,7 +16,7 @@ pub fn greet(player: &mut Player) -> Result<(), Fault> {
 
 pub fn begin(player: &mut Player, game: &Game, seed: Option<Seed>) -> Result<(), Fault> {
     if let Some(seed) = seed {
-        // An engine need not have the option.
+        // Ignore an error, since an engine need not have this option.
         player.send(format!("set seed {seed}"));
         player.await_line(|first, _| matches!(first, "ok" | "error").then_some(Ok(())))?;
     }

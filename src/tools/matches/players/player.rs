@@ -9,13 +9,13 @@ use crate::text;
 use crate::tools::child::{Child, ReadError};
 use crate::tools::matches::settings::{EngineConfig, Protocol, TimeControl};
 
-/// How long an engine gets to leave by itself.
+/// How long an engine gets to exit before it is killed.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
 
 pub enum Fault {
-    /// It loses this game.
+    /// The engine loses this game.
     Forfeit(String),
-    /// It cannot be started, or refuses the game or an option, so that no game would mean anything.
+    /// The engine cannot start, or refuses the game or an option, so the match is aborted.
     Unusable(String),
 }
 
@@ -63,7 +63,8 @@ impl<'a> Player<'a> {
         Ok(player)
     }
 
-    /// Begins an exchange that may take `time`.
+    /// Starts the clock for an exchange that may take `time`, or the general timeout if that is
+    /// `None`.
     pub(super) fn allow(&mut self, time: Option<Duration>) {
         thread::sleep(self.listens_from.saturating_duration_since(Instant::now()));
         let [grace, timeout] =
