@@ -1,10 +1,221 @@
-//! All that is kept for one position. Its cells are those of the key's image.
+//! What the book stores for one position: our own values, another program's opinion, game results
+//! and annotations.
 
 use std::collections::BTreeMap;
 
-use super::opinion::Opinion;
-use super::value::BookValue;
 use crate::game::{Cell, Color, Outcome};
+use crate::search::Score;
+
+/// The value of a position or a move for the side to move: a proof, or an estimate with the effort
+/// behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+pub enum BookValue {
+    /// A proven win within this many plies.
+    Win(u32),
+    /// A proven loss within this many plies.
+    Loss(u32),
+    /// A proven draw.
+    Draw,
+    /// A search result that is not a proof.
+    Estimate {
+        /// The heuristic evaluation.
+        centipawns: i32,
+        /// The nodes searched.
+        nodes: u64,
+        /// The depth reached.
+        depth: u32,
+    },
+}
+
+impl BookValue {
+    pub(crate) fn of_search(score: Score, nodes: u64, depth: u32) -> Self {
+        match score {
+            Score::Win(plies) => Self::Win(plies),
+            Score::Loss(plies) => Self::Loss(plies),
+            Score::Cp(centipawns) => Self::Estimate { centipawns, nodes, depth },
+        }
+    }
+
+    /// The value as a search score. A draw becomes 0 centipawns.
+    pub fn score(self) -> Score {
+        match self {
+            Self::Win(plies) => Score::Win(plies),
+            Self::Loss(plies) => Score::Loss(plies),
+            Self::Draw => Score::Cp(0),
+            Self::Estimate { centipawns, .. } => Score::Cp(centipawns),
+        }
+    }
+
+    /// The nodes behind an estimate; `None` for a proof.
+    pub fn nodes(self) -> Option<u64> {
+        self.effort().map(|(nodes, _)| nodes)
+    }
+
+    /// The nodes and the depth behind an estimate.
+    pub(crate) fn effort(self) -> Option<(u64, u32)> {
+        if let Self::Estimate { nodes, depth, .. } = self { Some((nodes, depth)) } else { None }
+    }
+
+    pub(crate) fn is_proof(self) -> bool {
+        self.effort().is_none()
+    }
+
+    pub(crate) fn is_loss(self) -> bool {
+        matches!(self, Self::Loss(_))
+    }
+
+    /// The value of the move that leads to a position of this value.
+    pub(crate) fn of_move_here(self) -> Self {
+        self.for_opponent(1)
+    }
+
+    /// The value of the position that a move of this value leads to.
+    pub(crate) fn after_move(self) -> Self {
+        self.for_opponent(-1)
+    }
+
+    fn for_opponent(self, more_plies: i32) -> Self {
+        match self {
+            Self::Win(plies) => Self::Loss(plies.saturating_add_signed(more_plies)),
+            Self::Loss(plies) => Self::Win(plies.saturating_add_signed(more_plies)),
+            Self::Draw => Self::Draw,
+            Self::Estimate { centipawns, nodes, depth } => Self::Estimate {
+                centipawns: centipawns.saturating_neg(),
+                nodes,
+                depth: depth.saturating_add_signed(more_plies),
+            },
+        }
+    }
+
+    /// A sort key: greater is better for the side to move.
+    pub(crate) fn rank(self) -> (i8, i64) {
+        match self.score() {
+            Score::Win(plies) => (1, -i64::from(plies)),
+            Score::Cp(centipawns) => (0, centipawns.into()),
+            Score::Loss(plies) => (-1, plies.into()),
+        }
+    }
+
+    /// Whether this is more informative than `other`. A proof beats an estimate, a shorter proof
+    /// beats a longer one, and an estimate with more nodes beats one with fewer.
+    pub(crate) fn outweighs(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Win(new), Self::Win(old)) | (Self::Loss(new), Self::Loss(old)) => new < old,
+            _ => other.nodes().is_some_and(|old| self.nodes().is_none_or(|new| new > old)),
+        }
+    }
+
+    /// The same score, with at least the effort of `other` behind it if both are estimates.
+    pub(crate) fn backed_by(self, other: Self) -> Self {
+        match (self, other.effort()) {
+            (Self::Estimate { centipawns, nodes, depth }, Some(more)) => {
+                Self::Estimate { centipawns, nodes: nodes.max(more.0), depth: depth.max(more.1) }
+            }
+            _ => self,
+        }
+    }
+
+    /// The value of the best of `moves`. A draw is not proven while an unproven move might still
+    /// win.
+    pub(crate) fn best_of(moves: impl Iterator<Item = Self> + Clone) -> Option<Self> {
+        let best = moves.clone().max_by_key(|value| (value.rank(), value.nodes()))?;
+        Some(match (best, moves.filter_map(Self::effort).max()) {
+            (Self::Draw, Some((nodes, depth))) => Self::Estimate { centipawns: 0, nodes, depth },
+            _ => best,
+        })
+    }
+}
+
+/// A win in n plies has the value `WIN - n`.
+const WIN: i32 = 30_000;
+/// Any value beyond this is a win or a loss.
+const MAX_ESTIMATE: i32 = 29_500;
+
+/// Another program's verdict on a move, from the mover's point of view. It is never treated as a
+/// proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+pub enum Claimed {
+    /// The move is claimed to win.
+    Win,
+    /// The move is claimed to lose.
+    Loss,
+    /// The move is claimed to draw.
+    Draw,
+    /// A score, on the other program's scale.
+    Cp(i32),
+}
+
+/// Another program's evaluation of a position. It is stored in Yixin's representation, so that it
+/// can be exported unchanged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Opinion {
+    /// An ASCII letter about the side that just moved, such as `w` (won), `l` (lost) or `d`
+    /// (drawn).
+    pub tag: i8,
+    /// For the side to move.
+    pub value: i16,
+    pub depth: i16,
+    /// 0 none, 1 upper, 2 lower, 3 exact.
+    pub bound: u8,
+}
+
+impl Opinion {
+    /// The opinion that says nothing.
+    pub const UNDECIDED: Self = Self { tag: -1, value: 0, depth: 0, bound: 0 };
+    /// The bound of an exact value.
+    pub const EXACT: u8 = 3;
+    /// The file keeps a depth in 14 bits, with a sign.
+    pub const MAX_DEPTH: i16 = i16::MAX / 4;
+
+    /// Converts one of our values for export.
+    pub fn of(value: BookValue) -> Self {
+        let distance = |plies: u32| (WIN - plies.min(WIN as u32) as i32).max(MAX_ESTIMATE + 1);
+        let (tag, value, depth) = match value {
+            BookValue::Win(plies) => (b'l' as i8, distance(plies), 0),
+            BookValue::Loss(plies) => (b'w' as i8, -distance(plies), 0),
+            BookValue::Draw => (b'd' as i8, 0, 0),
+            BookValue::Estimate { centipawns, depth, .. } => {
+                (-1, centipawns.clamp(-MAX_ESTIMATE, MAX_ESTIMATE), depth)
+            }
+        };
+        Self {
+            tag,
+            value: value as i16,
+            depth: depth.min(Self::MAX_DEPTH as u32) as i16,
+            bound: Self::EXACT,
+        }
+    }
+
+    /// The verdict on the move that led to this position.
+    pub fn claimed(self) -> Option<Claimed> {
+        Some(match ((self.tag as u8).to_ascii_lowercase(), -i32::from(self.value)) {
+            (b'w', _) => Claimed::Win,
+            (b'l', _) => Claimed::Loss,
+            (b'd', _) => Claimed::Draw,
+            (_, value) if value > MAX_ESTIMATE => Claimed::Win,
+            (_, value) if value < -MAX_ESTIMATE => Claimed::Loss,
+            // A position with only a mark, or no data at all, also has the value 0.
+            (_, 0) if self.bound == 0 || self.tag > 0 => return None,
+            (_, value) => Claimed::Cp(value),
+        })
+    }
+
+    /// The plies to the end of the game, if the value is a win or a loss.
+    pub fn plies(self) -> Option<i32> {
+        let value = i32::from(self.value).abs();
+        (MAX_ESTIMATE < value && value <= WIN).then_some(WIN - value)
+    }
+
+    /// Orders opinions by how informative they are: a tag or a decided value beats a score, and a
+    /// deeper score beats a shallower one.
+    pub fn weight(self) -> (bool, bool, i16) {
+        (self.tag > 0 || self.plies().is_some(), self.claimed().is_some(), self.depth)
+    }
+}
 
 const LABEL_SEPARATOR: &str = "/";
 

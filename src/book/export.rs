@@ -2,13 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::entry::Entry;
+use super::entry::{BookValue, Claimed, Entry};
 use super::error::Result;
 use super::key::{Images, Key};
 use super::lookup::lookup;
-use super::opinion::Claimed;
 use super::store::{Scan, Store};
-use super::value::BookValue;
 use crate::game::{Cell, Color, Game, Position};
 use crate::record::Record;
 

@@ -5,17 +5,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::entry::{Entry, Finding};
+use super::entry::{BookValue, Entry, Finding, Opinion};
 use super::error::{BookError, Result};
 use super::export::Excerpt;
-use super::games::{self, BookGame};
 use super::import::{Added, Import};
 use super::key::{Images, Key};
-use super::lookup::{Knowledge, children, lookup};
-use super::negamax::Stale;
-use super::opinion::Opinion;
-use super::store::{Access, BookTotals, Store};
-use super::value::BookValue;
+use super::lookup::{Knowledge, Stale, children, lookup};
+use super::store::{Access, BookGame, BookTotals, Store, listed_game, load_game};
 use crate::game::{Cell, Game, Position};
 use crate::record::Record;
 
@@ -86,13 +82,13 @@ impl Book {
         self.transaction(Access::Read, |store| {
             let id = store.get(&Key::of(position))?.and_then(|entry| entry.id);
             let rows = id.map(|id| store.games_at(id)).transpose()?;
-            Ok(rows.into_iter().flatten().map(games::listed).collect())
+            Ok(rows.into_iter().flatten().map(listed_game).collect())
         })
     }
 
     /// The record of the game with this id.
     pub fn game(&self, id: u64) -> Result<Record> {
-        self.transaction(Access::Read, |store| games::get(store, id))
+        self.transaction(Access::Read, |store| load_game(store, id))
     }
 
     /// Reads the whole file, and fails if it is damaged.

@@ -3,10 +3,9 @@
 use super::entry::Entry;
 use super::error::Result;
 use super::export::FIGURES_MARK;
-use super::games;
 use super::key::{Images, Key};
-use super::negamax::Stale;
-use super::store::{Scan, Store};
+use super::lookup::Stale;
+use super::store::{Scan, Store, load_game, put_game};
 use crate::game::Game;
 use crate::record::Record;
 
@@ -81,7 +80,7 @@ impl<'a> Import<'a> {
 
     pub(super) fn book(&mut self, other: &dyn Store) -> Result<()> {
         for id in other.game_ids()? {
-            let record = games::get(other, id.unsigned_abs())?;
+            let record = load_game(other, id.unsigned_abs())?;
             self.game(&record, record.main_line())?;
         }
         other.scan(Scan::All, &mut |key, entry| self.entry(key, entry))
@@ -103,7 +102,7 @@ impl<'a> Import<'a> {
     }
 
     fn game(&mut self, record: &Record, mut game: Game) -> Result<()> {
-        let stored = games::put(self.store, record, &game)?;
+        let stored = put_game(self.store, record, &game)?;
         *if stored.is_new { &mut self.added.games } else { &mut self.added.duplicates } += 1;
         let mut keys = vec![Key::of(game.position())];
         while game.take_back().is_some() {

@@ -32,6 +32,7 @@ impl Key {
     }
 
     /// The inverse of [`bytes`](Self::bytes). `None` if the bytes are not stones on this board.
+    #[cfg(feature = "book")]
     pub fn from_bytes(rules: Rules, turn: Color, bytes: &[u8]) -> Option<Self> {
         let (pairs, rest) = bytes.as_chunks();
         let stones = Vec::from_iter(pairs.iter().copied().map(Stone::from_be_bytes));

@@ -6,27 +6,21 @@
 mod entry;
 mod error;
 mod export;
-mod games;
 mod handle;
 mod import;
 mod key;
 mod lookup;
-mod negamax;
-mod opinion;
 #[cfg(feature = "book")]
 mod sqlite;
 mod store;
-mod value;
 pub mod yixin;
 
-pub use entry::{Entry, Finding, Tally};
-pub use error::{BookError, BookErrorKind};
-pub use export::Excerpt;
-pub use games::BookGame;
-pub use handle::Book;
-pub use import::{Added, Import};
-pub use key::Key;
-pub use lookup::{Knowledge, KnownMove};
-pub use opinion::{Claimed, Opinion};
-pub use store::{BookTotals, is_book, is_in_use};
-pub use value::BookValue;
+pub use self::entry::{BookValue, Claimed, Entry, Finding, Opinion, Tally};
+pub use self::error::{BookError, BookErrorKind};
+pub use self::export::Excerpt;
+pub use self::handle::Book;
+pub use self::import::{Added, Import};
+#[cfg(feature = "cli")]
+pub use self::key::Key;
+pub use self::lookup::{Knowledge, KnownMove};
+pub use self::store::{BookGame, BookTotals, is_book, is_in_use};

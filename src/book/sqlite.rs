@@ -10,12 +10,10 @@ use rusqlite::config::DbConfig;
 use rusqlite::types::Type;
 use rusqlite::{Connection, Error, ErrorCode, OpenFlags, Params, Row, params};
 
-use super::entry::{Entry, Finding, Tally};
+use super::entry::{BookValue, Entry, Finding, Opinion, Tally};
 use super::error::{BookError, BookErrorKind, Result};
 use super::key::Key;
-use super::opinion::Opinion;
 use super::store::{APPLICATION_ID, Access, BookTotals, GameRow, Scan, Store};
-use super::value::BookValue;
 use crate::game::{CELL_COUNT, Cell, Color, Outcome, Rules};
 use crate::platform::files;
 

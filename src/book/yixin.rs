@@ -8,10 +8,9 @@ use nom::multi::length_data;
 use nom::number::complete::{le_u16, le_u32};
 use nom::{IResult, Parser};
 
-use super::entry::Entry;
+use super::entry::{Entry, Opinion};
 use super::export::Excerpt;
 use super::key::{Images, Key};
-use super::opinion::Opinion;
 use crate::game::{Cell, Color, DEFAULT_K, Position, Rule, Rules, Symmetry};
 use crate::record::{Fallback, LZ4_FRAME, TextEncoding};
 

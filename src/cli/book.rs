@@ -6,10 +6,7 @@ use anyhow::Result;
 use clap::builder::RangedU64ValueParser as Within;
 use clap::{Args, Subcommand};
 
-use super::batch::Parallelism;
-use super::format::FormatFlag;
-use super::selection::{coords, game_after};
-use super::weights::WeightsFlag;
+use super::flags::{FormatFlag, Parallelism, WeightsFlag, coords, game_after};
 use crate::book::{Book, BookTotals};
 use crate::game::notation::coords::Coords;
 use crate::game::{Game, Rule, Rules};

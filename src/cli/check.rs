@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::time;
+use super::flags;
 use crate::tools::check::Checker;
 use crate::tools::child::split_command;
 use crate::tools::output::styled_stdout;
@@ -53,7 +53,7 @@ fn command(line: &str) -> Result<Command> {
 }
 
 fn timeout(text: &str) -> Result<Duration, String> {
-    Some(time::seconds(text)?)
+    Some(flags::seconds(text)?)
         .filter(|time| !time.is_zero())
         .ok_or("expected at least 1ms".to_owned())
 }

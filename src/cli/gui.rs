@@ -6,7 +6,7 @@ use std::thread;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{self, Options};
+use super::flags::{self, Options};
 use crate::engine::Engine;
 use crate::tools::gui;
 
@@ -14,7 +14,7 @@ use crate::tools::gui;
 #[command(
     mut_arg("threads", |arg| arg.help("How many threads search: 1 to 256 [default: one for each core]")),
     mut_arg("hash", |arg| arg.default_value("128").help("The size of each tab's hash table: 1 to 65536")),
-    mut_args(options::hiding(&["game", "level", "seed", "coords", "stones", "format"])),
+    mut_args(flags::hiding(&["game", "level", "seed", "coords", "stones", "format"])),
 )]
 pub struct Gui {
     /// Print the address without opening a browser

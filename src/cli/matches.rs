@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
 
-use super::batch::Parallelism;
-use super::format::FormatFlag;
-use super::time;
+use super::flags::{self, FormatFlag, Parallelism};
 use crate::game::Game;
 use crate::tools::matches::{self, Book, EngineConfig, Match, Settings, TimeControl};
 use crate::tools::output::{stdout, warn};
@@ -175,5 +173,5 @@ fn clock(text: &str) -> Result<(u64, u64)> {
 
 /// A bare number is seconds.
 fn in_milliseconds(text: &str) -> Result<u64> {
-    Ok(time::seconds(text).map_err(anyhow::Error::msg)?.as_millis() as u64)
+    Ok(flags::seconds(text).map_err(anyhow::Error::msg)?.as_millis() as u64)
 }

@@ -1,28 +1,20 @@
 //! The command line. Each subcommand is a struct of flags with a `run` method, and a variant of
 //! `Tool`. Larger subcommands keep their logic in `tools`.
 
-mod batch;
 mod book;
 mod check;
 mod convert;
 mod export;
-mod format;
+mod flags;
 mod gui;
 mod matches;
 mod memory;
-mod openings;
-mod options;
 mod play;
 mod review;
-mod selection;
-mod selfplay;
 mod serve;
 mod solve;
-mod terminal;
-mod time;
-mod train;
+mod training;
 mod verify;
-mod weights;
 
 use std::env;
 use std::ffi::OsString;
@@ -77,18 +69,18 @@ enum Tool {
         #[arg(long)]
         kernels: bool,
         #[command(flatten)]
-        weights: weights::WeightsFlag,
+        weights: flags::WeightsFlag,
     },
     /// Play two engines against each other, and measure which is stronger
     Match(Box<matches::Matches>),
     /// Print balanced random openings, one move string a line
-    Openings(openings::Openings),
+    Openings(training::Openings),
     /// Play seeded self-play games for training
-    Selfplay(selfplay::Selfplay),
+    Selfplay(training::Selfplay),
     /// Write self-play games as a NumPy array or as JSON lines
     Export(export::Export),
     /// Fit the pattern tables to self-play games
-    Train(train::Train),
+    Train(training::Train),
 }
 
 /// How the program was started, so that it can start copies of itself.
@@ -140,27 +132,29 @@ fn print_usage(error: &clap::Error) -> Result<ExitCode> {
 }
 
 fn run(cli: Cli, launch: Launch) -> Result<ExitCode> {
-    match cli.tool {
-        None => Editor::open().map_or_else(
-            || cli.serve.run(),
-            |editor| terminal::run(editor, launch.program?, &launch.arguments[1..]),
-        ),
-        Some(Tool::Openings(openings)) => openings.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Selfplay(selfplay)) => selfplay.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Export(export)) => export.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Play(play)) => play.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Gui(gui)) => gui.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Review(review)) => review.run(),
-        Some(Tool::Convert(convert)) => convert.run(),
-        Some(Tool::Book(book)) => book.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Solve(solve)) => solve.run(),
-        Some(Tool::Verify(verify)) => verify.run(),
-        Some(Tool::Check(check)) => check.run(launch.program),
-        Some(Tool::Train(train)) => train.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Match(matches)) => matches.run().map(|()| ExitCode::SUCCESS),
-        Some(Tool::Bench { kernels: times_kernels, weights }) => {
-            let run = if times_kernels { kernels::run } else { bench::run };
-            run(&weights.load()?, &mut stdout()).map(|()| ExitCode::SUCCESS)
-        }
+    let Some(tool) = cli.tool else {
+        return match Editor::open() {
+            Some(editor) => serve::run_in_terminal(editor, launch.program?, &launch.arguments[1..]),
+            None => cli.serve.run(),
+        };
+    };
+    match tool {
+        Tool::Play(tool) => tool.run()?,
+        Tool::Gui(tool) => tool.run()?,
+        Tool::Book(tool) => tool.run()?,
+        Tool::Match(tool) => tool.run()?,
+        Tool::Openings(tool) => tool.run()?,
+        Tool::Selfplay(tool) => tool.run()?,
+        Tool::Export(tool) => tool.run()?,
+        Tool::Train(tool) => tool.run()?,
+        Tool::Bench { kernels: true, weights } => kernels::run(&weights.load()?, &mut stdout())?,
+        Tool::Bench { kernels: false, weights } => bench::run(&weights.load()?, &mut stdout())?,
+        // These can have a negative result, and so choose their own exit status.
+        Tool::Review(tool) => return tool.run(),
+        Tool::Convert(tool) => return tool.run(),
+        Tool::Solve(tool) => return tool.run(),
+        Tool::Verify(tool) => return tool.run(),
+        Tool::Check(tool) => return tool.run(launch.program),
     }
+    Ok(ExitCode::SUCCESS)
 }

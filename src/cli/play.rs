@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Error, Result};
 use clap::Args;
 
-use super::options::{self, Options};
+use super::flags::{self, Options};
 use crate::record::TextEncoding;
 use crate::tools::matches::EngineConfig;
 use crate::tools::play::{self, Bot, Player, Seats};
@@ -14,7 +14,7 @@ use crate::tools::play::{self, Bot, Player, Seats};
 #[command(
     mut_arg("level", |arg| arg.default_value("2").help("The opponent: 1 to 10, max, random or neighbour")),
     mut_arg("seed", |arg| arg.default_value("random").help("A number, to get the same games again")),
-    mut_args(options::hiding(&["format"])),
+    mut_args(flags::hiding(&["format"])),
 )]
 pub struct Play {
     /// Who starts: a name, or computer [default: you]

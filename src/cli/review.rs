@@ -8,9 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 
-use super::options::{self, Options};
-use super::selection::SelectionFlags;
-use super::time;
+use super::flags::{self, Options, SelectionFlags};
 use crate::game::Game;
 use crate::platform::AtomicFile;
 use crate::record::{Omission, Record, RecordFormat, Selection};
@@ -22,7 +20,7 @@ use crate::tools::review;
 #[derive(Args)]
 #[command(
     mut_arg("game", |arg| arg.help("The game of a move string, as after `newgame` [default: gomoku]")),
-    mut_args(options::hiding(&["level", "seed", "stones", "variety"])),
+    mut_args(flags::hiding(&["level", "seed", "stones", "variety"])),
 )]
 pub struct Review {
     /// Records of any format that `load` reads
@@ -44,7 +42,7 @@ pub struct Review {
     #[arg(long, value_name = "N", value_parser = Within::<u32>::from(1..=Limits::MAX_DEPTH.into()))]
     depth: Option<u32>,
     /// The time limit per search, such as 1.5s; a bare number is milliseconds
-    #[arg(long, value_name = "TIME", value_parser = time::milliseconds)]
+    #[arg(long, value_name = "TIME", value_parser = flags::milliseconds)]
     movetime: Option<Duration>,
     #[command(flatten)]
     options: Options,

@@ -1,17 +1,22 @@
 //! The program without a subcommand: an engine on stdin and stdout.
 
+use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-use std::{env, io};
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Duration;
+use std::{env, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use same_file::Handle;
 
-use super::options::Options;
+use super::flags::Options;
 use crate::protocol::{self, Dialect, Log, ServeError, SessionOptions};
 use crate::storage::{FileKind, check_outputs};
+use crate::text::words::{keyword, whole, without_comment};
+use crate::tools::editor::{Editor, Typed};
 use crate::tools::output::{stdout, warn};
 
 /// Replaces `--log` for front ends that cannot pass flags.
@@ -81,4 +86,45 @@ fn dialect() -> impl TypedValueParser<Value = Dialect> {
         let named = Dialect::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
         named.map(|(_, dialect)| dialect).ok_or("there is no such dialect")
     })
+}
+
+const HINT: &str = "Type help to list the commands, or quit. For a game, run: inarow play";
+/// Long enough for the engine to exit after a bad flag or line. A later exit is noticed at the next
+/// Enter.
+const GRACE: Duration = Duration::from_millis(30);
+
+/// Runs the engine for a person at a terminal. The line editor holds the terminal in raw mode, and
+/// the engine may exit at any time, so the engine runs in a child process and this one restores the
+/// terminal.
+pub fn run_in_terminal(
+    mut editor: Editor,
+    program: PathBuf,
+    arguments: &[OsString],
+) -> Result<ExitCode> {
+    writeln!(io::stderr(), "{HINT}")?;
+    let mut command = Command::new(program);
+    let mut engine = command.args(arguments).stdin(Stdio::piped()).spawn()?;
+    let mut input = engine.stdin.take().expect("it is piped");
+    loop {
+        thread::sleep(GRACE);
+        if engine.try_wait()?.is_some() {
+            break;
+        }
+        let line = match editor.read("") {
+            Typed::Line(line) => line,
+            Typed::End => break,
+            Typed::Interrupt => {
+                engine.kill()?;
+                engine.wait()?;
+                return Ok(ExitCode::SUCCESS);
+            }
+        };
+        let quits = whole(keyword("quit"), without_comment(&line)).is_some();
+        if writeln!(input, "{line}").is_err() || quits {
+            break;
+        }
+    }
+    drop(input);
+    let code = engine.wait()?.code().and_then(|code| u8::try_from(code).ok());
+    Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
 }

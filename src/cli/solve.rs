@@ -9,9 +9,7 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser as Within;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::options::{self, Options};
-use super::selection::game_after;
-use super::time;
+use super::flags::{self, Options, game_after};
 use crate::game::Game;
 use crate::platform::{Shard, StopToken};
 use crate::protocol::native::replies;
@@ -24,7 +22,7 @@ use crate::tools::output::{stdout, warn, write_reply};
 #[command(
     override_usage = "inarow solve [OPTIONS] ROWS COLS K [RULE]",
     mut_arg("game", |arg| arg.hide(true).conflicts_with("rules")),
-    mut_args(options::hiding(&["level", "seed", "stones", "variety"])),
+    mut_args(flags::hiding(&["level", "seed", "stones", "variety"])),
 )]
 pub struct Solve {
     /// The game, as after `newgame`: 7 7 5, 5 5 4 caro, tictactoe
@@ -65,7 +63,7 @@ pub struct Solve {
     #[arg(long, value_name = "N", value_parser = Within::<u32>::from(1..=Limits::MAX_DEPTH.into()))]
     depth: Option<u32>,
     /// Give up after this time, such as 10min; a bare number is milliseconds
-    #[arg(long, value_name = "TIME", value_parser = time::milliseconds)]
+    #[arg(long, value_name = "TIME", value_parser = flags::milliseconds)]
     movetime: Option<Duration>,
     #[command(flatten)]
     options: Options,

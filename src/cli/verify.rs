@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, value_parser};
 
-use super::format::FormatFlag;
+use super::flags::FormatFlag;
 use crate::certificate::Claim;
 use crate::platform::files;
 use crate::protocol::native::replies;

@@ -1,10 +1,10 @@
 //! A record file with all its games, and replacing one of them.
 
 use super::contents::{Record, Selection};
+use super::diagnostics::{FormatLimit, RecordError, RecordErrorKind};
 use super::encoding::{Decoded, TextEncoding};
-use super::error::{FormatLimit, RecordError, RecordErrorKind};
 use super::format::{Omission, RecordFormat};
-use super::sgf;
+use super::formats::sgf;
 use super::source::{Kind, Part, Source};
 use super::write::{self, RecordWriter};
 
@@ -72,18 +72,7 @@ impl Collection {
 
     /// The file's format, or `None` for a format that can be read but not written.
     pub fn format(&self) -> Option<RecordFormat> {
-        Some(match self.source.kind {
-            Kind::Sgf(_) => RecordFormat::Sgf,
-            Kind::RenLib => RecordFormat::RenLib,
-            Kind::Pos => RecordFormat::Pos,
-            Kind::Psq => RecordFormat::Psq,
-            Kind::Sav => RecordFormat::Sav,
-            Kind::Pgn => RecordFormat::PlayOk,
-            Kind::MoveStrings if self.selection.rows_from_bottom => RecordFormat::ChessMoveString,
-            Kind::MoveStrings => RecordFormat::MoveString,
-            Kind::Rif(_) => RecordFormat::Rif,
-            Kind::MatchResults(_) | Kind::PlayOkLink | Kind::GomocalcLink => return None,
-        })
+        if let Kind::Format(format) = self.source.kind { Some(format) } else { None }
     }
 
     /// The game with this number, from 1.
@@ -106,7 +95,7 @@ impl Collection {
         let bytes = match format {
             // The games of a RenjuNet database share its tables.
             RecordFormat::Rif if self.len() > 1 => return Err(ReplaceError::Inseparable),
-            RecordFormat::Rif | RecordFormat::RenLib | RecordFormat::Pos => {
+            _ if format == RecordFormat::Rif || format.codec().is_binary => {
                 return Ok(record.to_bytes(format)?);
             }
             RecordFormat::Sgf => self.spliced(part, &self.sgf_game(part, record)?),

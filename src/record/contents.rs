@@ -1,13 +1,14 @@
-//! A game with all that a file says about it.
+//! `Record`: one game with everything its file says about it, and the ways to edit and traverse it.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 
+use super::diagnostics::Note;
 use super::encoding::TextEncoding;
 use super::facts;
 use super::format::RecordFormat;
-use super::note::Note;
 use super::result::GameResult;
-use super::tree::{GameTree, NodeId};
+use super::tree::{GameTree, NodeId, NodeKind};
 use crate::game::{Action, Cell, Color, Game, Rule, Rules};
 
 /// One game of a [`Collection`](crate::Collection). The file's variations, comments and other
@@ -82,6 +83,36 @@ impl Selection {
             ..self
         }
     }
+}
+
+/// One node of a [walk](Record::walk). Several may share a position.
+pub struct Visit<'a> {
+    /// The game up to this node.
+    pub game: &'a Game,
+    pub is_main: bool,
+    pub comment: &'a str,
+    pub labels: Vec<(Cell, String)>,
+}
+
+enum WalkStep {
+    /// The flag is set for nodes on the main line.
+    Enter(NodeId, bool),
+    TakeBack,
+}
+
+/// The most nodes in an outline, unless the current line and its alternatives need more.
+const MAX_NODES: usize = 1000;
+
+/// One position of an [outline](Record::outline).
+#[derive(Clone, Debug, Default)]
+pub struct OutlineNode {
+    /// The number of actions from the start.
+    pub depth: usize,
+    /// The action that leads here; `None` at the start.
+    pub action: Option<Action>,
+    pub has_comment: bool,
+    /// Whether the node has children that the outline leaves out.
+    pub has_more: bool,
 }
 
 impl Record {
@@ -207,5 +238,97 @@ impl Record {
 
     pub(super) fn result_of_main_line(&self, tree: &GameTree) -> Option<GameResult> {
         if tree.is_at_end() { self.result_of_line(tree) } else { self.result }
+    }
+
+    /// The main line, up to its first illegal move.
+    pub(crate) fn main_line(&self) -> Game {
+        let (tree, mut game) = (self.current_tree(), self.start());
+        for id in std::iter::successors(tree.first_child(tree.start), |&id| tree.first_child(id)) {
+            let is_taken = |game: &mut Game| {
+                tree.legal_action(id, game).is_some_and(|action| game.act(&action).is_ok())
+            };
+            if tree.node(id).kind != NodeKind::Remark && !is_taken(&mut game) {
+                break;
+            }
+        }
+        game
+    }
+
+    pub(crate) fn has_variations(&self) -> bool {
+        let tree = self.current_tree();
+        let mut main_line = std::iter::successors(Some(tree.start), |&id| tree.first_child(id));
+        main_line.any(|id| tree.children(id).nth(1).is_some())
+    }
+
+    /// Visits the nodes depth first. Returns the number of branches skipped because they start with
+    /// a set-up or an illegal move. An illegal last move of the main line is not counted.
+    pub(crate) fn walk<E>(
+        &self,
+        mut visit: impl FnMut(Visit) -> Result<(), E>,
+    ) -> Result<usize, E> {
+        let (tree, mut game, mut left_out) = (self.current_tree(), self.start(), 0);
+        let mut pending = vec![WalkStep::Enter(tree.start, true)];
+        while let Some(step) = pending.pop() {
+            let WalkStep::Enter(id, is_main) = step else {
+                game.take_back();
+                continue;
+            };
+            if id != tree.start {
+                pending.extend(tree.next_sibling(id).map(|next| WalkStep::Enter(next, false)));
+            }
+            if id != tree.start && tree.node(id).kind != NodeKind::Remark {
+                if tree.legal_action(id, &game).is_none_or(|action| game.act(&action).is_err()) {
+                    left_out += usize::from(!is_main || tree.first_child(id).is_some());
+                    continue;
+                }
+                pending.push(WalkStep::TakeBack);
+            }
+            let labels = tree.labels_at(id).filter(|&(cell, _)| game.rules().contains(cell));
+            let comment = tree.node(id).comment();
+            visit(Visit { game: &game, is_main, comment, labels: labels.collect() })?;
+            pending.extend(tree.first_child(id).map(|child| WalkStep::Enter(child, is_main)));
+        }
+        Ok(left_out)
+    }
+
+    /// The tree in preorder, main variations first, for a front end to draw. A large tree is cut
+    /// down to the current line, all alternatives to its actions, and the nodes nearest to the
+    /// start.
+    pub(crate) fn outline(&self) -> Vec<OutlineNode> {
+        let tree = self.current_tree();
+        let line = Vec::from_iter(self.game.actions().chain(self.continuation(usize::MAX)));
+
+        // Each node with the indices of its children. The current line goes to the front of the queue.
+        let mut nodes = vec![(OutlineNode::default(), 0..0)];
+        let mut queue = VecDeque::from([(0, tree.start, self.start(), true)]);
+        while let Some((index, id, game, is_on_line)) = queue.pop_front() {
+            let (choices, first, depth) =
+                (tree.choices(id, &game), nodes.len(), nodes[index].0.depth);
+            nodes[index].0.has_comment = !tree.comment_at(id).is_empty();
+            if !is_on_line && first >= MAX_NODES {
+                nodes[index].0.has_more = !choices.is_empty();
+                continue;
+            }
+            nodes[index].1 = first..first + choices.len();
+            for (child, action) in choices {
+                let mut next = game.clone();
+                next.act(&action).expect("a choice is legal");
+                match is_on_line && line.get(depth) == Some(&action) {
+                    true => queue.push_front((nodes.len(), child, next, true)),
+                    false => queue.push_back((nodes.len(), child, next, false)),
+                }
+                let node =
+                    OutlineNode { depth: depth + 1, action: Some(action), ..Default::default() };
+                nodes.push((node, 0..0));
+            }
+        }
+
+        let (mut outline, mut pending) = (Vec::new(), vec![0]);
+        while let Some(index) = pending.pop() {
+            let (node, children) = std::mem::take(&mut nodes[index]);
+            outline.push(node);
+            pending.extend(children.rev());
+        }
+        outline
     }
 }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-use super::note::Note;
+use super::diagnostics::Note;
 
 /// How many bytes the detector reads, starting at the first non-ASCII byte.
 const SAMPLE_BYTES: usize = 256 << 10;

@@ -1,7 +1,7 @@
 //! Labels, and game information ("facts") such as the event and the date. The tree stores both as
 //! SGF properties, whatever the file's format.
 
-use super::sgf;
+use super::properties;
 use super::tree::{GameTree, NodeId, ROOT};
 use crate::game::Cell;
 
@@ -9,14 +9,14 @@ use crate::game::Cell;
 pub const OTHER: &str = "KX";
 
 /// Whether `value` is more than a placeholder such as `?`.
-pub fn is_known(value: &str) -> bool {
+fn is_known(value: &str) -> bool {
     !matches!(value.trim(), "" | "?" | "-")
 }
 
 /// Appends the property to `properties`, if its value is known.
 pub fn add(properties: &mut String, name: &str, value: &str) {
     if is_known(value) {
-        properties.extend([name, "[", &sgf::escaped(value.trim()), "]"]);
+        properties.extend([name, "[", &properties::escaped(value.trim()), "]"]);
     }
 }
 
@@ -30,7 +30,7 @@ pub fn add_others<'a>(properties: &mut String, facts: impl IntoIterator<Item = (
 
 /// The values of the root's property `name`.
 pub fn values<'a>(tree: &'a GameTree, name: &'a str) -> impl Iterator<Item = String> {
-    sgf::values_of(tree.node(ROOT).properties(), name).map(sgf::unescaped)
+    properties::values_of(tree.node(ROOT).properties(), name).map(properties::unescaped)
 }
 
 pub fn get(tree: &GameTree, name: &str) -> Option<String> {
@@ -44,21 +44,21 @@ impl GameTree {
     }
 
     pub fn labels_at(&self, id: NodeId) -> impl Iterator<Item = (Cell, String)> {
-        let labels = sgf::labels(self.node(id).properties());
+        let labels = properties::labels(self.node(id).properties());
         labels.flat_map(|(points, text)| {
-            sgf::cells(points).map(move |cell| (cell, sgf::unescaped(text)))
+            properties::cells(points).map(move |cell| (cell, properties::unescaped(text)))
         })
     }
 
     /// Labels a cell of the current position. Empty `text` removes the label.
     pub fn set_label(&mut self, cell: Cell, text: &str) {
         let (mut properties, mut name) = (String::new(), "LB");
-        sgf::properties(self.node(self.current()).properties())
+        properties::parse(self.node(self.current()).properties())
             .filter(|property| property.name() != "LB")
             .for_each(|property| property.write(&mut properties));
         let others = self.labels().filter(|&(other, _)| other != cell);
         for (cell, text) in others.chain((!text.is_empty()).then(|| (cell, text.to_owned()))) {
-            let (point, text) = (sgf::cell_value(cell), sgf::escaped(&text));
+            let (point, text) = (properties::cell_value(cell), properties::escaped(&text));
             properties.extend([std::mem::take(&mut name), "[", &point, ":", &text, "]"]);
         }
         self.set_properties(&properties);

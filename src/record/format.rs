@@ -2,9 +2,6 @@
 
 use std::fmt;
 
-use super::error::FormatLimit;
-use crate::game::{DEFAULT_K, Game, Move};
-
 /// A format that a [`Record`](super::Record) can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -27,51 +24,6 @@ pub enum RecordFormat {
     Sav,
     /// Yixin's binary list of moves.
     Pos,
-}
-
-impl RecordFormat {
-    /// The extensions that [`from_extension`](Self::from_extension) knows, for messages.
-    pub(crate) const EXTENSIONS: &str = ".sgf, .lib, .psq, .txt, .pgn, .rif, .sav or .pos";
-
-    /// The format of files with this extension, in any letter case and without its dot.
-    pub fn from_extension(extension: &str) -> Option<Self> {
-        Some(match extension.to_ascii_lowercase().as_str() {
-            "sgf" => Self::Sgf,
-            "lib" => Self::RenLib,
-            "psq" => Self::Psq,
-            "txt" => Self::MoveString,
-            "pgn" => Self::PlayOk,
-            "rif" => Self::Rif,
-            "sav" => Self::Sav,
-            "pos" => Self::Pos,
-            _ => return None,
-        })
-    }
-
-    pub(crate) fn is_move_string(self) -> bool {
-        matches!(self, Self::MoveString | Self::ChessMoveString)
-    }
-
-    /// Whether one file can hold several games.
-    pub(crate) fn holds_many(self) -> bool {
-        self.is_move_string() || matches!(self, Self::Sgf | Self::PlayOk | Self::Rif)
-    }
-
-    pub(super) fn check(self, game: &Game) -> Result<(), FormatLimit> {
-        use RecordFormat::*;
-
-        let rules = game.rules();
-        Err(match self {
-            Sgf => return Ok(()),
-            _ if game.start() != Game::new(rules).start() => FormatLimit::Setup,
-            MoveString | ChessMoveString => return Ok(()),
-            _ if rules.k() != DEFAULT_K => FormatLimit::K,
-            RenLib | Rif | Pos if (rules.rows(), rules.cols()) != (15, 15) => FormatLimit::Size,
-            PlayOk if rules.rows() != rules.cols() => FormatLimit::Rectangle,
-            Psq | Rif | Sav | Pos if game.history().contains(&Move::Pass) => FormatLimit::Pass,
-            _ => return Ok(()),
-        })
-    }
 }
 
 /// Something that a record has and a format cannot hold.

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use nom::Offset;
 
+use super::diagnostics::{Note, RecordErrorKind};
 use super::encoding::TextEncoding;
-use super::error::RecordErrorKind;
-use super::note::Note;
 use super::result::GameResult;
 use super::tree::GameTree;
 use crate::game::notation::Point;

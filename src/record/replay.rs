@@ -2,8 +2,7 @@
 //! result.
 
 use super::contents::{Record, Selection};
-use super::error::{RecordError, RecordErrorKind};
-use super::note::Note;
+use super::diagnostics::{Note, RecordError, RecordErrorKind};
 use super::parsed::{LineKind, ParseError, ParsedGame, ParsedMove, Result, Step, Stone, excerpt};
 use super::result::{Ending, GameResult};
 use super::tree::{GameTree, NodeKind, ROOT};

@@ -10,29 +10,22 @@ use flate2::read::MultiGzDecoder;
 use nom::Offset;
 
 use super::contents::{Record, Selection};
+use super::diagnostics::{Note, RecordError, RecordErrorKind};
 use super::encoding::{Decoded, Fallback, TextEncoding};
-use super::error::{RecordError, RecordErrorKind};
 use super::format::RecordFormat;
-use super::link::{self, Link};
-use super::note::Note;
+use super::formats::codec::{Input, MAX_GAMES, Split, Tables};
+use super::formats::link::{self, Link};
+use super::formats::{self, match_results, move_string, renlib, rif, sgf, yixin};
 use super::parsed::{self, ParseError, ParsedGame};
-use super::{foreign, match_results, move_string, pgn, psq, renlib, rif, sgf, yixin};
 use crate::platform::files::MAX_MEGABYTES;
 use crate::text::{self, LineIndex};
 
 const GZIP: &[u8] = &[0x1f, 0x8b, 0x08];
-const MAX_GAMES: usize = 10_000_000;
 
 #[derive(Clone, Debug)]
 pub enum Kind {
-    Sgf(Fallback),
-    RenLib,
-    Pos,
-    Psq,
-    Sav,
-    Pgn,
-    MoveStrings,
-    Rif(rif::Tables),
+    Format(RecordFormat),
+    // These can be read, but not written.
     MatchResults(match_results::Settings),
     PlayOkLink,
     GomocalcLink,
@@ -56,6 +49,9 @@ pub struct Source {
     pub encoding: TextEncoding,
     pub is_whole: bool,
     pub has_bom: bool,
+    /// Set for SGF, whose games are decoded one by one, since each may declare its own encoding.
+    fallback: Option<Fallback>,
+    tables: Tables,
     /// Notes that apply to every game.
     notes: Vec<Note>,
     /// `None` for binary formats and links.
@@ -67,11 +63,11 @@ impl Source {
         let is_pos = yixin::is_pos(bytes)
             && (selection.format == Some(RecordFormat::Pos) || !is_move_string(bytes));
         if is_pos {
-            return Ok(Self::of_one_game(Kind::Pos, bytes.into()));
+            return Ok(Self::of_one_game(Kind::Format(RecordFormat::Pos), bytes.into()));
         }
         let bytes = unzipped(bytes)?;
         if renlib::is_renlib(&bytes) {
-            return Ok(Self::of_one_game(Kind::RenLib, bytes.into()));
+            return Ok(Self::of_one_game(Kind::Format(RecordFormat::RenLib), bytes.into()));
         }
         let has_bom = Encoding::for_bom(&bytes).is_some();
         let bytes = text::without_bom(&bytes);
@@ -93,6 +89,8 @@ impl Source {
             encoding: TextEncoding::UTF_8,
             is_whole: true,
             has_bom: false,
+            fallback: None,
+            tables: Tables::new(),
             notes: Vec::new(),
             lines: None,
         }
@@ -103,10 +101,14 @@ impl Source {
         let label = if has_bom { Some(TextEncoding::UTF_8) } else { rif::declared_encoding(bytes) };
         let Decoded { text, encoding, is_whole, notes } = fallback.decode(bytes, label);
         let locate = |error| located(error, &text, 1);
-        let kind = kind_of(&text, bytes, fallback).map_err(locate)?;
+        let kind = if match_results::is_results(&text) {
+            Kind::MatchResults(match_results::settings(&text).map_err(locate)?)
+        } else {
+            Kind::Format(formats::detect(&text, bytes, selection).map_err(locate)?)
+        };
         let mut source =
             Self { encoding, is_whole, has_bom, ..Self::of_one_game(kind, Vec::new()) };
-        if let Kind::Sgf(_) = source.kind {
+        if let Kind::Format(RecordFormat::Sgf) = source.kind {
             // The splitter looks for ASCII punctuation, so UTF-16 must be decoded first.
             let is_decoded = has_bom || !encoding.0.is_ascii_compatible();
             source.bytes = if is_decoded && !has_bom { text.as_bytes() } else { bytes }.into();
@@ -158,36 +160,27 @@ impl Source {
         let has_other_text = ends.zip(starts).any(is_text);
         self.notes
             .extend(has_other_text.then(|| Note::skip("the text outside the games is skipped")));
-        (self.kind, self.parts) = (Kind::Sgf(fallback), parts);
+        (self.fallback, self.parts) = (Some(fallback), parts);
         Ok(())
     }
 
     fn split_text<'a>(&mut self, text: &'a str, selection: Selection) -> parsed::Result<'a, ()> {
-        let part = |span| Part { span, label: None };
-        self.parts = match &mut self.kind {
-            Kind::Pgn => limited(pgn::split(text).map(part))?,
-            Kind::Rif(tables) => limited(rif::split(text, tables)?.into_iter().map(part))?,
-            Kind::MoveStrings => {
-                let (spans, note) = move_string::split(text, selection.game.is_some());
-                self.notes.extend(note);
-                limited(spans.map(part))?
-            }
-            Kind::MatchResults(_) => {
-                let (spans, note) = match_results::split(text);
-                self.notes.extend(note);
-                limited(spans.map(part))?
-            }
-            _ => vec![part(0..text.len())],
+        let Split { games, note, tables } = match self.kind {
+            Kind::Format(format) => (format.codec().split)(text, selection)?,
+            _ => match_results::split(text),
         };
+        self.parts = limited(games.into_iter().map(|span| Part { span, label: None }))?;
+        self.notes.extend(note);
+        self.tables = tables;
         Ok(())
     }
 
     /// The text of the game at `part`, if the format is text.
     pub fn text(&self, part: &Part) -> Decoded<'_> {
         let bytes = &self.bytes[part.span.clone()];
-        let text = match self.kind {
-            Kind::Sgf(fallback) => return fallback.decode(bytes, part.label),
-            Kind::RenLib | Kind::Pos => Cow::default(),
+        let text = match (&self.kind, self.fallback) {
+            (_, Some(fallback)) => return fallback.decode(bytes, part.label),
+            (Kind::Format(format), _) if format.codec().is_binary => Cow::default(),
             _ => String::from_utf8_lossy(bytes),
         };
         Decoded { text, encoding: self.encoding, is_whole: self.is_whole, notes: Vec::new() }
@@ -199,7 +192,7 @@ impl Source {
             Some(lines) => located(error, &text, lines.line_at(&self.bytes, part.span.start)),
             None => located(ParseError { place: None, ..error }, "", 0),
         };
-        let mut parsed = self.parse(&text, selection).map_err(locate)?;
+        let mut parsed = self.parse(part, &text, selection).map_err(locate)?;
         let (has_joined_lines, encoding) =
             (parsed.has_joined_lines, parsed.encoding.unwrap_or(encoding));
         parsed.notes.splice(..0, self.notes.iter().cloned().chain(notes));
@@ -209,20 +202,17 @@ impl Source {
         }
     }
 
-    pub fn parse<'a>(
+    fn parse<'a>(
         &'a self,
+        part: &Part,
         text: &'a str,
         selection: Selection,
     ) -> parsed::Result<'a, ParsedGame<'a>> {
         match &self.kind {
-            Kind::Sgf(_) => sgf::read(text),
-            Kind::RenLib => renlib::read(&self.bytes, selection.encoding),
-            Kind::Pos => Ok(yixin::read_pos(&self.bytes)),
-            Kind::Psq => psq::read(text),
-            Kind::Sav => yixin::read_sav(text),
-            Kind::Pgn => pgn::read(text),
-            Kind::MoveStrings => move_string::read(text, selection.rows_from_bottom),
-            Kind::Rif(tables) => rif::read(text, tables),
+            Kind::Format(format) => {
+                let bytes = &self.bytes[part.span.clone()];
+                (format.codec().read)(Input { bytes, text, tables: &self.tables, selection })
+            }
             Kind::MatchResults(settings) => match_results::read(text, settings),
             Kind::PlayOkLink => link::read_playok(text),
             Kind::GomocalcLink => move_string::read(text, true),
@@ -230,52 +220,15 @@ impl Source {
     }
 }
 
-/// `text` is decoded from `bytes`.
-fn kind_of<'a>(text: &'a str, bytes: &[u8], fallback: Fallback) -> parsed::Result<'a, Kind> {
-    // An image or archive is likely to contain bytes that look like the start of some format.
-    let is_binary = text.find('\0').is_some_and(|nul| nul < 32 && !sgf::is_sgf(&text[..nul]));
-    Ok(match text {
-        "" => return Err(RecordErrorKind::Empty.into()),
-        _ if match_results::is_results(text) => Kind::MatchResults(match_results::settings(text)?),
-        _ if psq::is_psq(text) => Kind::Psq,
-        _ if rif::is_rif(text) => Kind::Rif(rif::Tables::default()),
-        _ if is_binary && !foreign::is_binary(bytes) => {
-            return Err(ParseError::at(text, RecordErrorKind::NotText));
-        }
-        // Any text may precede an SGF game, so SGF is tried before the formats without a signature.
-        _ if sgf::is_sgf(text)
-            && !foreign::is_binary(bytes)
-            && !pgn::has_parentheses_only_in_tags(text) =>
-        {
-            Kind::Sgf(fallback)
-        }
-        _ if pgn::is_pgn(text) => Kind::Pgn,
-        _ if yixin::is_sav(text) => Kind::Sav,
-        _ => match (foreign::name(bytes, text), text.find('\0')) {
-            (Some(name), _) => return Err(RecordErrorKind::OtherFormat { name }.into()),
-            (None, Some(nul)) => {
-                return Err(ParseError::at(&text[nul..], RecordErrorKind::NotText));
-            }
-            (None, None) => Kind::MoveStrings,
-        },
-    })
-}
-
 /// Whether a file that starts with these bytes is a record, even a damaged one.
 pub fn is_record(start: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(start);
-    let is_marked = psq::is_psq(&text)
-        || text.trim_start().starts_with('(') && sgf::is_sgf(&text)
-        || rif::is_rif(&text) && text.contains("<database")
-        || renlib::is_renlib(start)
-        || text.trim_start().starts_with("[Event \"");
     let selection = Selection::default();
     let has_moves = |source: Source| {
         let Some(first) = source.parts.first() else { return false };
         let text = source.text(first).text;
-        source.parse(&text, selection).is_ok_and(|game| !game.moves.is_empty())
+        source.parse(first, &text, selection).is_ok_and(|game| !game.moves.is_empty())
     };
-    is_marked || Source::new(start, selection).is_ok_and(has_moves)
+    formats::has_signature(start) || Source::new(start, selection).is_ok_and(has_moves)
 }
 
 fn is_move_string(bytes: &[u8]) -> bool {

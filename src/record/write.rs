@@ -1,65 +1,35 @@
 //! Writing records, and reporting what a format leaves out.
 
 use super::contents::Record;
-use super::encoding::TextEncoding;
-use super::error::FormatLimit;
+use super::diagnostics::FormatLimit;
 use super::format::{Omission, RecordFormat};
-use super::tree::GameTree;
-use super::{move_string, parsed, pgn, psq, renlib, rif, sgf, yixin};
-use crate::game::notation::coords::Coords;
-use crate::game::{OpeningRule, Rule, Rules};
+use super::formats::codec::{PropertyValue, Writer};
+use super::formats::{renlib, sgf};
+use super::tree::Node;
+use super::{parsed, properties};
 use crate::platform::files::MAX_MEGABYTES;
 
 /// Writes a file one game at a time. Add a second game only if the format holds many.
 pub struct RecordWriter {
     format: RecordFormat,
-    has_many: bool,
-    /// Whether a game has been written; or for move strings, one by which a reader knows that each line is a game.
-    has_begun: bool,
-    database: rif::Database,
+    writer: Box<dyn Writer>,
 }
 
 impl RecordWriter {
     /// `has_many` says whether more than one game may be added.
     pub fn new(format: RecordFormat, has_many: bool) -> Self {
-        Self { format, has_many, has_begun: false, database: rif::Database::default() }
+        Self { format, writer: (format.codec().writer)(has_many) }
     }
 
     /// Returns the file's next bytes.
     pub fn add(&mut self, record: &Record) -> Result<Vec<u8>, FormatLimit> {
-        let (game, tree) = (&record.game, &record.current_tree());
-        self.format.check(game)?;
-        Ok(match self.format {
-            RecordFormat::Sgf => sgf::write(record, tree, Some(TextEncoding::UTF_8)).into(),
-            RecordFormat::Psq => psq::write(record, tree).into(),
-            RecordFormat::MoveString => self.line(move_string::write(game, Coords::Names)),
-            RecordFormat::ChessMoveString => {
-                self.line(move_string::write(game, Coords::Chess { rows: game.rules().rows() }))
-            }
-            RecordFormat::RenLib => renlib::write(tree, record.encoding),
-            RecordFormat::PlayOk => {
-                let gap = if std::mem::replace(&mut self.has_begun, true) { "\n" } else { "" };
-                (gap.to_owned() + &pgn::write(record, tree)).into()
-            }
-            RecordFormat::Sav => yixin::write_sav(game).into(),
-            RecordFormat::Pos => yixin::write_pos(game),
-            RecordFormat::Rif => {
-                self.database.add(record, tree);
-                Vec::new()
-            }
-        })
+        self.format.check(&record.game)?;
+        Ok(self.writer.add(record, &record.current_tree()))
     }
 
     /// Returns the file's last bytes.
     pub fn finish(self) -> Vec<u8> {
-        if self.format == RecordFormat::Rif { self.database.text().into() } else { Vec::new() }
-    }
-
-    /// Among many, `*` ends a game that is empty, or could be taken for the start of the next.
-    fn line(&mut self, moves: String) -> Vec<u8> {
-        self.has_begun |= move_string::runs_together(&moves);
-        let needs_end = self.has_many && (moves.is_empty() || !self.has_begun);
-        (moves + if needs_end { " *\n" } else { "\n" }).trim_start_matches(' ').into()
+        self.writer.finish()
     }
 }
 
@@ -87,69 +57,44 @@ impl Record {
 
     /// What [`to_bytes`](Self::to_bytes) leaves out in `format`.
     pub fn omissions(&self, format: RecordFormat) -> Vec<Omission> {
-        use RecordFormat::*;
-
-        let (tree, rules) = (&*self.current_tree(), self.game.rules());
+        let (codec, tree, rules) = (format.codec(), &*self.current_tree(), self.game.rules());
+        // Only SGF can store a name with line breaks or surrounding spaces.
         let holds_name = |name: &String| {
-            parsed::name(name).as_ref() == Some(name)
-                && match format {
-                    PlayOk => pgn::can_hold_name(name),
-                    Psq => psq::can_hold_name(name),
-                    _ => format == Rif,
-                }
+            (format == RecordFormat::Sgf || parsed::name(name).as_ref() == Some(name))
+                && (codec.holds_name)(name)
         };
-        let holds_comment =
-            |text: &str| text.is_empty() || format == RenLib && renlib::can_hold_comment(text);
-        // Whether it loads as a game of these rules.
-        let holds_rule = match format {
-            Sgf | Psq | Rif => true,
-            PlayOk => rules.rule() == Rule::Standard,
-            RenLib | Sav | Pos => rules.rule() == Rule::Freestyle,
-            MoveString | ChessMoveString => rules == Rules::gomoku(Rule::Freestyle),
+        let holds_comment = |text: &str| text.is_empty() || (codec.holds_comment)(text);
+        let holds_properties = |(place, node): (usize, &Node)| {
+            properties::extra_values(node.properties(), rules.rule()).all(|(name, value, index)| {
+                let (is_first, is_in_root) = (index == 0, place == 0);
+                (codec.holds_property)(PropertyValue {
+                    name: &name,
+                    value: &value,
+                    is_first,
+                    is_in_root,
+                })
+            })
         };
-        let holds_opening = |rule| format == PlayOk && rule == OpeningRule::Swap2;
-        let result = match format {
-            Sgf => self.result_of_main_line(tree),
-            PlayOk | Rif => self.result_of_line(tree),
-            _ => self.game.outcome().filter(|_| tree.is_at_end()).map(Into::into),
-        };
-        let keeps_outcome =
+        let result = (codec.result)(self, tree);
+        let holds_outcome =
             self.result.is_none_or(|stated| result.is_some_and(|it| it.outcome == stated.outcome));
-        let ending =
-            result.filter(|_| matches!(format, Sgf | PlayOk)).and_then(|it| it.ending_off_board());
-        let keeps_ending =
+        let ending = result.filter(|_| codec.holds_ending).and_then(|it| it.ending_off_board());
+        let holds_ending =
             self.result.and_then(|it| it.ending_off_board()).is_none_or(|it| Some(it) == ending);
+        let holds_encoding = format != RecordFormat::RenLib || renlib::fits(tree, self.encoding);
 
-        let mut omissions = Vec::new();
-        let mut omit = |is_lost: bool, omission| omissions.extend(is_lost.then_some(omission));
-        if format != Sgf {
-            omit(!self.names.iter().flatten().all(holds_name), Omission::Names);
-            omit(
-                if format == RenLib { renlib::drops_lines(tree) } else { tree.has_other_lines() },
-                Omission::Variations,
-            );
-            omit(!tree.kept().all(|node| holds_comment(node.comment())), Omission::Comments);
-            omit(self.has_unheld_properties(tree, format), Omission::Properties);
-            omit(!holds_rule, Omission::Rule);
-            omit(!self.game.opening_rule().is_none_or(holds_opening), Omission::Opening);
-        }
-        omit(!keeps_outcome, Omission::Result);
-        omit(keeps_outcome && !keeps_ending, Omission::Ending);
-        omit(format == RenLib && !renlib::fits(tree, self.encoding), Omission::Encoding);
-        omissions
-    }
-
-    fn has_unheld_properties(&self, tree: &GameTree, format: RecordFormat) -> bool {
-        let holds = |is_root: bool, name: &str, value: &str, index: usize| match format {
-            RecordFormat::PlayOk => is_root && pgn::can_hold(name, value, index),
-            RecordFormat::Rif => is_root && index == 0 && rif::can_hold(name, value),
-            RecordFormat::Psq => !is_root && index == 0 && psq::can_hold(name, value),
-            RecordFormat::RenLib => renlib::can_hold(name, value),
-            _ => false,
-        };
-        tree.kept().enumerate().any(|(place, node)| {
-            sgf::extra_values(node.properties(), self.game.rules().rule())
-                .any(|(name, value, index)| !holds(place == 0, &name, &value, index))
-        })
+        let held = [
+            (Omission::Names, self.names.iter().flatten().all(holds_name)),
+            (Omission::Variations, (codec.holds_lines)(tree)),
+            (Omission::Comments, tree.kept().all(|node| holds_comment(node.comment()))),
+            (Omission::Properties, tree.kept().enumerate().all(holds_properties)),
+            (Omission::Rule, (codec.holds_rules)(rules)),
+            (Omission::Opening, self.game.opening_rule().is_none_or(codec.holds_opening)),
+            (Omission::Result, holds_outcome),
+            // A lost result implies a lost ending.
+            (Omission::Ending, holds_ending || !holds_outcome),
+            (Omission::Encoding, holds_encoding),
+        ];
+        held.into_iter().filter(|&(_, is_held)| !is_held).map(|(omission, _)| omission).collect()
     }
 }

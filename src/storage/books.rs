@@ -3,8 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::kind::FileKind;
-use super::outputs::check_outputs;
+use super::outputs::{FileKind, check_outputs};
 use super::records::open_collection;
 use crate::book::yixin::{self, Database, DatabaseError};
 use crate::book::{Added, Book, BookError, Excerpt, Import};

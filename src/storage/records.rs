@@ -7,9 +7,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::error::FileError;
-use super::kind::FileKind;
-use super::outputs::check_outputs;
+use super::outputs::{FileError, FileKind, check_outputs};
 use crate::book;
 use crate::platform::{AtomicFile, files};
 use crate::record::{
@@ -237,9 +235,10 @@ pub fn record_format(path: &Path, rows_from_bottom: bool) -> Result<RecordFormat
     match path.extension().and_then(|extension| RecordFormat::from_extension(extension.to_str()?)) {
         Some(RecordFormat::MoveString) if rows_from_bottom => Ok(RecordFormat::ChessMoveString),
         Some(format) => Ok(format),
-        None => {
-            Err(FileError::new(path, format!("the name must end in {}", RecordFormat::EXTENSIONS)))
-        }
+        None => Err(FileError::new(
+            path,
+            format!("the name must end in {}", RecordFormat::extensions()),
+        )),
     }
 }
 

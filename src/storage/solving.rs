@@ -3,9 +3,7 @@
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::error::FileError;
-use super::kind::FileKind;
-use super::outputs::check_outputs;
+use super::outputs::{FileError, FileKind, check_outputs};
 use crate::engine::Engine;
 use crate::platform::{AtomicFile, Shard, files};
 use crate::search::Limits;

@@ -1,16 +1,14 @@
-//! Another program, talked to line by line, which may hang, flood or die.
+//! Running another program and talking to it line by line. It may hang, flood its output or die.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::{self, Command, ExitStatus, Stdio};
-use std::sync::mpsc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::process_tree::ProcessTree;
 use crate::platform::threads;
 use crate::text::lines::{self, Line};
 
@@ -112,6 +110,61 @@ impl Drop for Child {
     fn drop(&mut self) {
         let _ = self.process.kill();
         let _ = self.process.wait();
+    }
+}
+
+/// Kills a program's descendants when dropped, or when we exit in any way. It is a process group
+/// led by a watchdog shell, which kills the group when its pipe from us closes. The kernel closes
+/// that pipe even on SIGKILL.
+#[cfg(unix)]
+struct ProcessTree {
+    watchdog: process::Child,
+}
+
+#[cfg(unix)]
+impl ProcessTree {
+    fn spawn(command: &mut Command) -> io::Result<(Self, process::Child)> {
+        use std::os::unix::process::CommandExt;
+
+        let watchdog = Command::new("/bin/sh")
+            .args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"])
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let tree = Self { watchdog };
+        let child = command.process_group(tree.watchdog.id().cast_signed()).spawn()?;
+        Ok((tree, child))
+    }
+}
+
+#[cfg(unix)]
+impl Drop for ProcessTree {
+    fn drop(&mut self) {
+        // `wait` closes the pipe first. It fails only if the watchdog is already gone.
+        let _ = self.watchdog.wait();
+    }
+}
+
+/// Kills a program's descendants when dropped, or when we exit in any way. It is a job object,
+/// whose processes Windows ends when its last handle closes.
+#[cfg(windows)]
+struct ProcessTree {
+    _job: win32job::Job,
+}
+
+#[cfg(windows)]
+impl ProcessTree {
+    fn spawn(command: &mut Command) -> io::Result<(Self, process::Child)> {
+        use std::os::windows::io::AsRawHandle;
+
+        let mut limits = win32job::ExtendedLimitInfo::new();
+        let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
+        let child = command.spawn()?;
+        // This fails only for a program that has already ended.
+        let _ = job.assign_process(child.as_raw_handle() as isize);
+        Ok((Self { _job: job }, child))
     }
 }
 

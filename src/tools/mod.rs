@@ -2,9 +2,7 @@
 
 pub mod check;
 pub mod child;
-pub mod convert;
 pub mod editor;
-pub mod export;
 pub mod grow;
 pub mod gui;
 pub mod jobs;
@@ -14,7 +12,6 @@ pub mod matches;
 pub mod openings;
 pub mod output;
 pub mod play;
-mod process_tree;
 pub mod review;
 pub mod selfplay;
 pub mod statistics;

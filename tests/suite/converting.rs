@@ -9,6 +9,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::outside_data::{data_path, table};
 use crate::program::Folder;
+use crate::reading::{read, text};
 
 const LIB_HEADER: &[u8] = b"\xffRenLib\xff\x03\x04\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
 const SAMPLES: [&str; 7] = [
@@ -21,16 +22,8 @@ const SAMPLES: [&str; 7] = [
     "version-2.psq",
 ];
 
-fn read(bytes: impl AsRef<[u8]>) -> Record {
-    Record::from_bytes(bytes.as_ref(), Selection::default()).unwrap()
-}
-
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
     Record::from_bytes(bytes.as_ref(), Selection::default()).unwrap_err().to_string()
-}
-
-fn text(record: &Record, format: RecordFormat) -> String {
-    String::from_utf8(record.to_bytes(format).unwrap()).unwrap()
 }
 
 fn moves(record: &Record) -> String {

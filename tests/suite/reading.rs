@@ -15,11 +15,11 @@ fn read_as(bytes: impl AsRef<[u8]>, encoding: &str) -> Record {
     Record::from_bytes(bytes.as_ref(), selection).unwrap()
 }
 
-fn read(bytes: impl AsRef<[u8]>) -> Record {
+pub fn read(bytes: impl AsRef<[u8]>) -> Record {
     read_as(bytes, "")
 }
 
-fn text(record: &Record, format: RecordFormat) -> String {
+pub fn text(record: &Record, format: RecordFormat) -> String {
     String::from_utf8(record.to_bytes(format).unwrap()).unwrap()
 }
 

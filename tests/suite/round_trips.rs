@@ -164,14 +164,16 @@ fn a_round_trip_loses_only_the_reported_omissions() {
     for _ in 0..300 {
         let record = random_record(&mut rng);
         let before = aspects(&record);
+        let halfway = FORMATS.map(|format| {
+            let mut omitted = BTreeSet::new();
+            through(&record, format, &mut omitted).map(|record| (record, omitted))
+        });
         for (first, second) in
             (0..FORMATS.len().pow(2)).map(|pair| (pair / FORMATS.len(), pair % FORMATS.len()))
         {
-            let mut omitted = BTreeSet::new();
-            let back = [first, second].iter().try_fold(record.clone(), |it, &format| {
-                through(&it, FORMATS[format], &mut omitted)
-            });
-            let Some(back) = back else { continue };
+            let Some((halfway, omitted)) = &halfway[first] else { continue };
+            let mut omitted = omitted.clone();
+            let Some(back) = through(halfway, FORMATS[second], &mut omitted) else { continue };
             pairs.insert((first, second));
             let context = || {
                 format!(

@@ -12,7 +12,9 @@ FORMS = ["chromium-gui", "firefox-static", "chromium-static", "firefox-gui"]
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "forms: the browser and board combinations to run by default")
+    config.addinivalue_line(
+        "markers", "forms: the browser and board combinations to run by default"
+    )
     config.addinivalue_line("markers", "only: the only combinations that the test supports")
 
 

@@ -182,7 +182,9 @@ def test_an_input_is_not_overwritten_under_any_name():
 
 
 def test_two_new_outputs_that_differ_in_case_are_one_file():
-    assert "need separate files" in run("solve", "tictactoe", "--proof=é", "--checkpoint=É", status=2)
+    assert "need separate files" in run(
+        "solve", "tictactoe", "--proof=é", "--checkpoint=É", status=2
+    )
     assert names() == []
 
 

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 use serde_json::value::RawValue;
 
-use super::command::Command;
+use super::transcript::Command;
 use crate::protocol::Dialect;
 
 /// Native commands, and the kinds of line that they print, which are also their JSON keys. The

@@ -6,10 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 use nom::sequence::preceded;
 
-use super::app::App;
-use super::console::Left;
+use super::console::{self, Left};
 use super::players::{Player, Seats};
-use super::{input, puzzle_round};
+use super::{App, puzzle};
 use crate::engine::Level;
 use crate::game::{Color, Game, OpeningRule, Rules, RulesError};
 use crate::record::Record;
@@ -100,8 +99,7 @@ impl App<'_> {
                 };
             }
             "9" | "puzzle" => {
-                let goal =
-                    self.console.ask_for(puzzle_round::QUESTION, puzzle_round::parse_goal)?;
+                let goal = self.console.ask_for(puzzle::QUESTION, puzzle::parse_goal)?;
                 self.set_puzzle(goal)?;
                 return self.keep_in_sight();
             }
@@ -112,7 +110,7 @@ impl App<'_> {
                     return self.resume(path);
                 }
                 let wrong = "That is not on the menu. Choose 0 to 9, or review or save FILE for the last game.";
-                let saved = whole(input::save, line).map(|path| self.save(&path));
+                let saved = whole(console::save_command, line).map(|path| self.save(&path));
                 self.console.say(saved.as_deref().unwrap_or(wrong))?;
                 return Ok(false);
             }

@@ -1,32 +1,49 @@
 //! `inarow play`: the console game.
 
-mod app;
 mod bot;
 mod console;
-mod files;
 mod game;
-mod input;
 mod menu;
 mod players;
 mod puzzle;
-mod puzzle_round;
 mod view;
-mod wording;
 
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
 
-use self::app::App;
 pub use self::bot::Bot;
 use self::console::{Console, Left};
 use self::players::Scoreboard;
 pub use self::players::{Player, Seats};
-use crate::engine::Engine;
-use crate::game::{Game, Rules};
+use crate::engine::{Engine, Rng};
+use crate::game::{Game, OpeningRule, Rules};
 use crate::protocol::Style;
-use crate::record::TextEncoding;
+use crate::record::{Record, TextEncoding};
+use crate::storage::Origin;
+
+/// The state of the console game.
+struct App<'a> {
+    console: Console,
+    engine: Engine,
+    /// Plays for the computer, in place of the engine.
+    bot: Option<Bot<'a>>,
+    style: Style,
+    /// The rules of the next game.
+    rules: Rules,
+    opening: Option<OpeningRule>,
+    seats: Seats,
+    /// The names and tree of the current game. `None` before the first game.
+    record: Option<Record>,
+    /// The file that the current game was loaded from.
+    origin: Option<Origin>,
+    /// The encoding of loaded text that declares none.
+    encoding: Option<TextEncoding>,
+    /// Created for the first puzzle and then kept, so that later puzzles differ.
+    puzzle_rng: Option<Rng>,
+    scoreboard: Scoreboard,
+}
 
 pub fn run(
     engine: Engine,
