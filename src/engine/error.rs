@@ -1,4 +1,4 @@
-//! Why the engine refuses a call.
+//! The engine's errors.
 
 use std::ops::RangeInclusive;
 
@@ -19,22 +19,22 @@ pub enum Error {
     /// A move cannot be played.
     #[error("{cause}")]
     Move {
-        /// Its place among the moves given, from 0.
+        /// Its index among the moves given.
         index: usize,
         /// What is wrong with it.
         cause: MoveError,
     },
-    /// More moves were to be taken back than were played.
+    /// An undo asked for more moves than were played.
     #[error("there are only {played} moves to take back")]
     NothingToUndo {
-        /// How many were played.
+        /// The number of moves played.
         played: usize,
     },
     /// [`FirstMoves`](crate::FirstMoves) leaves no legal move.
     #[error("no legal move is left to choose from")]
     NoMoveAllowed,
-    /// A stone was asked for, but black has only fouls left.
-    /// [`decide`](super::Engine::decide) chooses the pass.
+    /// A move was requested, but every empty cell is forbidden to black.
+    /// [`decide`](super::Engine::decide) returns the pass instead.
     #[error("black has only forbidden moves left, and must pass")]
     MustPass,
     /// An option's value is outside its range.
@@ -42,13 +42,13 @@ pub enum Error {
     OutOfRange {
         /// The option's name.
         option: &'static str,
-        /// The values that it takes.
+        /// The valid values.
         range: RangeInclusive<usize>,
     },
     /// The system refused the memory for the hash table.
-    #[error("{megabytes} MB of memory cannot be had; ask for less")]
+    #[error("cannot allocate {megabytes} MB")]
     OutOfMemory {
-        /// How much was asked for.
+        /// The size requested.
         megabytes: usize,
     },
     /// The book cannot be read or written.

@@ -2,52 +2,44 @@
 
 use std::f64::consts::LN_2;
 
+use super::analysis::candidates;
 use super::error::Error;
-use super::state::{Engine, candidates};
-use crate::eval::{Evaluator, POLICY_DOUBLING};
-use crate::game::Cell;
+use crate::eval::{Evaluator, Model, POLICY_DOUBLING};
+use crate::game::{Cell, Game};
 use crate::search::{Limits, MAX_EVAL};
 use crate::threat::{Board, Threat};
 
-/// What [`Engine::evaluate`] sees in a position.
+/// The result of [`Engine::evaluate`](crate::Engine::evaluate).
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Evaluation {
-    /// For the side to move, as in [`Score::Cp`](crate::Score::Cp); ±3000 if the threats on the
-    /// board decide the game.
+    /// The score of the side to move, as in [`Score::Cp`](crate::Score::Cp); ±3000 if the threats
+    /// on the board decide the game.
     pub centipawns: i32,
-    /// Each legal move in row-major order, with the probability that it is the best; none if
-    /// black must pass.
+    /// Each legal move in row-major order, with the probability that it is the best. Empty if black
+    /// must pass.
     pub policy: Vec<(Cell, f64)>,
 }
 
-impl Engine {
-    /// The static evaluation and the policy.
-    pub fn evaluate(&mut self) -> Result<Evaluation, Error> {
-        let (game, moves) = match self.game.as_ref() {
-            Some(game) if game.must_pass() => (game, Vec::new()),
-            game => candidates(game, &Limits::default())?,
-        };
-        let model = self.models.get(game.rules());
-        let mut board = Board::new(&model.shape_tables, game.position());
-        let mut evaluator = Evaluator::new(&model.weights, &board);
+pub fn evaluate(game: &Game, model: &Model) -> Result<Evaluation, Error> {
+    let moves = if game.must_pass() { Vec::new() } else { candidates(game, &Limits::default())? };
+    let mut board = Board::new(&model.shape_tables, game.position());
+    let mut evaluator = Evaluator::new(&model.weights, &board);
 
-        let likely = likely_moves(&board, &moves);
-        let logits = evaluator.policies(&board, game.recent_moves(), &likely);
-        let best = logits.iter().copied().max().unwrap_or(0);
-        let odds =
-            |logit: &i32| libm::exp(f64::from(logit - best) * LN_2 / f64::from(POLICY_DOUBLING));
-        let total: f64 = logits.iter().map(odds).sum();
-        let probability =
-            |cell| likely.binary_search(&cell).map_or(0.0, |index| odds(&logits[index]) / total);
-        let policy = moves.iter().map(|&cell| (cell, probability(cell))).collect();
-        Ok(Evaluation { centipawns: quiet_value(&mut board, &mut evaluator), policy })
-    }
+    let likely = likely_moves(&board, &moves);
+    let logits = evaluator.policies(&board, game.recent_moves(), &likely);
+    let best = logits.iter().copied().max().unwrap_or(0);
+    let odds = |logit: &i32| libm::exp(f64::from(logit - best) * LN_2 / f64::from(POLICY_DOUBLING));
+    let total: f64 = logits.iter().map(odds).sum();
+    let probability =
+        |cell| likely.binary_search(&cell).map_or(0.0, |index| odds(&logits[index]) / total);
+    let policy = moves.iter().map(|&cell| (cell, probability(cell))).collect();
+    Ok(Evaluation { centipawns: quiet_value(&mut board, &mut evaluator), policy })
 }
 
-/// The moves that the policy has been trained to choose among: the wins, else the forced replies,
-/// else those near the stones or, without any, near the centre.
+/// The moves that the policy was trained to choose among. These are the first non-empty set of:
+/// wins, forced replies, moves near the stones, moves near the centre.
 fn likely_moves(board: &Board, moves: &[Cell]) -> Vec<Cell> {
     let (win, forced, near) =
         (board.quick_win(), board.forced_replies(), board.nearby_cells::<2, 3>());

@@ -1,20 +1,20 @@
-//! What a search or the solver has shown, in the terms of the book.
+//! Converting the results of searches and of the solver into book values.
 
 use crate::book::{BookValue, Finding};
 use crate::game::{Cell, Outcome, Position, Rule};
 use crate::search::{Info, Score, exact_depth};
 use crate::solve::{Solution, SolveScope};
 
-/// What is to be stored for one position.
+/// The results to store for one position.
 #[derive(Default)]
 pub struct Findings {
-    /// Only a search of all the moves says something of the position itself.
+    /// The value of the position itself, which is known only if all moves were searched.
     pub position: Option<Finding>,
     pub moves: Vec<(Cell, BookValue)>,
 }
 
 impl Findings {
-    /// `covers_all` says that no legal move is better than the best of `moves`.
+    /// `covers_all` means that no other legal move is better than the best of `moves`.
     pub fn of_moves(moves: Vec<(Cell, BookValue)>, covers_all: bool) -> Self {
         let value =
             BookValue::best_of(moves.iter().map(|&(_, value)| value)).filter(|_| covers_all);
@@ -22,7 +22,8 @@ impl Findings {
         Self { position: value.map(|value| Finding::new(value, best)), moves }
     }
 
-    /// From the last `lines` of a search of `root`. `is_complete` says that no limit cut its last depth short.
+    /// Takes the last `lines` of a search of `root`. `is_complete` means that no limit interrupted
+    /// the last iteration.
     pub fn of_search(root: &Position, lines: &[Info], covers_all: bool, is_complete: bool) -> Self {
         let nodes = lines.iter().map(|line| line.nodes).max().unwrap_or(0);
         let exact_depth = exact_depth(root).filter(|_| is_complete);
@@ -39,7 +40,8 @@ impl Findings {
     }
 
     pub fn of_solution(root: &Position, solution: &Solution, scope: SolveScope) -> Self {
-        // Against fours the defender has no choice, but in caro, so their line is as long as any.
+        // Except in caro, each four has only one defence, so the line gives the exact length of the
+        // win.
         let is_forced = scope == SolveScope::Fours
             && !solution.pv.is_empty()
             && !matches!(root.rules().rule(), Rule::Caro | Rule::CaroExact);
@@ -63,8 +65,8 @@ impl Findings {
         }
     }
 
-    /// Whether all of it holds whether or not black may pass. Only on a crowded board can every empty
-    /// cell be forbidden.
+    /// Whether the results are valid with or without black's right to pass. A pass is forced only
+    /// on a crowded board, where every empty cell can be forbidden.
     pub fn is_far_from_pass(&self, root: &Position) -> bool {
         let plies = self.moves.iter().map(|(_, value)| match value.score() {
             Score::Win(plies) | Score::Loss(plies) => plies as usize,
@@ -75,7 +77,8 @@ impl Findings {
     }
 }
 
-/// An outcome of `root` that the solver has proven. It counts no plies, so they are as many as can be left.
+/// The book value of an outcome that the solver proved for `root`. The solver does not count plies,
+/// so the length is the longest possible.
 pub fn proven(root: &Position, outcome: Outcome) -> BookValue {
     // A win takes an odd number of plies, and a loss an even one. In renju black may pass.
     let plies =

@@ -1,8 +1,8 @@
-//! Levels 1 to 10. They err as people do: they consider only a few moves that look natural, read
-//! only a little way ahead, and at the lowest levels sometimes overlook a threat.
+//! Levels 1 to 10. They make human mistakes: they consider only a few natural moves, search only a
+//! little, and at the lowest levels sometimes overlook a threat.
 //!
-//! A choice follows from the seed and the position alone: it shares no draws, no table and no
-//! threads with any other search, and does not know the order of the moves.
+//! A move depends only on the seed and the position. It shares no random numbers, table or threads
+//! with other searches, and ignores the order of earlier moves.
 
 use super::level::Grade;
 use super::rng::Rng;
@@ -12,21 +12,22 @@ use crate::platform::memory::OutOfMemory;
 use crate::search::{Limits, Observer, Request, Searcher};
 use crate::threat::Board;
 
-/// A level's transposition table has a slot for each node, within bounds: it is not part of `hash`.
+/// A level has its own transposition table, on top of `hash`, with about one slot per node.
 const TABLE_BYTES_PER_NODE: u64 = 16;
 const MIN_TABLE_BYTES: u64 = 64 << 10;
 const MAX_TABLE_BYTES: u64 = 4 << 20;
 
 struct Skill {
-    /// In how many of 100 cases a three goes unseen, whether to be blocked or to be made a four.
+    /// The percentage of the opponent's threes that are overlooked. Its own are overlooked half as
+    /// often.
     misses_threes: u64,
-    /// The same for the opponent's four.
+    /// The percentage of the opponent's fours that are overlooked.
     misses_fours: u64,
     /// The softmax temperature of the policy, in percent.
     temperature: i32,
     /// How many moves are considered.
     breadth: usize,
-    /// The node budget for searching them; none if there is no choice.
+    /// The node budget for choosing among the moves considered.
     nodes: u64,
 }
 
@@ -70,7 +71,7 @@ impl Skill {
             if !is_seen {
                 return keep(&|cell| is_near(cell) && !replies.contains(cell));
             }
-            // With no reply that saves the game, it still blocks a part of the threat.
+            // If no reply saves the game, still block part of the threat.
             keep(&|cell| replies.contains(cell))
                 .or_else(|| keep(&|cell| Some(cell) == board.last_resort()))
         });
@@ -93,11 +94,11 @@ impl Skill {
     }
 }
 
-/// The first moves of a game: those in the middle two or three rows and columns, or in renju on the
-/// centre. If none of `policies` is there, the nearest.
+/// The candidates for the first move: the middle two or three rows and columns, or the centre in
+/// renju. If none of those is allowed, the nearest cells that are.
 fn most_central(position: &Position, policies: &[(Cell, i32)]) -> Vec<(Cell, i32)> {
     let rules = position.rules();
-    // In half cells, as the middle of an even side lies between two.
+    // Measured in half cells, because the middle of an even side lies between two cells.
     let off_centre = |&(cell, _): &(Cell, i32)| {
         (2 * cell.row() + 1).abs_diff(rules.rows()).max((2 * cell.col() + 1).abs_diff(rules.cols()))
     };
@@ -106,13 +107,13 @@ fn most_central(position: &Position, policies: &[(Cell, i32)]) -> Vec<(Cell, i32
     policies.iter().copied().filter(|it| off_centre(it) <= reach).collect()
 }
 
-/// A searcher for one choice of `grade`, with one thread and nothing remembered.
+/// An empty single-threaded searcher for one move at `grade`.
 pub fn fresh_searcher(grade: Grade) -> Searcher {
     let bytes = TABLE_BYTES_PER_NODE * node_budget(grade);
     Searcher::new(bytes.clamp(MIN_TABLE_BYTES, MAX_TABLE_BYTES) as usize)
 }
 
-/// `game` without the moves that led to its position, the last two of which the policy would use.
+/// The position of `game` without its history, because the policy would use the last two moves.
 pub fn without_history(game: &Game) -> Game {
     Game::from_position(game.position().clone()).expect("a game has at most one winner")
 }
@@ -122,7 +123,8 @@ pub fn node_budget(grade: Grade) -> u64 {
     Skill::of(grade).nodes
 }
 
-/// The odds, out of 2^32, of a move whose policy is `gap_to_best` below the best; linear between halvings.
+/// The sampling weight, out of 2^32, of a move whose policy is `gap_to_best` below the best. It
+/// approximates an exponential by linear pieces.
 fn odds(gap_to_best: i32) -> u64 {
     let (halvings, rest) = (gap_to_best / POLICY_DOUBLING, gap_to_best % POLICY_DOUBLING);
     let whole = 1 << 32 >> halvings.min(32);
@@ -145,7 +147,7 @@ pub fn choose(
         return Ok(moves[0]);
     }
     let budget = skill.nodes.min(Limits::default_nodes(game.rules()));
-    // A budget that varies makes for different games even where every good move is considered.
+    // A random budget varies the games even when every good move is considered.
     let budget = budget - rng.below(budget / 4);
     let limits = Limits {
         nodes: Some(request.limits.nodes.map_or(budget, |nodes| nodes.min(budget))),

@@ -1,7 +1,9 @@
-//! The opponents on offer.
+//! The playing levels.
 
 use std::fmt;
 use std::str::FromStr;
+
+use crate::game::{Cell, Game};
 
 /// How the engine chooses the moves that it plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,36 +12,37 @@ pub enum Level {
     /// The full search.
     #[default]
     Max,
-    /// Any legal move, each as likely as the others.
+    /// A uniformly random legal move.
     Random,
-    /// A move touching the opponent's last stone, else any of its stones, else any move.
+    /// A random move next to the opponent's last stone. If there is none, one next to any of the
+    /// opponent's stones, or failing that any move.
     Neighbour,
-    /// An opponent that makes a person's mistakes, the fewer the higher its grade. Its choice
-    /// follows from the seed and the position alone.
+    /// An opponent that makes human mistakes, fewer at higher grades. Its move depends only on the
+    /// seed and the position.
     Graded(Grade),
 }
 
-/// A strength from 1, which overlooks threes, to 10, which is nearly that of [`Level::Max`].
+/// A strength from 1, which overlooks threes, to 10, which is close to [`Level::Max`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Grade(u8);
 
 impl Grade {
-    /// The grade `number`, if that is 1 to 10.
+    /// Returns `None` unless `number` is 1 to 10.
     pub const fn new(number: u8) -> Option<Self> {
         if matches!(number, 1..=10) { Some(Self(number)) } else { None }
     }
 
-    /// From 1 to 10.
+    /// The grade as a number from 1 to 10.
     pub const fn number(self) -> u8 {
         self.0
     }
 }
 
 impl Level {
-    /// The names that [`from_name`](Self::from_name) knows, for messages.
+    /// The valid names, for messages.
     pub(crate) const NAMES: &str = "max, 1 to 10, random or neighbour";
 
-    /// The level that is displayed as `name`, which is in lower case.
+    /// Parses a lower-case name.
     pub(crate) fn from_name(name: &str) -> Option<Self> {
         match name {
             "max" => Some(Self::Max),
@@ -50,7 +53,7 @@ impl Level {
     }
 }
 
-/// No [`Level`] has this name.
+/// The error for a name that is not a [`Level`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("level must be {}, not '{}'", Level::NAMES, .0)]
 pub struct UnknownLevel(String);
@@ -72,4 +75,17 @@ impl fmt::Display for Level {
             Self::Graded(grade) => grade.number().fmt(f),
         }
     }
+}
+
+/// The moves that [`Level::Neighbour`] picks from.
+pub fn neighbours(game: &Game, moves: &[Cell]) -> Vec<Cell> {
+    let position = game.position();
+    let all_stones: Vec<Cell> = position.stones(!position.turn()).iter().collect();
+    let [last_stone, _] = game.recent_moves();
+    let touching = |stones: &[Cell]| {
+        let touches = |cell: &Cell| stones.iter().any(|stone| stone.distance(*cell) == 1);
+        moves.iter().copied().filter(touches).collect::<Vec<_>>()
+    };
+    let mut choices = [last_stone.as_slice(), &all_stones].into_iter().map(touching);
+    choices.find(|cells| !cells.is_empty()).unwrap_or_else(|| moves.to_vec())
 }

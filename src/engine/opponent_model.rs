@@ -11,8 +11,8 @@ use crate::threat::{Board, Threat};
 /// A probability of 1.
 const CERTAIN: u32 = 1 << 20;
 
-/// `moves`, the likeliest to beat the model first, as far as `nodes` can tell. Among equals, those
-/// on the most and the fullest open lines come first, and then the most central.
+/// Sorts `moves` by their chance of beating the model, highest first, using at most `nodes`. Ties
+/// are broken by [`line_weight`], and then by distance from the centre.
 pub fn rank(board: Board, moves: &[Cell], nodes: u64) -> Vec<Cell> {
     let mut search = Expectimax { board, nodes_left: nodes };
     let mut chances = vec![0; moves.len()];
@@ -35,8 +35,8 @@ struct Expectimax<'a> {
     nodes_left: u64,
 }
 
-/// Each method returns the probability of a win within `depth` more of our moves and a quick win
-/// after them, or `None` if the nodes have run out.
+/// Each method returns the probability of reaching a quick win within `depth` more of our moves, or
+/// `None` if the node budget has run out.
 impl Expectimax<'_> {
     fn own_turn(&mut self, depth: usize) -> Option<u32> {
         if self.board.quick_win().is_some() {

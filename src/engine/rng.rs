@@ -8,10 +8,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::game::{Color, Position};
 use crate::platform::entropy;
 
-/// Where random choices start from.
+/// The seed of the engine's random choices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seed {
-    /// This number, so that the choices repeat. The default is 0.
+    /// A fixed number, which makes the choices repeatable. The default is 0.
     Fixed(u64),
     /// A new number from the system each time.
     Random,
@@ -35,7 +35,7 @@ impl fmt::Display for Seed {
 /// xoshiro256++, seeded through SplitMix64.
 #[derive(Clone)]
 pub struct Rng {
-    /// The number that it started from.
+    /// The seed, from which [`for_position`](Self::for_position) derives other generators.
     origin: u64,
     state: Xoshiro256PlusPlus,
 }
@@ -49,13 +49,12 @@ impl Rng {
         Self { origin, state: Xoshiro256PlusPlus::seed_from_u64(origin) }
     }
 
-    /// The generator of one numbered job of a seeded run, independent of those of other jobs and
-    /// runs.
+    /// An independent generator for one numbered job of a seeded run.
     pub fn for_job(seed: u64, job: u64) -> Self {
         Self::new(Seed::Fixed(Self::new(Seed::Fixed(seed)).state.next_u64() ^ job))
     }
 
-    /// A generator that follows from this one's seed and `position`, whatever has been drawn so far.
+    /// A generator that depends only on the seed and `position`, not on the numbers drawn so far.
     pub fn for_position(&self, position: &Position) -> Self {
         let stones = Color::BOTH.into_iter().flat_map(|color| {
             position.stones(color).iter().map(move |cell| 2 * cell.index() as u64 + color as u64)
@@ -81,7 +80,8 @@ impl Rng {
         }
     }
 
-    /// An index into `odds`, drawn in proportion to the number there. They must not all be 0.
+    /// A random index into `odds`, with a probability proportional to its entry. At least one entry
+    /// must be positive.
     pub fn weighted(&mut self, odds: &[u64]) -> usize {
         let draw = self.below(odds.iter().sum());
         let totals = odds.iter().scan(0, |total, odds| {
@@ -98,7 +98,7 @@ impl Rng {
             .collect()
     }
 
-    /// One of `items`, which is not empty.
+    /// A random one of `items`, which must not be empty.
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len() as u64) as usize]
     }

@@ -1,20 +1,20 @@
-//! Both sides' threats, as a player names them.
+//! Listing both sides' threats by the names that players use.
 
 use std::fmt;
 
 use super::error::Error;
-use super::state::{Engine, MEGABYTE};
 use crate::eval::Model;
-use crate::game::{Cell, Color, DIRECTIONS, Position};
+use crate::game::{Cell, Color, DIRECTIONS, Game, Position};
 use crate::platform::threads;
 use crate::solve::{SolveScope, Solver, SolverLimits};
 use crate::threat::{Board, Shape};
 
-/// Enough for every known puzzle, and about a second's work.
+/// About a second of search, which solves every known puzzle.
 const VCF_NODES: u64 = 1_000_000;
 const VCF_MEGABYTES: usize = 6;
 
-/// What a stone would make. For any k a *four* lacks one stone, and a *three* can become an open four.
+/// What a move would make. For any k, a *four* is one stone short of a win, and a *three* can
+/// become an open four.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
@@ -22,7 +22,7 @@ const VCF_MEGABYTES: usize = 6;
 pub enum ThreatKind {
     /// A winning line.
     Five,
-    /// A four that no one stone can stop.
+    /// A four that a single stone cannot stop.
     OpenFour,
     /// Two fours, a four and a three, or two threes.
     Double,
@@ -52,51 +52,47 @@ impl fmt::Display for ThreatKind {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Threat {
-    /// Whose they are.
+    /// The side that has the threats.
     pub color: Color,
-    /// What they make. A cell counts for its strongest kind alone.
+    /// What the moves make. A cell is listed only under its strongest kind.
     pub kind: ThreatKind,
-    /// In row-major order; for a VCF, both sides' moves up to the winning stone.
+    /// The moves in row-major order; for a VCF, both sides' moves up to the winning stone.
     pub cells: Vec<Cell>,
 }
 
-impl Engine {
-    /// Black's threats and then white's, the strongest first. A finished game has none.
-    pub fn threats(&mut self) -> Result<Vec<Threat>, Error> {
-        let game = self.game.as_ref().ok_or(Error::NoGame)?;
-        let (model, mut threats) = (self.models.get(game.rules()), Vec::new());
-        for color in Color::BOTH.into_iter().filter(|_| game.outcome().is_none()) {
-            let mut position = game.position().clone();
-            position.set_turn(color);
-            let board = Board::new(&model.shape_tables, &position);
-            let mut made = Vec::from_iter(
-                position
-                    .playable_cells()
-                    .filter_map(|cell| Some((kind_at(&board, model, cell)?, cell))),
-            );
-            made.sort();
-            for same in made.chunk_by(|a, b| a.0 == b.0) {
-                threats.push(Threat {
-                    color,
-                    kind: same[0].0,
-                    cells: same.iter().map(|&(_, cell)| cell).collect(),
-                });
-            }
-            if made.first().is_some_and(|&(kind, _)| kind <= ThreatKind::Four) {
-                let cells =
-                    vcf(&position, model).ok_or(Error::OutOfMemory { megabytes: VCF_MEGABYTES })?;
-                threats.extend((!cells.is_empty()).then_some(Threat {
-                    color,
-                    kind: ThreatKind::Fours,
-                    cells,
-                }));
-            }
+pub fn threats(game: &Game, model: &Model) -> Result<Vec<Threat>, Error> {
+    let mut threats = Vec::new();
+    for color in Color::BOTH.into_iter().filter(|_| game.outcome().is_none()) {
+        let mut position = game.position().clone();
+        position.set_turn(color);
+        let board = Board::new(&model.shape_tables, &position);
+        let mut made = Vec::from_iter(
+            position
+                .playable_cells()
+                .filter_map(|cell| Some((kind_at(&board, model, cell)?, cell))),
+        );
+        made.sort();
+        for same in made.chunk_by(|a, b| a.0 == b.0) {
+            threats.push(Threat {
+                color,
+                kind: same[0].0,
+                cells: same.iter().map(|&(_, cell)| cell).collect(),
+            });
         }
-        Ok(threats)
+        if made.first().is_some_and(|&(kind, _)| kind <= ThreatKind::Four) {
+            let cells =
+                vcf(&position, model).ok_or(Error::OutOfMemory { megabytes: VCF_MEGABYTES })?;
+            threats.extend((!cells.is_empty()).then_some(Threat {
+                color,
+                kind: ThreatKind::Fours,
+                cells,
+            }));
+        }
     }
+    Ok(threats)
 }
 
-/// What the side to move makes on the legal `cell`.
+/// The threat that the side to move makes by playing `cell`, which is legal.
 fn kind_at(board: &Board, model: &Model, cell: Cell) -> Option<ThreatKind> {
     let shapes = board.shapes(cell, board.turn());
     let is_three = |&direction: &usize| {
@@ -114,7 +110,7 @@ fn kind_at(board: &Board, model: &Model, cell: Cell) -> Option<ThreatKind> {
     }
 }
 
-/// In renju a three of black's counts only if a move that is allowed turns it into an open four.
+/// In renju, black's three counts only if a legal move turns it into an open four.
 fn is_real_three(board: &Board, model: &Model, cell: Cell, direction: usize) -> bool {
     let (rules, color) = (board.position().rules(), board.turn());
     if !rules.rule().restricts(color) {
@@ -128,9 +124,9 @@ fn is_real_three(board: &Board, model: &Model, cell: Cell, direction: usize) -> 
     (-3..=3).filter_map(|count| rules.step(cell, DIRECTIONS[direction], count)).any(opens)
 }
 
-/// The moves of a VCF for the side to move, or none. `None` if there is no memory to search with.
+/// The moves of a VCF for the side to move, empty if there is none. `None` if memory runs out.
 fn vcf(position: &Position, model: &Model) -> Option<Vec<Cell>> {
-    let (table_bytes, nodes) = (VCF_MEGABYTES * MEGABYTE, Some(VCF_NODES));
+    let (table_bytes, nodes) = (VCF_MEGABYTES << 20, Some(VCF_NODES));
     let limits = SolverLimits {
         table_bytes,
         threads: 1,

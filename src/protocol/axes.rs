@@ -1,4 +1,4 @@
-//! Cells as front ends write them.
+//! Coordinates in the Gomocup and Yixin dialects.
 
 use anyhow::{Context, Result};
 use nom::{IResult, Parser};
@@ -9,7 +9,7 @@ use crate::text::words::integer;
 /// Two coordinates counted from 0 at the top left, in the order written.
 pub type Pair = (i128, i128);
 
-/// Which coordinate of a [`Pair`] is which.
+/// The order of the coordinates in a [`Pair`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Axes {
     /// As in the Gomocup dialect.
@@ -48,7 +48,23 @@ pub fn pair(input: &str) -> IResult<&str, Pair> {
     (integer, integer).parse(input)
 }
 
-/// Each of `moves` as `write` has it, with spaces between them.
+/// Formats each of `moves` with `write`, separated by spaces.
 pub fn spaced<T: Copy>(moves: &[T], write: impl Fn(T) -> String) -> String {
     moves.iter().map(|&played| write(played)).collect::<Vec<_>>().join(" ")
+}
+
+/// The two dialects that share Gomocup's commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavour {
+    Gomocup,
+    Yixin,
+}
+
+impl Flavour {
+    pub fn axes(self) -> Axes {
+        match self {
+            Self::Gomocup => Axes::ColumnFirst,
+            Self::Yixin => Axes::RowFirst,
+        }
+    }
 }

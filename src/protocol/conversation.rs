@@ -1,24 +1,21 @@
-//! A conversation that its caller drives, for hosts that have no thread to read with.
+//! A conversation driven by its caller, for hosts that have no threads.
 
 use std::sync::Arc;
 use std::{fmt, mem};
 
-use super::connection::{Connection, Session};
-use super::dialect::Dialect;
+use super::connection::{Connection, Inbox, Outbox, Session};
 use super::gomocup::Framing;
 use super::host::{Host, Hosted, Storage};
-use super::inbox::Inbox;
 use super::log::Log;
 use super::native::NativeSession;
 use super::options::Style;
-use super::outbox::Outbox;
-use super::serve::{SessionOptions, open_session};
+use super::serve::{Dialect, SessionOptions, open_session};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::text::lines;
 
-/// Speaks the protocols as [`serve`](crate::serve) does, but is handed its input, and needs no thread.
-/// It does not ponder.
+/// Speaks the protocols like [`serve`](crate::serve), but takes its input through
+/// [`send`](Self::send) and needs no thread. It does not ponder.
 ///
 /// ```
 /// use std::sync::{Arc, Mutex};
@@ -41,7 +38,7 @@ use crate::text::lines;
 pub struct Conversation {
     session: Box<dyn Session>,
     connection: Connection<'static>,
-    /// Until a command has picked one, the session is native.
+    /// `None` until a command has revealed the dialect; meanwhile the session is native.
     dialect: Option<Dialect>,
     first_game: Option<Game>,
     storage: Storage,
@@ -54,7 +51,7 @@ impl fmt::Debug for Conversation {
 }
 
 impl Conversation {
-    /// Without a `dialect`, it speaks the one that the first command belongs to.
+    /// Starts a conversation. Without a `dialect`, the first command decides it.
     pub fn new(
         engine: Engine,
         dialect: Option<Dialect>,
@@ -77,8 +74,8 @@ impl Conversation {
         conversation
     }
 
-    /// Carries out the commands in `text`, and any that the host passes on meanwhile. A command of
-    /// several lines waits for its last.
+    /// Executes the commands in `text`, and any that the host delivers meanwhile. A multi-line
+    /// command runs once its last line has arrived.
     pub fn send(&mut self, text: &str) {
         self.connection.inbox.admit(lines::split_text(text));
         while !self.has_ended()
@@ -95,12 +92,12 @@ impl Conversation {
         }
     }
 
-    /// Whether a command has said to quit.
+    /// Whether a command has ended the conversation.
     pub fn has_ended(&self) -> bool {
         self.connection.outbox.is_closed()
     }
 
-    /// The engine, to look at between commands.
+    /// The engine, for inspection between commands.
     pub fn engine(&mut self) -> &mut Engine {
         self.session.engine()
     }

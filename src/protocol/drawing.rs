@@ -39,7 +39,7 @@ pub fn board(position: &Position, layout: Layout, coords: Coords, stones: Stones
     frame(position.rules(), layout, coords, symbol)
 }
 
-/// The line and the column of the text in which [`board`] draws `cell`.
+/// The line and column at which [`board`] draws `cell`.
 pub fn place(cell: Cell, rules: Rules, layout: Layout, coords: Coords) -> (usize, usize) {
     let margin = margin(rules, coords);
     let width = coords.column_label(rules.cols() - 1).len();
@@ -54,7 +54,7 @@ fn margin(rules: Rules, coords: Coords) -> usize {
     coords.row_label(0).len().max(coords.row_label(rules.rows() - 1).len())
 }
 
-/// Lays out a board whose cells `symbol` draws, each one column wide on the screen.
+/// Lays out a board. `symbol` draws each cell, and must be one column wide.
 fn frame(
     rules: Rules,
     layout: Layout,
@@ -97,7 +97,7 @@ pub fn caption(game: &Game, stones: Stones) -> String {
     }
 }
 
-/// What `show` prints, with cells counted from 0. With `has_letters`, the stones are `X` and `O`.
+/// The output of `show`, with coordinates from 0. With `has_letters`, the stones are `X` and `O`.
 pub fn show(game: &Game, is_compact: bool, has_letters: bool) -> String {
     let layout = if is_compact { Layout::Compact } else { Layout::Grid };
     let stones = if has_letters { Stones::Xo } else { Stones::Classic };

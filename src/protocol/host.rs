@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
-use super::inbox::Source;
+use super::connection::Source;
 use crate::text::lines::{self, Line};
 
-/// A host cannot block for ever, since it may have a stop to signal.
+/// Limits each wait, so that [`Host::is_stopped`] is polled regularly.
 const LONGEST_WAIT: Duration = Duration::from_millis(50);
 
 /// What a [`Host`] has received while a command was running.
@@ -22,40 +22,42 @@ pub enum Input {
     End,
 }
 
-/// Takes a conversation's output, and may pass it input in mid-search.
+/// Receives a conversation's output, and may deliver input during a search.
 pub trait Host: Send + Sync {
-    /// Takes one or more lines, each with its ending.
+    /// Receives one or more lines, each with its line ending.
     fn write(&self, text: &str);
 
-    /// Is asked many times a second while a search runs, and may wait up to `timeout`.
+    /// Polls for input. It is called many times a second during a search, and may wait up to
+    /// `timeout`.
     fn receive(&self, _timeout: Duration) -> Input {
         Input::Nothing
     }
 
-    /// Whether to stop the search, for a host that cannot pass on the `stop` command itself in time.
+    /// Whether to stop the search. This is for hosts that cannot deliver a `stop` command in time.
     fn is_stopped(&self) -> bool {
         false
     }
 
-    /// The file that `load` names, under [`Storage::Host`].
+    /// The contents of the file that `load` asks for, under [`Storage::Host`].
     fn read_file(&self, _name: &str) -> Option<Vec<u8>> {
         None
     }
 
-    /// Takes the file that `save` makes, under [`Storage::Host`].
+    /// Receives the file that `save` writes, under [`Storage::Host`].
     fn write_file(&self, _name: &str, _bytes: Vec<u8>) {}
 }
 
 /// Where a conversation's files are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
-    /// At their paths.
+    /// In the file system.
     Disk,
-    /// With the [`Host`]. No command reads or writes a path, so there are no certificates or checkpoints.
+    /// With the [`Host`]. No command touches the file system, so books, certificates and
+    /// checkpoints are unavailable.
     Host,
 }
 
-/// A host as a source of lines and as a writer.
+/// Adapts a host to [`Source`] and [`Write`].
 pub struct Hosted(pub Arc<dyn Host>);
 
 impl Source for Hosted {

@@ -1,4 +1,4 @@
-//! A record of both directions of a conversation.
+//! A log of a conversation's input and output.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -9,8 +9,8 @@ use std::time::SystemTime;
 
 use crate::text::lines::Line;
 
-/// Writes lines of `TIME PROCESS<tab>TEXT`, whose texts make up a transcript. The default writes
-/// nothing.
+/// Writes lines of the form `TIME PROCESS<tab>TEXT`, whose texts form a transcript. The default
+/// writes nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Log(Option<Arc<LogFile>>);
 
@@ -29,7 +29,7 @@ impl Log {
         Ok(log)
     }
 
-    /// Why lines are missing from the file, if any are.
+    /// The first write error, if any.
     pub fn failure(&self) -> Option<&io::Error> {
         self.0.as_ref()?.first_failure.get()
     }
@@ -48,7 +48,7 @@ impl Log {
     fn record(&self, mark: &str, text: &str) {
         if let Some(LogFile { file, first_failure }) = self.0.as_deref() {
             let entry = format!("{} {}\t{mark}{text}\n", time_of_day(), process::id());
-            // A full disk must not cost the game, so the error waits for the end.
+            // A full disk must not interrupt the game, so the error is reported at the end.
             if let Err(error) = { file }.write_all(entry.as_bytes()) {
                 first_failure.get_or_init(|| error);
             }

@@ -35,7 +35,7 @@ impl Format {
     pub const NAMED: [(&str, Self); 2] = [("text", Self::Text), ("json", Self::Json)];
 }
 
-/// The options that a session keeps; the engine keeps the others.
+/// The options that belong to the session rather than to the engine.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
     pub coords: Coords,
@@ -46,18 +46,18 @@ pub struct Style {
     /// Whether `info` lines have a win rate.
     pub winrate: bool,
     pub ponder: bool,
-    /// Whether the game tree keeps a line that was left for another.
+    /// Whether the game tree keeps the old line when a different move is played.
     pub branches: bool,
 }
 
 impl Style {
-    /// This style for the board of `rules`.
+    /// Adapts the coordinates to the board of `rules`.
     pub fn on(self, rules: Rules) -> Self {
         Self { coords: self.coords.on(rules), ..self }
     }
 }
 
-/// An option with a value for it.
+/// An option and its new value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Setting {
     Level(Level),
@@ -81,7 +81,7 @@ impl Setting {
     pub fn parse(name: &str, value: &str) -> Result<Self, OptionError> {
         let word = words::whole(words::word, value).unwrap_or_default();
         let number = words::whole(words::integer, value);
-        // A number that does not fit is outside the range too, and the engine says what that is.
+        // Saturate, so that the engine rejects the number and names the valid range.
         let count = number.map(|number| usize::try_from(number).unwrap_or(usize::MAX));
         let switch = |setting: fn(bool) -> Self| (named(&SWITCH, &word).map(setting), "on or off");
         let (setting, expected) = match name {
@@ -106,7 +106,7 @@ impl Setting {
             "branches" => switch(Self::Branches),
             "book" => match word.as_str() {
                 "off" => return Ok(Self::Book(None)),
-                // Neither is likely to be meant as a file's name.
+                // These are unlikely to be meant as file names.
                 _ if word == "on" || value.is_empty() => (None, "a file, or off"),
                 _ => return Ok(Self::Book(Some(value.into()))),
             },

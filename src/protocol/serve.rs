@@ -1,31 +1,113 @@
-//! A whole conversation, in whichever dialect the input picks.
+//! Detecting the dialect, and running a whole conversation over a reader and a writer.
 
 use std::io::{self, Read, Write};
 use std::mem;
+use std::sync::mpsc::{self, Receiver};
 
-use super::connection::{Connection, Session};
-use super::dialect::Dialect;
-use super::flavour::Flavour;
-use super::gomocup::GomocupSession;
-use super::gtp::GtpSession;
+use super::axes::Flavour;
+use super::connection::{Connection, Inbox, Outbox, Session};
+use super::gomocup::{self, GomocupSession};
+use super::gtp::{self, GtpSession};
 use super::host::Storage;
-use super::inbox::Inbox;
-use super::listen::listen;
 use super::log::Log;
-use super::native::NativeSession;
+use super::native::{self, NativeSession};
 use super::options::Style;
-use super::outbox::Outbox;
-use super::ugi::UgiSession;
+use super::ugi::{self, UgiSession};
+use super::yixin;
 use crate::engine::Engine;
+use crate::platform::threads;
+use crate::text::lines::{self, Line};
+use crate::text::words::split_name;
 
-/// How [`serve`] holds its conversation.
+/// Commands that several dialects have. `quit` need not be listed, because it ends the conversation
+/// in all of them.
+const AMBIGUOUS: [&str; 5] = ["go", "isready", "play", "stop", "undo"];
+
+/// A protocol that the engine speaks; `protocol.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// This engine's own protocol.
+    Native,
+    /// The protocol of Piskvork and the Gomocup tournament.
+    Gomocup,
+    /// Yixin-Board's extension of Gomocup.
+    Yixin,
+    /// The Universal Game Interface.
+    Ugi,
+    /// The Go Text Protocol.
+    Gtp,
+}
+
+impl Dialect {
+    pub(crate) const NAMED: [(&str, Self); 5] = [
+        ("native", Self::Native),
+        ("gomocup", Self::Gomocup),
+        ("yixin", Self::Yixin),
+        ("ugi", Self::Ugi),
+        ("gtp", Self::Gtp),
+    ];
+
+    /// The dialect of the command on `line`; `None` if the command is unknown or ambiguous.
+    pub(super) fn picked_by(line: &Line) -> Option<Self> {
+        match line.command()?.ok()? {
+            text if AMBIGUOUS.contains(&split_name(text).0.as_str()) => None,
+            text if native::is_command(text) => Some(Self::Native),
+            text if yixin::is_greeting(text) => Some(Self::Yixin),
+            text if gomocup::is_command(text) => Some(Self::Gomocup),
+            text if ugi::is_command(text) => Some(Self::Ugi),
+            text if gtp::is_command(text) => Some(Self::Gtp),
+            _ => None,
+        }
+    }
+}
+
+/// Reads `source` on a new thread, and returns the inbox for the native dialect and a channel.
+///
+/// If the first unambiguous command belongs to another dialect, the channel receives that dialect
+/// and an inbox with the remaining lines, and the native inbox ends.
+pub fn listen(
+    source: impl Read + Send + 'static,
+    forced: Option<Dialect>,
+    log: Log,
+) -> io::Result<(Inbox, Receiver<(Dialect, Inbox)>)> {
+    // Native lines are logged when they are taken, so that each directly precedes its reply.
+    let (mut destination, native) = Inbox::channel(log.clone());
+    let (switch, switched) = mpsc::channel();
+    let mut picked = None;
+    let deliver = move |mut batch: Vec<Line>| {
+        let pick = |(line, at)| Some((forced.or_else(|| Dialect::picked_by(line))?, at));
+        if picked.is_none()
+            && let Some((dialect, at)) = batch.iter().zip(0..).find_map(pick)
+            && *picked.insert(dialect) != Dialect::Native
+        {
+            let earlier: Vec<Line> = batch.drain(..at).collect();
+            let (sender, inbox) = Inbox::channel(Log::default());
+            if at > 0 && destination.send(earlier).is_err()
+                || switch.send((dialect, inbox)).is_err()
+            {
+                return false;
+            }
+            destination = sender;
+        }
+        if picked.is_some_and(|dialect| dialect != Dialect::Native) {
+            batch.iter().for_each(|line| log.input(line));
+        }
+        destination.send(batch).is_ok()
+    };
+    // A read error counts as the end of input.
+    threads::spawn(move || lines::read(source, deliver))?;
+    Ok((native, switched))
+}
+
+/// The options of [`serve`].
 #[derive(Clone, Debug, Default)]
 pub struct SessionOptions {
-    /// The dialect to speak; if not given, the one that the first command belongs to.
+    /// The dialect to speak. By default, it is detected from the first command.
     pub dialect: Option<Dialect>,
     /// Whether the first error ends the conversation.
     pub strict: bool,
-    /// Whether GoGui is told of the square that encloses a rectangular board.
+    /// Whether to report a rectangular board to GoGui as the square that encloses it.
     pub gogui_square: bool,
     pub(crate) style: Style,
     pub(crate) log: Log,
@@ -35,12 +117,12 @@ pub struct SessionOptions {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ServeError {
-    /// A strict conversation met an error.
+    /// A command failed in a strict conversation.
     #[error("line {line}: {reply}")]
     Refused {
         /// The dialect being spoken.
         dialect: Dialect,
-        /// The line of input, from 1.
+        /// The number of the input line, from 1.
         line: u64,
         /// The reply that reported the error.
         reply: String,
@@ -50,8 +132,8 @@ pub enum ServeError {
     Io(#[from] io::Error),
 }
 
-/// Answers the commands of `input` until one says to quit, the input ends or `output` is a closed
-/// pipe. Another thread reads `input`, so that a search can be stopped; it ends with the input.
+/// Answers the commands from `input` until one quits, the input ends or `output` is a closed pipe.
+/// A separate thread reads `input` until it ends, so that searches can be stopped.
 ///
 /// ```
 /// use inarow::{Engine, SessionOptions};
@@ -73,7 +155,7 @@ pub fn serve(
     converse(Dialect::Native, engine, options, &mut connection)?;
 
     let Ok((dialect, inbox)) = switched.try_recv() else { return Ok(()) };
-    // A `go` or an `undo` may have been taken as native before the dialect showed.
+    // Undo any `go` or `undo` that ran as a native command before the dialect was known.
     if let Some(game) = first_game {
         engine.start_game(game);
     }

@@ -8,9 +8,9 @@ use crate::record::Record;
 const MARK: &str = "[review]";
 
 impl Record {
-    /// Writes the [review](crate::Engine::review) of this record's game into it. Each move's comment gains
-    /// a line with its score. A bad move also gets its refutation, and the better move, as variations.
-    /// The main line and all other comments stay as they are.
+    /// Adds a [review](crate::Engine::review) of this record's game to the record. Each move's
+    /// comment gets a line with its score. For a bad move, the refutation and the better move are
+    /// added as variations. The main line and other comments are kept.
     pub fn annotate(&mut self, reviews: &[MoveReview]) {
         let (whole, mut game) = (self.game.clone(), self.game.clone());
         for review in reviews.iter().rev() {

@@ -1,4 +1,4 @@
-//! What a review says of one move.
+//! The verdicts of a review.
 
 use std::fmt;
 
@@ -60,46 +60,47 @@ impl fmt::Display for Severity {
     }
 }
 
-/// A move and what it is worth to its player.
+/// A move and its score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ScoredMove {
     /// The move.
     pub cell: Cell,
-    /// Its score for its player.
+    /// The score for the side that plays the move.
     pub score: Score,
-    /// Whether the score is that of a search to the end of the game.
+    /// Whether a search to the end of the game proved a draw.
     pub is_proven_draw: bool,
 }
 
-/// One move of a game, beside the best one.
+/// One move of a game, compared with the best move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct MoveReview {
-    /// Its number, from 1.
+    /// The move number, from 1.
     pub number: usize,
     /// Who played it.
     pub color: Color,
     /// The move played.
     pub played: ScoredMove,
-    /// The move played, unless another scores higher.
+    /// The best move, which is the move played unless another scores higher.
     pub best: ScoredMove,
-    /// The play expected after the move, from the opponent's reply on: how it is punished, if it is bad.
+    /// The expected continuation, starting with the opponent's reply. For a bad move, this shows
+    /// how it is punished.
     pub refutation: Vec<Cell>,
 }
 
-/// One side's moves, summed up.
+/// A summary of one side's moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct SideSummary {
-    /// How many were reviewed.
+    /// The number of moves reviewed.
     pub moves: usize,
-    /// How many were inaccuracies, mistakes and blunders.
+    /// The numbers of inaccuracies, mistakes and blunders.
     pub errors: [usize; 3],
-    /// How many have a [`Mark`].
+    /// The number of moves with a [`Mark`].
     pub marks: usize,
     /// The mean [drop](MoveReview::drop) in win rate.
     pub mean_drop: f64,
@@ -126,7 +127,7 @@ impl MoveReview {
         self.best.score.winrate() - self.played.score.winrate()
     }
 
-    /// The move's grade, if its drop earns one.
+    /// The severity of the mistake, if the drop reaches a threshold.
     pub fn severity(&self) -> Option<Severity> {
         Severity::THRESHOLDS
             .into_iter()

@@ -2,20 +2,20 @@
 
 use super::judgement::{MoveReview, ScoredMove};
 use crate::book::BookValue;
-use crate::engine::{Engine, Error, Findings};
+use crate::engine::{Analyst, Engine, Error, Findings};
 use crate::game::{Cell, Game};
 use crate::search::{FirstMoves, Limits, Observer, Score, exact_depth};
 
-/// Without limits a game gets the budget of this many ordinary searches, whatever its length.
+/// Without limits, a whole game gets this many default node budgets, whatever its length.
 const GAME_BUDGETS: u64 = 10;
 
-/// Watches a review. `()` ignores everything, and a closure that takes a [`MoveReview`] is told of
-/// each move.
+/// Observes a review. `()` ignores everything, and a closure receives each [`MoveReview`].
 pub trait ReviewObserver {
-    /// Is told of each move as soon as it has been judged, which is from the last move backwards.
+    /// Receives each move as soon as it is judged, starting from the last move.
     fn reviewed(&mut self, _review: &MoveReview) {}
 
-    /// Is asked many times a second. After `true` the review returns the moves judged so far.
+    /// Called many times a second. If it returns `true`, the review ends with the moves judged so
+    /// far.
     fn should_stop(&mut self) -> bool {
         false
     }
@@ -39,9 +39,9 @@ impl Observer for StopOnly<'_> {
 }
 
 impl Engine {
-    /// Judges each move of the game, and leaves the game as it is. A move takes two searches, each
-    /// within `limits`; without any, the whole game takes a few seconds. It works backwards, so that
-    /// the proofs of later moves carry over to earlier ones. Passes are left out.
+    /// Judges each move of the game except passes. Each move takes two searches within `limits`;
+    /// without limits, the whole game takes a few seconds. The review runs backwards, so that
+    /// proofs for later moves carry over to earlier ones.
     ///
     /// ```
     /// use inarow::{Engine, Limits, Mark, Rules};
@@ -62,51 +62,45 @@ impl Engine {
         self.review_by_color([limits; 2], 1, observer)
     }
 
-    /// As [`review`](Self::review), with limits for black's moves and for white's, and only from the
-    /// move numbered `first` on.
+    /// Like [`review`](Self::review), but with separate limits for black's and white's moves, and
+    /// starting at move number `first`.
     pub fn review_by_color(
         &mut self,
         limits: [&Limits; 2],
         first: usize,
         observer: &mut dyn ReviewObserver,
     ) -> Result<Vec<MoveReview>, Error> {
-        let game = self.game()?.clone();
-        self.set_game(game.without_opening());
-        let reviews = self.review_backwards(&game, limits, first, observer);
-        self.set_game(game);
-        reviews
-    }
-
-    /// Takes back the moves of `game`, the engine's own, one by one.
-    fn review_backwards(
-        &mut self,
-        game: &Game,
-        limits: [&Limits; 2],
-        first: usize,
-        observer: &mut dyn ReviewObserver,
-    ) -> Result<Vec<MoveReview>, Error> {
+        let whole = self.game()?.clone();
+        let mut game = whole.without_opening();
         let (mut reviews, mut best_reply) = (Vec::new(), None);
-        for (index, played) in game.history().iter().enumerate().skip(first.saturating_sub(1)).rev()
+        for (index, played) in
+            whole.history().iter().enumerate().skip(first.saturating_sub(1)).rev()
         {
-            let color = !self.game()?.position().turn();
+            let color = !game.position().turn();
             let asked = limits[color];
             let limits = |game_so_far: &Game| match asked {
-                unset if unset.is_unset() => default_limits(game, game_so_far),
+                unset if unset.is_unset() => default_limits(&whole, game_so_far),
                 given => given.clone(),
             };
-            // The last move of an unfinished game has no review after it to supply its refutation.
-            if best_reply.is_none() && self.game()?.outcome().is_none() {
-                let limits = limits(self.game()?);
-                best_reply = Some(search(self, limits, &mut asked.watch(&mut StopOnly(observer)))?);
+            // In an unfinished game, the best reply to the last move needs a search of its own.
+            if best_reply.is_none() && game.outcome().is_none() {
+                let limits = limits(&game);
+                best_reply = Some(search(
+                    &mut self.analyst()?.0,
+                    &game,
+                    limits,
+                    &mut asked.watch(&mut StopOnly(observer)),
+                )?);
             }
-            self.undo(1)?;
+            game.take_back();
             let Some(cell) = played.cell() else {
                 best_reply = None;
                 continue;
             };
-            let limits = limits(self.game()?);
+            let limits = limits(&game);
             let (played, other) = compare(
-                self,
+                &mut self.analyst()?.0,
+                &game,
                 cell,
                 best_reply.as_ref(),
                 &limits,
@@ -115,8 +109,8 @@ impl Engine {
             if observer.should_stop() || asked.is_stopped() {
                 break;
             }
-            self.remember(|_| findings(&played, other.as_ref()))?;
-            let line = self.game()?.position().with_passes(&played.pv);
+            self.remember(&game, |_| findings(&played, other.as_ref()))?;
+            let line = game.position().with_passes(&played.pv);
             let refutation = line[1..].iter().map_while(|played| played.cell()).collect();
             let best = other.filter(|other| other.value.rank() > played.value.rank());
             let best = best.unwrap_or_else(|| played.clone());
@@ -124,8 +118,8 @@ impl Engine {
                 number: index + 1,
                 color,
                 played: played.scored(),
-                // Under an opening rule a stone aims at balance, and no stronger one is better.
-                best: if index < game.opening_len() { played.scored() } else { best.scored() },
+                // Opening stones aim at balance, so a stronger move is not a better one.
+                best: if index < whole.opening_len() { played.scored() } else { best.scored() },
                 refutation,
             };
             observer.reviewed(&review);
@@ -140,7 +134,7 @@ impl Engine {
 /// A searched move.
 #[derive(Clone)]
 struct Line {
-    /// Starts with the move.
+    /// The principal variation, starting with the move.
     pv: Vec<Cell>,
     value: BookValue,
 }
@@ -151,8 +145,7 @@ impl Line {
         ScoredMove { cell: self.pv[0], score: self.value.score(), is_proven_draw }
     }
 
-    /// Takes over what the review of the next move knows of the best `reply`: its proof, and its
-    /// line where that shows more.
+    /// Adopts the proof of the best `reply`, and its line if that is more informative.
     fn back_up(&mut self, reply: &Line) {
         let is_decisive = |line: &Line| !matches!(line.value.score(), Score::Cp(_));
         if is_decisive(reply) && !is_decisive(self) {
@@ -179,31 +172,38 @@ fn default_limits(whole: &Game, so_far: &Game) -> Limits {
     }
 }
 
-/// The move on `cell`, and the best of the others if any could be better.
+/// Searches the move on `cell`, and then the best other move unless none can be better.
 fn compare(
-    engine: &mut Engine,
+    analyst: &mut Analyst,
+    game: &Game,
     cell: Cell,
     best_reply: Option<&Line>,
     limits: &Limits,
     observer: &mut dyn Observer,
 ) -> Result<(Line, Option<Line>), Error> {
     let among = |first_moves| Limits { first_moves, ..limits.clone() };
-    let mut played = search(engine, among(FirstMoves::Only(vec![cell])), observer)?;
+    let mut played = search(analyst, game, among(FirstMoves::Only(vec![cell])), observer)?;
     best_reply.into_iter().for_each(|reply| played.back_up(reply));
-    if played.value == BookValue::Win(1) || engine.game()?.legal_moves() == [cell] {
+    if played.value == BookValue::Win(1) || game.legal_moves() == [cell] {
         return Ok((played, None));
     }
-    let other = search(engine, among(FirstMoves::Except(vec![cell])), observer)?;
+    let other = search(analyst, game, among(FirstMoves::Except(vec![cell])), observer)?;
     Ok((played, Some(other)))
 }
 
-fn search(engine: &mut Engine, limits: Limits, observer: &mut dyn Observer) -> Result<Line, Error> {
-    let mut info = engine.analyze_lines(&limits, observer)?.0;
-    let depth = exact_depth(engine.game()?.position()).filter(|&depth| info.depth >= depth);
+fn search(
+    analyst: &mut Analyst,
+    game: &Game,
+    limits: Limits,
+    observer: &mut dyn Observer,
+) -> Result<Line, Error> {
+    let mut info = analyst.analyze(game, &limits, observer)?.0;
+    let depth = exact_depth(game.position()).filter(|&depth| info.depth >= depth);
     if depth.is_some() {
-        // A limit may have cut the last depth short. If not, the table has the answer ready.
+        // A limit may have interrupted the last iteration, so repeat it. If it was complete, the
+        // hash table answers at once.
         let to_the_end = Limits { depth, first_moves: limits.first_moves, ..Limits::default() };
-        info = engine.analyze_lines(&to_the_end, observer)?.0;
+        info = analyst.analyze(game, &to_the_end, observer)?.0;
     }
     let value = match info.score {
         Score::Cp(_) if depth.is_some() => BookValue::Draw,

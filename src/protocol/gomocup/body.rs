@@ -1,4 +1,5 @@
-//! What lies between a command and its `DONE`, on any number of lines.
+//! Multi-line commands: reading the body between a command and its `DONE`, and finding where it
+//! ends.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use nom::multi::many0;
@@ -7,19 +8,19 @@ use super::command::{self, Command};
 use crate::engine::Owner;
 use crate::game::CELL_COUNT;
 use crate::protocol::axes::{Pair, pair};
-use crate::protocol::inbox::Inbox;
+use crate::protocol::connection::Inbox;
 use crate::protocol::yixin::{self, Comment};
 use crate::text::lines::Line;
 use crate::text::quoted;
-use crate::text::words::{integer, keyword, whole};
+use crate::text::words::{integer, keyword, whole, without_comment};
 
-/// The most bytes of a command that holds a comment.
+/// The size limit, in bytes, of a command that contains a comment.
 const MAX_TEXT: usize = 1 << 20;
 
-/// Is given the key and the value of each `INFO`, which may arrive even within a body.
+/// Receives the key and value of each `INFO`, which may arrive even inside a body.
 pub type OnInfo<'a> = &'a mut dyn FnMut(&str, &str);
 
-/// A line of any number of `X,Y,FIELD`.
+/// Parses a line with any number of `X,Y,FIELD`.
 pub fn stones(text: &str) -> Result<Vec<(Pair, Owner)>> {
     let malformed = || anyhow!("{} is not a cell and then 1 or 2, as in 7,8,1", quoted(text));
     let stone = |(cell, field)| match field {
@@ -31,13 +32,13 @@ pub fn stones(text: &str) -> Result<Vec<(Pair, Owner)>> {
     whole(many0((pair, integer)), text).ok_or_else(malformed)?.into_iter().map(stone).collect()
 }
 
-/// A line of any number of `X,Y`.
+/// Parses a line with any number of `X,Y`.
 pub fn cells(text: &str) -> Result<Vec<Pair>> {
     whole(many0(pair), text).with_context(|| format!("{} is not a cell, as in 7,8", quoted(text)))
 }
 
-/// The `command`'s line and its body as they were sent, without the `DONE`. They may hold any text, and a
-/// comment may begin on the command's own line.
+/// The raw text of `command` and its body, without the `DONE`. A quoted comment in it may start on
+/// the command's own line.
 pub fn text(command: &Line, inbox: &mut Inbox) -> Result<String> {
     let (mut comment, mut text) = (Comment::default(), command.text.clone()?);
     let mut is_last = |text: &str| comment.rest_of(text).is_some_and(is_done);
@@ -54,8 +55,9 @@ pub fn text(command: &Line, inbox: &mut Inbox) -> Result<String> {
     Ok(before_done(&text).to_owned())
 }
 
-/// Reads the body that begins on the `command`'s own line. It reads on past a bad line, so that the
-/// whole body gets one error. A command means that `DONE` was left out, and stays in the inbox.
+/// Reads a body, which may start on the line of `command`. It continues past a bad line, so that
+/// the whole body gets only one error. Another command means that `DONE` is missing; that command
+/// stays in the inbox.
 pub fn read<T>(
     command: &Line,
     inbox: &mut Inbox,
@@ -89,13 +91,13 @@ pub fn read<T>(
     items
 }
 
-/// Whether `text` is a command that cannot stand within a body.
-pub fn interrupts(text: &str) -> bool {
+/// Whether `text` is a command that is not allowed inside a body.
+fn interrupts(text: &str) -> bool {
     !matches!(command::parse(text), None | Some(Ok(Command::Stop | Command::Info { .. })))
 }
 
 /// Whether the last word of `text` is `DONE`.
-pub fn is_done(text: &str) -> bool {
+fn is_done(text: &str) -> bool {
     before_done(text).len() < text.len()
 }
 
@@ -104,4 +106,51 @@ fn before_done(text: &str) -> &str {
     let start = text.trim_end_matches(|it: char| !it.is_alphanumeric());
     let start = start.trim_end_matches(char::is_alphanumeric);
     whole(keyword("done"), &text[start.len()..]).map_or(text, |()| start)
+}
+
+/// Tracks where commands end, without executing them. The state says what the next line is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Framing {
+    /// It starts a command.
+    #[default]
+    Command,
+    /// A body of cells.
+    Body,
+    /// A body of free text, which commands do not interrupt.
+    SkippedBody(Comment),
+    /// It is the path that the previous command takes.
+    Path,
+}
+
+impl Framing {
+    /// Consumes one line, and returns whether it completes a command.
+    pub fn advance(&mut self, line: &str) -> bool {
+        use yixin::Command::{Database, DatabaseFile, IgnoredWithBody, IgnoredWithPath};
+
+        let text = without_comment(line);
+        let body = if is_done(text) { Self::Command } else { Self::Body };
+        *self = match *self {
+            Self::Path => Self::Command,
+            Self::SkippedBody(comment) => Self::skipping(comment, line),
+            Self::Body if !interrupts(text) => body,
+            Self::Body | Self::Command => match command::parse(text) {
+                Some(Ok(Command::Board | Command::Swap2Board)) => body,
+                Some(Ok(Command::Yixin(IgnoredWithBody | Database(_)))) => {
+                    Self::skipping(Comment::default(), yixin::start_of_list(line))
+                }
+                Some(Ok(Command::Yixin(IgnoredWithPath | DatabaseFile(_)))) => Self::Path,
+                Some(Ok(Command::Yixin(command))) if command.has_cells() => body,
+                _ => Self::Command,
+            },
+        };
+        *self == Self::Command
+    }
+
+    fn skipping(mut comment: Comment, line: &str) -> Self {
+        if comment.rest_of(line).is_some_and(is_done) {
+            Self::Command
+        } else {
+            Self::SkippedBody(comment)
+        }
+    }
 }

@@ -1,12 +1,12 @@
-//! From a line to a [`Command`].
+//! Parsing Gomocup commands.
 
-use crate::text::lines::Line;
 use anyhow::{Context, Result};
 use nom::Parser;
 use nom::combinator::{opt, success};
 
 use crate::protocol::axes::{Pair, pair};
 use crate::protocol::yixin;
+use crate::text::lines::Line;
 use crate::text::words::{count, integer, split_name, whole, without_comment};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub fn parse(text: &str) -> Option<Result<Command>> {
     Some(command.with_context(|| format!("{} takes {arguments}", name.to_uppercase())))
 }
 
-/// What a command with a body has of it on its own line: all after its name and any count.
+/// The part of a body that is on the command's own line, after the name and any count.
 pub fn start_of_body(text: &str) -> &str {
     let (name, rest) = split_name(text);
     match yixin::parse(&name, rest) {
@@ -81,7 +81,8 @@ pub fn is_end(text: &str) -> bool {
     matches!(parse(without_comment(text)), Some(Ok(Command::End)))
 }
 
-/// Whether Piskvork's "move now" is among the `INFO` lines at the start of `lines`.
+/// Whether the `INFO` lines at the start of `lines` include Piskvork's "move now", a `timeout_turn`
+/// of 0.
 pub fn starts_with_move_now<'a>(lines: impl Iterator<Item = &'a Line>) -> bool {
     let mut settings = lines.filter_map(Line::command).map_while(|text| match parse(text.ok()?)? {
         Ok(Command::Info { key, value }) => Some((key, value)),

@@ -1,14 +1,11 @@
-//! The Gomocup dialect, and with the other axes the Yixin dialect, which extends it.
+//! The Gomocup dialect. Its session also speaks the Yixin dialect, which extends it.
 
 mod body;
 mod command;
-mod framing;
-mod observer;
 mod request;
 mod session;
 mod settings;
-mod time_control;
 
+pub use body::Framing;
 pub use command::is_command;
-pub use framing::Framing;
 pub use session::GomocupSession;

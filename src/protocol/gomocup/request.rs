@@ -1,14 +1,14 @@
-//! The requests for a move.
+//! The commands that ask the engine for a move.
 
 use anyhow::{Result, bail, ensure};
 
-use crate::engine::{self, Engine, Owner};
+use crate::engine::{self, Engine, Owner, setup};
 use crate::game::{Action, Cell, Color, Game, OpeningRule};
 use crate::protocol::axes::{Axes, Pair};
 use crate::protocol::yixin::Step;
 use crate::search::{Limits, Observer};
 
-/// A command that is answered with a move, read to its end.
+/// A request for a move, with its body already read.
 pub enum Request {
     Begin,
     Turn(Pair),
@@ -50,14 +50,15 @@ impl Request {
         }
     }
 
-    /// Finds and takes the actions of the answer.
+    /// Chooses the actions that answer the request, and takes them.
     pub fn answer(
         &self,
         engine: &mut Engine,
         limits: &Limits,
         observer: &mut dyn Observer,
     ) -> Result<Vec<Action>, engine::Error> {
-        if let Some(cell) = engine.commit_foul() {
+        if let Some((cell, game)) = setup::forced_foul(engine.game()?) {
+            engine.set_game(game);
             return Ok(vec![cell.into()]);
         }
         let cells = match *self {
@@ -94,7 +95,8 @@ impl Request {
     }
 }
 
-/// A turn goes on for as long as the same player is to act: white is chosen by playing for it.
+/// Plays one Swap2 turn, which lasts while the same player is to act. In this protocol, a player
+/// chooses white by playing white's move.
 fn swap2_turn(
     engine: &mut Engine,
     stones: usize,
@@ -110,7 +112,8 @@ fn swap2_turn(
     Ok([choice, take_actions(engine, count, &half, observer)?].concat())
 }
 
-/// Takes `count` actions, or fewer if the game ends. Of three stones only the last takes a search.
+/// Takes `count` actions, or fewer if the game ends. Two actions split `limits`; of three opening
+/// stones, only the last needs a search.
 fn take_actions(
     engine: &mut Engine,
     count: usize,
@@ -139,5 +142,6 @@ pub fn play(engine: &mut Engine, written: Pair, axes: Axes) -> Result<Cell> {
 pub fn set_stones(engine: &mut Engine, written: &[(Pair, Owner)], axes: Axes) -> Result<()> {
     let rules = engine.game()?.rules();
     let stones = written.iter().map(|&(cell, owner)| Ok((axes.read(cell, rules)?, owner)));
-    Ok(engine.set_stones(&stones.collect::<Result<Vec<_>>>()?)?)
+    engine.set_game(setup::set_up(rules, &stones.collect::<Result<Vec<_>>>()?)?);
+    Ok(())
 }

@@ -1,24 +1,22 @@
-//! Carrying out commands, one after another.
+//! Executing Gomocup and Yixin commands.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::body;
 use super::command::{self, Command};
-use super::observer::{SearchObserver, close_if_ended};
 use super::request::{self, Request};
 use super::settings::Settings;
-use crate::engine::{self, Engine, Seed};
+use crate::engine::{self, Engine, Seed, setup};
 use crate::game::{Action, CELL_COUNT, Cell, Game};
 use crate::platform::Instant;
-use crate::protocol::axes::{Axes, Pair};
-use crate::protocol::connection::{Connection, Session};
-use crate::protocol::flavour::Flavour;
+use crate::protocol::axes::{Axes, Flavour, Pair};
+use crate::protocol::connection::{Connection, Inbox, Session};
 use crate::protocol::host::Storage;
-use crate::protocol::inbox::Inbox;
 use crate::protocol::yixin::{self, InfoFormatter};
-use crate::search::{FirstMoves, Limits};
+use crate::search::{FirstMoves, Info, Limits, Observer};
 use crate::text::lines::Line;
 use crate::text::words::split_name;
 use crate::text::{escaped, quoted};
@@ -31,9 +29,9 @@ pub struct GomocupSession {
     flavour: Flavour,
     axes: Axes,
     settings: Settings,
-    /// Whether every search is reported on.
+    /// Whether to print the progress of every search.
     info: bool,
-    /// The cells that the engine must keep off. They outlive `START`.
+    /// The cells on which the engine must not play. `START` does not clear them.
     blocked: BTreeSet<Cell>,
     /// The cells of the last `YXBOARD`, in its order.
     listed: Vec<Pair>,
@@ -54,7 +52,8 @@ impl Session for GomocupSession {
             Some(Err(error)) => {
                 connection.outbox.refuse(format!("ERROR {}", escaped(&describe(&error))))
             }
-            // Yixin-Board sends much that only some engines know, and shows each reply to the user.
+            // Yixin-Board sends many commands that only some engines know, and would show each
+            // error to the user.
             None if self.flavour == Flavour::Yixin => {}
             None => {
                 let name = quoted(&split_name(text.unwrap_or_default()).0);
@@ -85,7 +84,7 @@ impl GomocupSession {
             engine.set_game(game.without_opening());
         }
         engine.forbid_pass();
-        engine.remembers_play = flavour == Flavour::Yixin;
+        engine.set_remember_play(flavour == Flavour::Yixin);
         let settings = Settings::new(&engine, flavour, storage);
         let axes = flavour.axes();
         Self {
@@ -129,7 +128,9 @@ impl GomocupSession {
                 connection.outbox.send(self.axes.write(&[cell]));
             }
             Command::TakeBack(cell) => {
-                self.engine.take_back(self.axes.read(cell, self.engine.game()?.rules())?)?;
+                let game = self.engine.game()?;
+                let game = setup::without_stone(game, self.axes.read(cell, game.rules())?)?;
+                self.engine.set_game(game);
                 connection.outbox.send("OK");
             }
             Command::About => connection.outbox.send(ABOUT),
@@ -224,8 +225,8 @@ impl GomocupSession {
         cells.into_iter().map(|cell| self.axes.read(cell, rules)).collect()
     }
 
-    /// Answers a request for a move. If it is refused the game stays as it was, unless the
-    /// request has ended it.
+    /// Answers a request for a move. If the request fails, the game is restored, unless the
+    /// request's own move ended it.
     fn think(&mut self, request: Request, connection: &mut Connection) -> Result<()> {
         let started = Instant::now();
         self.settings.check(&mut self.engine)?;
@@ -236,7 +237,7 @@ impl GomocupSession {
         let has_ended = |error: &anyhow::Error| {
             matches!(error.downcast_ref(), Some(engine::Error::GameOver(_)))
         };
-        // The front end referees its own openings.
+        // The front end enforces the opening rule, so the engine drops it between requests.
         let is_refused = answer.as_ref().is_err_and(|error| !has_ended(error));
         let game = if is_refused { before } else { self.engine.game()?.without_opening() };
         self.engine.set_game(game);
@@ -289,5 +290,47 @@ fn describe(error: &anyhow::Error) -> String {
     match error.downcast_ref() {
         Some(engine::Error::NoGame) => format!("{error}; send START first"),
         _ => error.to_string(),
+    }
+}
+
+/// How long an open-ended search may run once the input has ended and nothing can stop it.
+const AFTER_END_OF_INPUT: Duration = Duration::from_millis(300);
+
+/// Prints a search's progress, and looks ahead in the input for a reason to stop.
+struct SearchObserver<'a, 'w> {
+    connection: &'a mut Connection<'w>,
+    formatter: InfoFormatter,
+    /// The time after which the end of input stops the search, if it is open-ended.
+    abandoned_at: Option<Instant>,
+    /// "Move now" stops only timed searches, so that the others stay repeatable in a script.
+    is_timed: bool,
+}
+
+impl<'a, 'w> SearchObserver<'a, 'w> {
+    fn new(connection: &'a mut Connection<'w>, formatter: InfoFormatter, limits: &Limits) -> Self {
+        let abandoned_at = limits.is_open_ended().then(|| Instant::now() + AFTER_END_OF_INPUT);
+        Self { connection, formatter, abandoned_at, is_timed: limits.is_timed() }
+    }
+}
+
+impl Observer for SearchObserver<'_, '_> {
+    fn report(&mut self, info: &Info) {
+        self.formatter.lines(info).iter().for_each(|line| self.connection.outbox.send(line));
+    }
+
+    fn should_stop(&mut self) -> bool {
+        close_if_ended(self.connection);
+        let Connection { inbox, outbox } = self.connection;
+        outbox.is_closed()
+            || inbox.holds_stop()
+            || self.is_timed && command::starts_with_move_now(inbox.arrived())
+            || inbox.has_ended() && self.abandoned_at.is_some_and(|time| time <= Instant::now())
+    }
+}
+
+/// Closes the output if a manager has sent `END` and is about to kill the process.
+fn close_if_ended(connection: &mut Connection) {
+    if connection.inbox.take_overdue().is_some() {
+        connection.outbox.close();
     }
 }

@@ -1,4 +1,4 @@
-//! Live analysis in the form of Leela Zero's `lz-analyze`.
+//! Live analysis in the format of Leela Zero's `lz-analyze`.
 
 use std::time::Duration;
 
@@ -13,7 +13,8 @@ use crate::search::{Info, Observer};
 pub const LINES: usize = 8;
 /// Sabaki labels no move with fewer visits.
 const MIN_VISITS: u64 = 10;
-/// A candidate's visits halve with each so much win rate that it lacks.
+/// GTP front ends size a move by its visits, so we report half as many for each drop of this much
+/// in win rate.
 const VISITS_HALVING: f64 = 0.03;
 
 /// Prints all candidates on one line at each interval.
@@ -46,7 +47,7 @@ impl<'a, 'w> Reporter<'a, 'w> {
         }
     }
 
-    /// Goes on reporting after an endless search has ended by itself. There is at least one report.
+    /// Keeps reporting if an endless search has ended by itself, and ensures at least one report.
     pub fn finish(&mut self) {
         while self.is_endless && !self.should_stop() {
             self.connection.inbox.wait_for(self.interval.unwrap_or(Duration::from_secs(1)));
@@ -56,7 +57,7 @@ impl<'a, 'w> Reporter<'a, 'w> {
         }
     }
 
-    /// Front ends weigh candidates by their visits, so the nodes are shared out by win rate.
+    /// Prints the candidates, dividing the nodes among them as visits according to their win rates.
     fn print(&mut self) {
         let Some(best) = self.lines.first().filter(|_| self.interval.is_some()) else { return };
         let nodes = self.lines.iter().map(|line| line.nodes).fold(0, u64::max);

@@ -27,8 +27,8 @@ pub fn name(cell: Cell, rules: Rules) -> String {
     format!("{}{}", column_name(cell.col()), rules.rows() - cell.row())
 }
 
-/// The rows from the top of a frame that has the board at its bottom left. The other cells
-/// are `?`.
+/// The rows, from the top, of a `width` by `height` frame with the board at its bottom left. Cells
+/// outside the board are `?`.
 pub fn stones(position: &Position, width: usize, height: usize) -> Vec<String> {
     let rules = position.rules();
     let top = rules.rows() as i64 - height as i64;
@@ -36,7 +36,8 @@ pub fn stones(position: &Position, width: usize, height: usize) -> Vec<String> {
     (top..rules.rows() as i64).map(row).collect()
 }
 
-/// The GoGui graphics command that darkens the cells of that frame which are not on the board.
+/// The GoGui graphics command that darkens the cells of a `width` by `height` frame that lie
+/// outside the board.
 pub fn shading(rules: Rules, width: usize, height: usize) -> String {
     let frame = (1..=height).flat_map(|row| (0..width).map(move |col| (row, col)));
     let outside = frame.filter(|&(row, col)| row > rules.rows() || col >= rules.cols());

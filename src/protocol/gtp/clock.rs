@@ -1,4 +1,5 @@
-//! Canadian byo-yomi: a main time, then periods in each of which some stones must be played.
+//! Canadian byo-yomi: a main time, followed by periods in each of which a number of stones must be
+//! played.
 
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ pub struct GoClock {
     now: Option<Period>,
 }
 
-/// The time for some stones, or for the rest of the main time if there are none.
+/// The time left for `stones` moves. With 0 stones, it is the remaining main time.
 #[derive(Clone, Copy)]
 struct Period {
     time: Duration,
@@ -47,7 +48,7 @@ impl GoClock {
         self.now = Some(Period::new(seconds, stones));
     }
 
-    /// Counts a move, for controllers that never send `time_left`.
+    /// Deducts a move from the clock, for controllers that never send `time_left`.
     pub fn charge(&mut self, spent: Duration) {
         self.now = self.now.and_then(|Period { time, stones }| match stones {
             1 => self.period,

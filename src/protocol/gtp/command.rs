@@ -1,4 +1,4 @@
-//! From a line to a [`Command`].
+//! Parsing GTP commands.
 
 use std::time::Duration;
 
@@ -59,7 +59,7 @@ pub enum Command {
         height: Option<usize>,
     },
     Clear,
-    /// With no point for a pass.
+    /// The point is `None` for a pass.
     Play(Color, Option<Point>),
     Generate {
         color: Color,
@@ -94,10 +94,10 @@ pub enum Command {
 #[derive(Clone)]
 pub struct Analysis {
     pub color: Option<Color>,
-    /// Between two reports; there are none without it.
+    /// The time between reports; `None` for no reports.
     pub interval: Option<Duration>,
-    /// Whether the points are the only ones allowed or are to be avoided, and by whom. They bind the
-    /// first move alone.
+    /// The `allow` (true) and `avoid` (false) clauses, each with its player and points. They
+    /// restrict only the first move.
     pub restrictions: Vec<(bool, Color, Vec<Option<Point>>)>,
 }
 
@@ -108,7 +108,7 @@ pub fn split_id(text: &str) -> (String, &str) {
     if is_id { (first, rest) } else { (String::new(), text) }
 }
 
-/// The errors' texts are those that the protocol lays down.
+/// The protocol prescribes the wording of the errors.
 pub fn parse(text: &str) -> Result<Command> {
     use Command::*;
     let (name, rest) = split_name(text);

@@ -1,4 +1,4 @@
-//! Carrying out commands, one after another.
+//! Executing GTP commands.
 
 use anyhow::{Context, Result, ensure};
 
@@ -11,23 +11,22 @@ use crate::game::notation::Point;
 use crate::game::{Cell, Color, Game, Move, Outcome, Rule, Rules};
 use crate::platform::Instant;
 use crate::protocol::axes::spaced;
-use crate::protocol::connection::{Connection, Session};
-use crate::protocol::inbox::Inbox;
+use crate::protocol::connection::{Connection, Inbox, Session};
 use crate::search::{FirstMoves, Limits, Observer};
 use crate::text::lines::Line;
 
 /// One conversation in GTP.
 pub struct GtpSession {
     engine: Engine,
-    /// The game that the engine was started with.
+    /// The rules that the engine was started with.
     given: Rules,
-    /// Whether GoGui is told of the square that encloses the board.
+    /// Whether to report the board to GoGui as the square that encloses it.
     square: bool,
     clocks: [GoClock; 2],
-    /// The game before each move, with that move's side to play, as a stone out of turn leaves no
-    /// history to go back by.
+    /// The game before each move, for `undo`. A stone played out of turn erases the game's own
+    /// history.
     earlier: Vec<Game>,
-    /// Whether the front end has shown itself to be one for Go, which knows none of our rules.
+    /// Whether the front end has turned out to be a Go client, which does not know our rules.
     is_go: bool,
 }
 
@@ -38,7 +37,7 @@ impl Session for GtpSession {
 
     fn respond(&mut self, line: &Line, connection: &mut Connection) {
         let Some(text) = line.command() else { return };
-        // Here a comment may start inside a word.
+        // In GTP, a comment may start inside a word.
         let uncommented = text.unwrap_or_default().split('#').next().unwrap_or_default();
         let (id, rest) = command::split_id(uncommented);
         let command = text.map_err(Into::into).and_then(|_| command::parse(rest));
@@ -72,7 +71,7 @@ impl GtpSession {
         }
     }
 
-    /// `None` if the reply has been sent as it came.
+    /// Returns the reply, or `None` if it has already been streamed.
     fn execute(
         &mut self,
         command: Command,
@@ -137,7 +136,7 @@ impl GtpSession {
         Ok(String::new())
     }
 
-    /// The width and the height that GoGui is told of.
+    /// The width and height reported to GoGui.
     fn frame(&self, rules: Rules) -> (usize, usize) {
         let side = rules.rows().max(rules.cols());
         if self.square { (side, side) } else { (rules.cols(), rules.rows()) }
@@ -145,7 +144,7 @@ impl GtpSession {
 
     fn resize(&mut self, width: usize, height: Option<usize>) -> Result<()> {
         let rules = match height {
-            // GoGui gives only the width, also of a rectangle.
+            // GoGui sends only the width, even for a rectangle.
             None if width == self.frame(self.given).0 => Ok(self.given),
             _ => Variant::of(self.given).on(height.unwrap_or(width), width),
         };
@@ -188,7 +187,7 @@ impl GtpSession {
         Some(())
     }
 
-    /// Does `work` with `color` to move, and puts the game back.
+    /// Runs `work` with `color` to move, and then restores the game.
     fn with_turn<T>(&mut self, color: Color, work: impl FnOnce(&mut Engine) -> T) -> Result<T> {
         let game = self.engine.game()?.clone();
         self.engine.set_game(self.game_for(color)?);
@@ -205,7 +204,7 @@ impl GtpSession {
         observer: &mut dyn Observer,
     ) -> Result<String> {
         let (started, rules) = (Instant::now(), self.engine.game()?.rules());
-        // A front end for Go does not see that the game has ended, and would wait after an error.
+        // A Go client does not notice that the game has ended, and would hang after an error.
         if let Some(outcome) = self.engine.game()?.outcome().filter(|_| self.is_go) {
             self.earlier.extend(
                 self.engine
@@ -246,7 +245,8 @@ impl GtpSession {
         let root = self.game_for(color)?.position().clone();
         connection.outbox.send(format_args!("={id}"));
         let mut reporter = Reporter::new(connection, root, analysis.interval, !plays);
-        // The reply has begun, so a position without a move gets no error, but an empty analysis or a pass.
+        // The reply has already begun, so a position without moves gets a pass or an empty analysis
+        // instead of an error.
         let ending = if plays {
             let name = self.generate(
                 color,
@@ -267,8 +267,8 @@ impl GtpSession {
     }
 }
 
-/// Places a stone that the rules forbid, as a front end for Go keeps it on its own board anyway. A
-/// second winner's stone is left out.
+/// Places an illegal stone, because a Go client keeps it on its own board anyway. The stone is
+/// dropped if it would create a second winner.
 fn with_stone(game: Game, cell: Cell, color: Color) -> Option<Game> {
     let mut position = Some(game.position().clone()).filter(|position| position.is_empty(cell))?;
     position.set_stone(cell, Some(color));
@@ -296,7 +296,7 @@ fn final_score(game: &Game) -> Result<String> {
     })
 }
 
-/// GoGui shows it to the user.
+/// The result as GoGui shows it to the user.
 fn final_result(game: &Game) -> &'static str {
     match game.outcome() {
         Some(Outcome::Win(winner)) => ["Black wins.", "White wins."][winner],

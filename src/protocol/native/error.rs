@@ -1,10 +1,11 @@
-//! The closing line of a command that fails.
+//! The errors of native commands.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::reply::json_string;
+use super::reply::{Value, field};
 use crate::book::BookError;
+use crate::game::notation::coords::Coords;
 use crate::game::{MoveError, RulesError};
 use crate::protocol::options::{Format, OptionError};
 use crate::solve::SolveError;
@@ -74,12 +75,17 @@ impl Error {
         match format {
             Format::Text => format!("error {code} {}", text::escaped(message)),
             Format::Json => {
-                format!(r#"{{"ok":false,"error":"{code}","message":{}}}"#, json_string(message))
+                let fields = [
+                    field("ok", Value::Bool(false)),
+                    field("error", Value::text(code)),
+                    field("message", Value::text(message)),
+                ];
+                Value::object(fields).as_json(Coords::Zero)
             }
         }
     }
 
-    /// Says which cell is at fault, if the command gave several.
+    /// Adds the position of the offending cell, if the command gave several.
     pub fn in_list(mut self, index: usize, count: usize) -> Self {
         if count > 1 {
             self.message += &format!(" (cell {} of {count})", index + 1);
@@ -87,7 +93,7 @@ impl Error {
         self
     }
 
-    /// The error for a move on the cell that is written `cell`.
+    /// The error for an illegal move; `cell` is how to name it.
     pub fn of_move(cell: &str, cause: MoveError) -> Self {
         match cause {
             MoveError::GameOver(outcome) => ErrorCode::GameOver

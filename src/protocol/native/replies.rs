@@ -1,20 +1,21 @@
-//! What each reply says.
+//! The contents of the replies. The subcommands use some of them too.
 
 use std::fmt::Display;
 
-use super::help::{TOPICS, Topic};
 use super::reply::{Field, Reply, Value, bare, field};
+use crate::book::{BookGame, BookValue, Claimed, Knowledge, KnownMove};
 use crate::engine::{Defence, Engine, Evaluation, Seed, Threat, ThreatKind};
 use crate::game::notation::coords::Coords;
 use crate::game::{Action, Cell, Color, Game, Move, Outcome, Position, Rules, notation};
 use crate::protocol::drawing::{self, Layout, Stones};
 use crate::protocol::options::{Format, SWITCH, Style, name_of};
-use crate::record::Omission;
+use crate::record::{Omission, Record};
 use crate::review::{MoveReview, SideSummary};
 use crate::search::{Info, Limits, Score};
 use crate::solve::{GameValue, Solution};
+use crate::storage::Origin;
 
-/// What follows a move: nothing, unless it has ended the game.
+/// The result and the winning line; empty unless the game is over.
 pub fn ending(game: &Game) -> Reply {
     let is_won = matches!(game.outcome(), Some(Outcome::Win(_)));
     let reply =
@@ -43,7 +44,7 @@ pub fn status(game: &Game) -> Reply {
         .and(opening(game))
 }
 
-/// Nothing, in a game without an opening rule.
+/// The state of the opening; empty in a game without an opening rule.
 fn opening(game: &Game) -> Reply {
     let Some(rule) = game.opening_rule() else { return Reply::default() };
     let reply = match game.stage() {
@@ -96,7 +97,7 @@ pub fn info(info: &Info, root: &Position, limits: &Limits, style: Style) -> Fiel
         field("score", score(info.score)),
         field("nodes", info.nodes),
     ];
-    // Times would make the output of a search that is otherwise repeatable differ from run to run.
+    // Without a time limit, leave out the timings so that the output is repeatable.
     if limits.is_timed() {
         fields
             .extend([field("time", info.time.as_millis()), field("nps", info.nodes_per_second())]);
@@ -131,7 +132,7 @@ pub fn label((cell, text): (Cell, String)) -> Value {
     Value::object([bare("cell", cell), bare("text", Value::Text(text))])
 }
 
-/// A field whose text is in quotes, within which two quotes stand for one.
+/// A field whose text form is quoted, with each quote inside it doubled.
 pub fn quoted(key: &'static str, text: String) -> Field {
     let quoted = format!("\"{}\"", text.replace('"', "\"\""));
     field(key, Value::Text(text).written(quoted))
@@ -286,24 +287,14 @@ pub fn id() -> Reply {
     Reply::default().with("id", Value::object(fields))
 }
 
-pub fn help(topic: Option<&Topic>) -> Reply {
-    let headline = |topic: &Topic| Value::Text(format!("{}: {}", topic.usage, topic.summary));
-    let lines = match topic {
-        None => Vec::from_iter(TOPICS.iter().map(headline)),
-        Some(topic) => {
-            [headline(topic)].into_iter().chain(topic.details.iter().map(Value::text)).collect()
-        }
-    };
-    Reply::default().with_each(field, "help", lines)
-}
-
-/// What a format could not hold, if anything.
+/// What a file format could not store; empty if nothing was lost.
 pub fn omissions(omissions: impl IntoIterator<Item = Omission>) -> Reply {
     let words = Vec::from_iter(omissions.into_iter().map(Value::text));
     Reply::default().with_some("omitted", (!words.is_empty()).then_some(Value::List(words)))
 }
 
-/// What a reader said of a file, if anything. In JSON the key `note` is a review's.
+/// The notes from reading a file; empty if there are none. The JSON key is `notes`, because `note`
+/// belongs to `review`.
 pub fn notes(notes: impl IntoIterator<Item = impl Display>) -> Reply {
     let notes = Vec::from_iter(
         notes.into_iter().map(|note| Value::text(&note).written(format_args!("note {note}"))),
@@ -313,4 +304,116 @@ pub fn notes(notes: impl IntoIterator<Item = impl Display>) -> Reply {
     } else {
         Reply::default().with_each(bare, "notes", notes)
     }
+}
+
+pub fn tree(record: &Record, coords: Coords) -> Reply {
+    let nodes = record.outline().into_iter().map(|node| {
+        let action = node.action.map(|action| Value::Text(action.command(coords)));
+        let fields = [
+            Some(bare("depth", node.depth)),
+            node.has_comment.then(|| field("comment", Value::Flag)),
+            node.has_more.then(|| field("more", Value::Flag)),
+            action.map(|action| bare("action", action)),
+        ];
+        Value::object(fields.into_iter().flatten())
+    });
+    Reply::default().with_each(field, "node", nodes)
+}
+
+/// Everything beyond `status` that a front end needs to display the game and to recreate it.
+pub fn record(record: &Record, origin: Option<&Origin>, coords: Coords) -> Reply {
+    let Record { game, names, result, has_next, .. } = record;
+    let start = Some(game.start()).filter(|&start| start != Game::new(game.rules()).start());
+    let name = |color: Color| names[color].as_ref().map(Value::text);
+    let labels = record.labels().into_iter().map(label);
+    let line = game.winning_line();
+    Reply::default()
+        .with("newgame", Value::Text(game.arguments()))
+        .with_some(
+            "setup",
+            start
+                .map(|start| Value::Text(format!("{} {}", notation::diagram(start), start.turn()))),
+        )
+        .with_some("black", name(Color::Black))
+        .with_some("white", name(Color::White))
+        .with_each(
+            field,
+            "played",
+            game.actions().map(|action| Value::Text(action.command(coords))),
+        )
+        .with_each(
+            field,
+            "next",
+            record
+                .continuation(usize::MAX)
+                .iter()
+                .map(|action| Value::Text(action.command(coords))),
+        )
+        .with_each(field, "label", labels)
+        .with_some("line", (!line.is_empty()).then(|| Value::list(line)))
+        .with_some("stated", result.map(|result| Value::text(result.outcome)))
+        .with_some("ending", result.and_then(|result| result.ending).map(Value::text))
+        .with_some("games", origin.map(Origin::game_count).filter(|&count| count > 1))
+        .with_some("more", has_next.then_some(Value::Flag))
+}
+
+/// One line of `games`. `None` unless a player, the event or the date contains `wanted`, which is
+/// in lower case.
+pub fn entry(origin: &Origin, number: usize, wanted: &str) -> Option<Value> {
+    let (mut fields, mut texts) = (vec![bare("number", number)], Vec::new());
+    match origin.read(number) {
+        Ok((record, _)) => {
+            let ahead = record.continuation(usize::MAX);
+            let moves = record.game.actions().chain(ahead).filter_map(|action| action.played());
+            let result = record.result.map(|result| result.outcome).or(record.game.outcome());
+            fields.push(field("moves", moves.count()));
+            fields.extend(result.map(|result| field("result", Value::text(result))));
+            texts.extend(["black", "white"].into_iter().zip(record.names.clone()));
+            texts.extend([("event", record.fact("EV")), ("date", record.fact("DT"))]);
+        }
+        Err(error) => texts.push(("unreadable", Some(error.into_cause()))),
+    }
+    let mut is_wanted = wanted.is_empty();
+    for (key, text) in texts.into_iter().filter_map(|(key, text)| Some((key, text?))) {
+        is_wanted |= text.to_lowercase().contains(wanted);
+        fields.push(quoted(key, text));
+    }
+    is_wanted.then(|| Value::object(fields))
+}
+
+pub fn knowledge(Knowledge { moves, comment, labels, .. }: Knowledge, turn: Color) -> Reply {
+    Reply::default()
+        .with_each(field, "book", moves.iter().map(|known| known_move(known, turn)))
+        .with_some("comment", (!comment.is_empty()).then_some(Value::Text(comment)))
+        .with_each(field, "label", labels.into_iter().map(label))
+}
+
+fn known_move(known: &KnownMove, turn: Color) -> Value {
+    let mut fields = vec![bare("cell", known.cell)];
+    fields.extend(known.value.map(|value| field("score", score(value.score()))));
+    fields.extend(known.value.and_then(BookValue::nodes).map(|nodes| field("nodes", nodes)));
+    fields.extend(known.claimed.map(|claimed| field("claimed", claim(claimed))));
+    if known.tally.games > 0 {
+        let [wins, draws, losses] = known.tally.results(turn);
+        let counts =
+            [("games", known.tally.games), ("wins", wins), ("draws", draws), ("losses", losses)];
+        fields.extend(counts.map(|(key, count)| field(key, count)));
+    }
+    Value::Object(fields)
+}
+
+fn claim(claimed: Claimed) -> Value {
+    match claimed {
+        Claimed::Win => Value::text("win"),
+        Claimed::Loss => Value::text("loss"),
+        Claimed::Draw => Value::text("draw"),
+        Claimed::Cp(centipawns) => Value::object([field("cp", centipawns)]),
+    }
+}
+
+pub fn book_game(BookGame { id, names: [black, white], event, date, result }: BookGame) -> Value {
+    let texts = [("black", black), ("white", white), ("event", event), ("date", date)];
+    let texts = texts.into_iter().filter_map(|(key, text)| Some(quoted(key, text?)));
+    let result = result.map(|result| field("result", Value::text(result)));
+    Value::object([bare("id", id)].into_iter().chain(result).chain(texts))
 }

@@ -1,26 +1,30 @@
-//! A typed reply, from which both the text and the JSON are written.
+//! A typed reply, which is rendered as text or as JSON.
 
 use std::fmt::Display;
 use std::iter;
+
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use crate::game::notation::coords::Coords;
 use crate::game::{Cell, Move};
 use crate::protocol::options::{Format, Style};
 use crate::text::escaped;
 
-/// What a field holds.
+/// The value of a [`Field`].
 #[derive(Clone)]
 pub enum Value {
-    /// Nothing in the text, and `true` in JSON.
+    /// Only the key in text, and `true` in JSON.
     Flag,
+    Bool(bool),
     Integer(i128),
-    /// A number, and its digits after the point.
+    /// A number, and how many decimal places to print.
     Decimal(f64, usize),
     Text(String),
     Move(Move),
     List(Vec<Value>),
     Object(Vec<Field>),
-    /// A value that the text writes in its own way.
+    /// A value with its own text form; JSON uses the inner value.
     Written(String, Box<Value>),
 }
 
@@ -49,6 +53,7 @@ impl Value {
     fn as_text(&self, coords: Coords) -> String {
         match self {
             Self::Flag => String::new(),
+            Self::Bool(value) => value.to_string(),
             Self::Integer(number) => number.to_string(),
             Self::Decimal(number, digits) => format!("{number:.digits$}"),
             Self::Text(text) | Self::Written(text, _) => escaped(text),
@@ -59,24 +64,42 @@ impl Value {
         }
     }
 
+    /// The value as one line of JSON.
     pub fn as_json(&self, coords: Coords) -> String {
-        match self {
-            Self::Flag => "true".to_owned(),
-            Self::Integer(_) | Self::Decimal(..) => self.as_text(coords),
-            Self::Text(text) => json_string(text),
-            Self::Move(Move::Stone(cell)) if !coords.has_names() => {
-                format!("[{}]", coords.word(*cell))
+        let json = serde_json::to_string(&Json(self, coords)).expect("all keys are strings");
+        // JSON allows these characters in strings, but some readers take them for line breaks.
+        let escape = |character: char| match character {
+            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
+                format!("\\u{:04x}", u32::from(character))
             }
-            Self::Move(_) => json_string(&self.as_text(coords)),
-            Self::List(items) => format!(
-                "[{}]",
-                Vec::from_iter(items.iter().map(|item| item.as_json(coords))).join(",")
-            ),
-            Self::Object(fields) => format!(
-                "{{{}}}",
-                Vec::from_iter(fields.iter().map(|field| field.as_json(coords))).join(",")
-            ),
-            Self::Written(_, value) => value.as_json(coords),
+            _ => character.into(),
+        };
+        json.chars().map(escape).collect()
+    }
+}
+
+/// A value together with the notation for its cells.
+struct Json<'a>(&'a Value, Coords);
+
+impl Serialize for Json<'_> {
+    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+        let &Self(value, coords) = self;
+        match value {
+            Value::Flag => json.serialize_bool(true),
+            Value::Bool(value) => json.serialize_bool(*value),
+            Value::Integer(number) => json.serialize_i128(*number),
+            // A raw value keeps the trailing zeros. NaN and infinity become `null`.
+            Value::Decimal(..) => RawValue::from_string(value.as_text(coords)).ok().serialize(json),
+            Value::Text(text) => json.serialize_str(text),
+            Value::Move(Move::Stone(cell)) if !coords.has_names() => {
+                json.collect_seq(coords.word(*cell).split(',').flat_map(str::parse::<usize>))
+            }
+            Value::Move(_) => json.serialize_str(&value.as_text(coords)),
+            Value::List(items) => json.collect_seq(items.iter().map(|item| Self(item, coords))),
+            Value::Object(fields) => {
+                json.collect_map(fields.iter().map(|it| (it.key, Self(&it.value, coords))))
+            }
+            Value::Written(_, value) => Self(value, coords).serialize(json),
         }
     }
 }
@@ -109,23 +132,23 @@ impl From<Cell> for Value {
 #[derive(Clone)]
 pub struct Field {
     key: &'static str,
-    /// Whether the text has the key too.
+    /// Whether the text form includes the key.
     is_labelled: bool,
     value: Value,
 }
 
-/// A field that the text writes after its key.
+/// A field whose text form is the key followed by the value.
 pub fn field(key: &'static str, value: impl Into<Value>) -> Field {
     Field { key, is_labelled: true, value: value.into() }
 }
 
-/// A field whose key only JSON has.
+/// A field whose text form is only the value.
 pub fn bare(key: &'static str, value: impl Into<Value>) -> Field {
     Field { is_labelled: false, ..field(key, value) }
 }
 
 impl Field {
-    /// A line of progress, which stands before the closing one.
+    /// Renders the field as a progress line, which is sent before the reply.
     pub fn progress(self, style: Style) -> String {
         let line = Value::Object(vec![self]);
         match style.format {
@@ -133,17 +156,13 @@ impl Field {
             Format::Json => line.as_json(style.coords),
         }
     }
-
-    fn as_json(&self, coords: Coords) -> String {
-        format!("\"{}\":{}", self.key, self.value.as_json(coords))
-    }
 }
 
-/// All that a reply says besides its progress.
+/// The reply to a command, apart from its progress lines.
 #[derive(Default)]
 pub struct Reply {
     lines: Vec<Vec<Field>>,
-    /// The members of the closing object, in which the lines that share a key are gathered.
+    /// The members of the JSON object, in which lines with the same key form one member.
     members: Vec<Field>,
 }
 
@@ -163,8 +182,8 @@ impl Reply {
         self
     }
 
-    /// Adds a line for each of `values`. JSON has them in an array, even if there are none.
-    /// `kind` is [`field`] or [`bare`].
+    /// Adds a line for each of `values`; in JSON, an array, even if it is empty. `kind` is
+    /// [`field`] or [`bare`].
     pub fn with_each<T: Into<Value>>(
         mut self,
         kind: fn(&'static str, Value) -> Field,
@@ -180,7 +199,7 @@ impl Reply {
         self
     }
 
-    /// Adds a line for each of `fields`, after `key`. JSON has them in an object.
+    /// Adds a line that starts with `key` for each of `fields`; in JSON, an object.
     pub fn with_keyed(
         mut self,
         key: &'static str,
@@ -199,7 +218,7 @@ impl Reply {
         self
     }
 
-    /// The lines of text without an `ok`, or the closing object.
+    /// The lines of text without the closing `ok`, or the one line of JSON.
     pub fn render(self, style: Style) -> Vec<String> {
         match style.format {
             Format::Text => self.lines.iter().map(|line| text_line(line, style.coords)).collect(),
@@ -223,13 +242,4 @@ fn text_line(fields: &[Field], coords: Coords) -> String {
 
 fn words(words: impl Iterator<Item = String>) -> String {
     Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
-}
-
-/// It also escapes what JSON allows, but some readers take for the end of a line.
-pub fn json_string(text: &str) -> String {
-    let safe = |typed: char| match typed {
-        '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => format!("\\u{:04x}", u32::from(typed)),
-        _ => typed.into(),
-    };
-    serde_json::Value::from(text).to_string().chars().map(safe).collect()
 }

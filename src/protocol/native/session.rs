@@ -1,70 +1,39 @@
-//! Carrying out commands, one after another.
+//! The state of a native conversation, and the operations that several commands share.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::command::Command;
+use super::arguments::SearchArgs;
 use super::error::{Error, ErrorCode};
-use super::reply::{Reply, Value, field};
-use super::setup::Stones;
-use super::{parser, replies};
+use super::replies;
+use super::reply::{Field, Reply, Value, field};
 use crate::engine::{self, Engine};
 use crate::game::notation::coords::WrittenCell;
-use crate::game::{Action, Cell, Color, Game, Move};
-use crate::protocol::connection::{Connection, Session};
+use crate::game::{Action, Cell, Color, Move, Position};
+use crate::protocol::connection::{Connection, Inbox};
 use crate::protocol::host::Host;
-use crate::protocol::inbox::Inbox;
-use crate::protocol::options::{Format, Setting, Style};
-use crate::record::Record;
+use crate::protocol::options::Style;
+use crate::record::{Record, Selection};
+use crate::review::ReviewObserver;
+use crate::search::{Info, Limits, Observer};
 use crate::storage::{FileError, Origin};
-use crate::text::lines::Line;
+use crate::text::words::{self, keyword, whole};
 
 /// One conversation in the native protocol.
 pub struct NativeSession {
     pub(super) engine: Engine,
     pub(super) style: Style,
-    /// The `isready` commands answered during a search, whose `ok` is still owed.
+    /// The number of `isready` commands that were answered during a search and still need their
+    /// `ok`.
     pub(super) early_replies: u64,
-    /// All that is known of the engine's game, if it has one.
+    /// The engine's game with its variations, names and comments.
     pub(super) record: Option<Record>,
-    /// The file that it was loaded from.
+    /// The file that the record was loaded from.
     pub(super) origin: Option<Origin>,
-    /// Who keeps the files, if they are not on disk.
+    /// The host that holds the files; `None` if they are on disk.
     pub(super) files: Option<Arc<dyn Host>>,
     /// Whether the engine made the last move, so that it may ponder.
-    awaits_reply: bool,
-}
-
-impl Session for NativeSession {
-    fn engine(&mut self) -> &mut Engine {
-        &mut self.engine
-    }
-
-    fn respond(&mut self, line: &Line, connection: &mut Connection) {
-        let Some(command) = parser::parse(line) else { return };
-        let (quits, plays) = (command == Ok(Command::Quit), matches!(command, Ok(Command::Go(_))));
-        match command.and_then(|command| self.execute(command, connection)) {
-            Ok(reply) => self.send(reply, connection),
-            Err(error) => connection.outbox.refuse(error.render(self.style.format)),
-        }
-        for _ in 0..std::mem::take(&mut self.early_replies) {
-            self.send(Reply::default(), connection);
-        }
-        if let (Ok(game), Some(record)) = (self.engine.game(), &mut self.record)
-            && !record.tree.is_at(game)
-        {
-            record.follow(game, self.style.branches);
-            self.awaits_reply = plays;
-        }
-        if quits {
-            connection.outbox.close();
-        }
-    }
-
-    fn idle(&mut self, connection: &mut Connection) {
-        if self.style.ponder && self.awaits_reply {
-            connection.ponder(&mut self.engine);
-        }
-    }
+    pub(super) awaits_reply: bool,
 }
 
 impl NativeSession {
@@ -74,92 +43,19 @@ impl NativeSession {
         files: Option<Arc<dyn Host>>,
         inbox: &mut Inbox,
     ) -> Self {
-        inbox.watch_for(parser::is_stop);
+        inbox.watch_for(|line| is_bare_command(line, "stop"));
         let record = engine.game().ok().cloned().map(Record::new);
         Self { engine, style, early_replies: 0, record, origin: None, files, awaits_reply: false }
     }
 
-    fn send(&self, reply: Reply, connection: &mut Connection) {
-        reply.render(self.style).iter().for_each(|line| connection.outbox.send(line));
-        if self.style.format == Format::Text {
-            connection.outbox.send("ok");
-        }
+    /// Starts a new game from `record`, which was loaded from `origin`.
+    pub(super) fn start(&mut self, record: Record, origin: Option<Origin>) {
+        self.engine.start_game(record.game.clone());
+        self.set_record(record, origin);
     }
 
-    fn execute(&mut self, command: Command, connection: &mut Connection) -> Result<Reply, Error> {
-        let reply = Reply::default();
-        match command {
-            Command::NewGame(game) => {
-                self.engine.start_game(Game::clone(&game));
-                self.begin(Record::new(*game), None);
-                Ok(reply)
-            }
-            Command::Load(path, selection) => self.load(&path, selection),
-            Command::Save(path) => self.save(&path),
-            Command::Setup(stones, turn) => self.set_up(&stones, turn),
-            Command::Moves(written) => self.play(&written),
-            Command::Decision(written) => {
-                self.act(&[written.locate(|cell| Ok::<_, Error>(self.locate(&[cell])?[0]))?])
-            }
-            Command::Undo(count) => Ok(self.engine.undo(count).map(|()| reply)?),
-            Command::Redo(count) => self.redo(count),
-            Command::Variations => {
-                let actions = self.record()?.variations();
-                Ok(reply.with_each(
-                    field,
-                    "variation",
-                    actions.iter().map(|action| replies::variation(action, self.style.coords)),
-                ))
-            }
-            Command::Record => self.describe_record(),
-            Command::Comment(text) => self.comment(text.as_deref()),
-            Command::Label(cell, text) => self.label(cell, &text),
-            Command::Tree => self.describe_tree(),
-            Command::Promote => {
-                self.record_mut()?.promote();
-                Ok(reply)
-            }
-            Command::Delete => {
-                self.engine.undo(1)?;
-                self.record_mut()?.delete();
-                Ok(reply)
-            }
-            Command::Games(path, selection, text) => self.list_games(&path, selection, &text),
-            Command::Go(args) => self.go(&args, connection),
-            Command::Analyze(args) => self.analyze(&args, connection),
-            Command::Defend(args) => self.defend(&args, connection),
-            Command::Book(command) => self.book(command),
-            Command::Solve(request, args) => self.solve(&request, &args, connection),
-            Command::Review(args) => self.review(&args, connection),
-            Command::Perft(depth) => self.perft(depth, connection),
-            Command::Eval => Ok(replies::evaluation(self.engine.evaluate()?)),
-            Command::Threats => {
-                Ok(replies::threats(self.engine.threats()?, self.engine.game()?.position()))
-            }
-            Command::Show(layout) => Ok(replies::show(self.engine.game()?, layout, self.style)),
-            Command::Status => Ok(replies::status(self.engine.game()?)),
-            Command::Legal => {
-                Ok(reply.with("legal", Value::list(self.engine.game()?.legal_moves())))
-            }
-            Command::Forbidden => {
-                Ok(reply.with("forbidden", Value::list(self.engine.game()?.forbidden_moves())))
-            }
-            Command::Set(Setting::Book(Some(path))) if self.files.is_some() => {
-                Err(FileError::new(&path, "no book can be opened from here").into())
-            }
-            Command::Set(setting) => {
-                Ok(setting.apply(&mut self.engine, &mut self.style).map(|()| reply)?)
-            }
-            Command::Options => Ok(replies::options(&self.engine, self.style)),
-            Command::Id => Ok(replies::id()),
-            Command::Help(topic) => Ok(replies::help(topic)),
-            Command::IsReady => Ok(reply.with("readyok", Value::Flag)),
-            Command::Stop | Command::Quit => Ok(reply),
-        }
-    }
-
-    /// Starts the record of a game that the engine has just been given.
-    pub(super) fn begin(&mut self, record: Record, origin: Option<Origin>) {
+    /// Replaces the record, after the engine has been given its game.
+    pub(super) fn set_record(&mut self, record: Record, origin: Option<Origin>) {
         self.style = self.style.on(record.game.rules());
         (self.record, self.origin, self.awaits_reply) = (Some(record), origin, false);
     }
@@ -172,37 +68,7 @@ impl NativeSession {
         self.record.as_mut().ok_or(engine::Error::NoGame)
     }
 
-    fn set_up(&mut self, stones: &Stones, turn: Option<Color>) -> Result<Reply, Error> {
-        let rules = self.engine.game()?.rules();
-        let position =
-            stones.position(rules, turn, self.style.coords, |written| self.locate(written))?;
-        let game =
-            Game::from_position(position).map_err(|error| ErrorCode::BadPosition.because(error))?;
-        self.engine.set_game(game.clone());
-        self.begin(Record::new(game), None);
-        Ok(Reply::default())
-    }
-
-    fn play(&mut self, written: &[Option<WrittenCell>]) -> Result<Reply, Error> {
-        let mut cells =
-            self.locate(&Vec::from_iter(written.iter().flatten().copied()))?.into_iter();
-        let located = |cell: &Option<_>| {
-            cell.and_then(|_| cells.next()).map_or(Action::Move(Move::Pass), Action::from)
-        };
-        self.act(&Vec::from_iter(written.iter().map(located)))
-    }
-
-    fn redo(&mut self, count: usize) -> Result<Reply, Error> {
-        let moves = self.record()?.continuation(count);
-        match moves.len() {
-            known if known == count => self.act(&moves),
-            0 => Err(ErrorCode::NothingToRedo.because("no move is known from here")),
-            known => {
-                Err(ErrorCode::NothingToRedo.because(format!("the line ends after {known} more")))
-            }
-        }
-    }
-
+    /// Takes all of `actions` or none, and replies with the result if the game has ended.
     pub(super) fn act(&mut self, actions: &[Action]) -> Result<Reply, Error> {
         match self.engine.act(actions) {
             Err(engine::Error::Move { index, cause }) => {
@@ -220,7 +86,7 @@ impl NativeSession {
         }
     }
 
-    /// The cells of the board that were written so.
+    /// Converts written cells to cells on the board.
     pub(super) fn locate(&self, written: &[WrittenCell]) -> Result<Vec<Cell>, Error> {
         let (rules, coords) = (self.engine.game()?.rules(), self.style.coords);
         let locate = |(index, &cell)| {
@@ -236,4 +102,104 @@ impl NativeSession {
         };
         written.iter().enumerate().map(locate).collect()
     }
+
+    pub(super) fn limits(&self, args: &SearchArgs, mover: Color) -> Result<Limits, Error> {
+        args.limits(mover, |written| self.locate(written))
+    }
+
+    /// The engine, and the observer for its search within `limits`.
+    pub(super) fn observed<'a, 'w>(
+        &'a mut self,
+        connection: &'a mut Connection<'w>,
+        limits: &'a Limits,
+        prints_info: bool,
+    ) -> Result<(&'a mut Engine, SearchObserver<'a, 'w>), Error> {
+        let root = self.engine.game()?.position().clone();
+        let (style, early_replies) = (self.style, &mut self.early_replies);
+        let observer =
+            SearchObserver { connection, root, limits, style, prints_info, early_replies };
+        Ok((&mut self.engine, observer))
+    }
+
+    /// Reads a file of games, from the disk or from the host.
+    pub(super) fn open(&self, path: &Path, selection: Selection) -> Result<Origin, FileError> {
+        let selection =
+            Selection { rows_from_bottom: self.style.coords.counts_from_bottom(), ..selection };
+        let selection = self.record.as_ref().map_or(selection, |current| selection.after(current));
+        let Some(host) = &self.files else { return Origin::open(path, selection) };
+        let bytes = host.read_file(&path.to_string_lossy());
+        let bytes =
+            bytes.ok_or_else(|| FileError::new(path, "no file of this name was provided"))?;
+        Origin::decode(path, &bytes, selection)
+    }
+}
+
+/// Prints a search's progress, and looks ahead in the input for a reason to stop.
+pub struct SearchObserver<'a, 'w> {
+    pub connection: &'a mut Connection<'w>,
+    pub root: Position,
+    pub limits: &'a Limits,
+    pub style: Style,
+    pub prints_info: bool,
+    /// See [`NativeSession::early_replies`].
+    pub early_replies: &'a mut u64,
+}
+
+impl SearchObserver<'_, '_> {
+    pub fn send_progress(&mut self, line: Field) {
+        self.connection.outbox.send(line.progress(self.style));
+    }
+
+    /// Waits for the next command after an infinite search has ended by itself.
+    pub fn await_end(&mut self) {
+        let Limits { infinite, nodes, depth, movetime, clock, .. } = *self.limits;
+        let has_other_limit =
+            nodes.is_some() || depth.is_some() || movetime.is_some() || clock.is_some();
+        while infinite && !has_other_limit && !Observer::should_stop(self) {
+            self.connection.inbox.wait();
+        }
+    }
+
+    /// Whether the input has ended or holds a command other than `isready`, which is answered here.
+    fn is_interrupted(&mut self) -> bool {
+        while let Some(line) = self.connection.inbox.peek() {
+            let Ok(text) = &line.text else { return true };
+            if is_bare_command(text, "isready") {
+                self.send_progress(field("readyok", Value::Flag));
+                *self.early_replies += 1;
+            } else if !words::is_blank(words::without_comment(text)) {
+                return true;
+            }
+            self.connection.inbox.take();
+            if self.connection.outbox.is_closed() {
+                return true;
+            }
+        }
+        self.connection.inbox.is_exhausted()
+    }
+}
+
+impl Observer for SearchObserver<'_, '_> {
+    fn report(&mut self, info: &Info) {
+        if self.prints_info {
+            self.send_progress(replies::info(info, &self.root, self.limits, self.style));
+        }
+    }
+
+    fn should_stop(&mut self) -> bool {
+        self.connection.outbox.is_closed()
+            || self.limits.infinite && self.is_interrupted()
+            || self.connection.inbox.holds_stop()
+    }
+}
+
+impl ReviewObserver for SearchObserver<'_, '_> {
+    fn should_stop(&mut self) -> bool {
+        Observer::should_stop(self)
+    }
+}
+
+/// Whether `line` is the command `name` without arguments.
+fn is_bare_command(line: &str, name: &'static str) -> bool {
+    whole(keyword(name), words::without_comment(line)).is_some()
 }

@@ -19,7 +19,7 @@ impl Step {
         matches!(self, Self::Soosyrv(2.., _))
     }
 
-    /// The game in which the engine is to act. Who has which colour does not matter to it.
+    /// The game in which the engine must act. Which seat has which colour makes no difference here.
     pub fn game(self, rules: Rules, cells: &[Cell]) -> Result<Game> {
         let (rule, count) = match self {
             Self::Swap2(step) => (OpeningRule::Swap2, [0, 3, 5][usize::from(step) - 1]),
@@ -45,7 +45,7 @@ impl Step {
         game.act(&Action::Choose(Color::White))?;
         if step >= 4 {
             game.play(stones[3])?;
-            // The front end lets its user offer twins, and would wait for ever after an error.
+            // Yixin-Board lets its user offer symmetric moves, and would hang after an error.
             let offers = game.position().distinct(offers);
             game.act(&Action::Declare(if has_offers { offers.len() } else { declared }))?;
             [Action::Choose(Color::Black), Action::Offer(offers)][..usize::from(step) - 4]
@@ -55,7 +55,8 @@ impl Step {
         Ok(game)
     }
 
-    /// How many actions the answer holds, unless the first is a stone where a colour could be chosen.
+    /// The number of actions in the answer. Swap2's second step has one more if it starts with a
+    /// stone.
     pub fn action_count(self) -> usize {
         match self {
             Self::Swap2(1) | Self::Soosyrv(1, _) => 3,

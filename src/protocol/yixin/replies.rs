@@ -2,8 +2,7 @@
 
 use crate::engine::Engine;
 use crate::game::{Cell, Rules, notation};
-use crate::protocol::axes::{self, Axes};
-use crate::protocol::flavour::Flavour;
+use crate::protocol::axes::{self, Axes, Flavour};
 use crate::search::{Info, Score};
 
 /// What `VAL` shows for a proven result.
@@ -13,9 +12,10 @@ const DECIDED: i32 = 10_000;
 pub struct InfoFormatter {
     pub flavour: Flavour,
     pub rules: Rules,
-    /// Whether to give each line as a message for people, which pygomo reads too.
+    /// Whether to print each line as a human-readable message, which pygomo also parses.
     pub in_words: bool,
-    /// From 1 on, moves are marked on the board; from 2 on, labelled with their chances.
+    /// At 1 or more, moves are marked on the board; at 2 or more, they are also labelled with their
+    /// win rates.
     pub detail: usize,
     /// How many lines each depth has.
     pub line_count: usize,
@@ -38,7 +38,7 @@ impl InfoFormatter {
         let (depth, reach) = (info.depth, info.pv.len().max(info.depth as usize));
         let rank =
             if self.line_count > 1 { format!(" multipv {}", info.rank) } else { String::new() };
-        // Times would make a search that is otherwise repeatable differ from run to run.
+        // Without a time limit, leave out the timings so that the output is repeatable.
         let (speed, time) = match self.is_timed {
             true => (info.nodes_per_second() / 1000, info.time.as_millis()),
             false => (0, 0),
@@ -107,7 +107,7 @@ pub fn forbidden(cells: &[Cell], axes: Axes) -> String {
     format!("FORBID {digits}.")
 }
 
-/// The reply to `YXSHOWINFO`, in which a size is the binary logarithm of its kibibytes.
+/// The reply to `YXSHOWINFO`. The hash size is the base-2 logarithm of its size in KiB.
 pub fn ranges() -> [String; 2] {
     [
         format!("MESSAGE INFO MAX_THREAD_NUM {}", Engine::THREADS.end()),
