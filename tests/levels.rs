@@ -36,7 +36,7 @@ fn play(rules: Rules, levels: [Level; 2], seed: u64) -> Game {
     game
 }
 
-/// Of 100 seeds, with how many the level answers `moves` with one of `right`.
+/// The number of seeds, out of 100, with which the level answers `moves` with one of `right`.
 fn times_found(number: u8, moves: &[Cell], right: &[Cell]) -> usize {
     let finds = |&seed: &u64| {
         let mut engine = engine(GOMOKU, level(number), seed);
@@ -47,7 +47,7 @@ fn times_found(number: u8, moves: &[Cell], right: &[Cell]) -> usize {
 }
 
 #[test]
-fn games_follow_the_seed() {
+fn the_seed_determines_the_game() {
     for number in [1, 4, 7] {
         let game = |seed| play(GOMOKU, [level(number); 2], seed);
         assert_eq!(game(1), game(1));
@@ -62,7 +62,7 @@ fn nodes(count: u64) -> Limits {
 }
 
 #[test]
-fn a_choice_follows_from_the_seed_and_the_position_alone() {
+fn a_move_depends_only_on_the_seed_and_the_position() {
     let moves = [cell(6, 6), cell(7, 8), cell(8, 5), cell(5, 7), cell(9, 9), cell(4, 4)];
     let transposed = [4, 5, 2, 3, 0, 1].map(|index| moves[index]);
     let limits = nodes(2_000);
@@ -85,7 +85,7 @@ fn a_choice_follows_from_the_seed_and_the_position_alone() {
 }
 
 #[test]
-fn so_does_each_action_of_an_opening() {
+fn an_opening_action_depends_only_on_the_seed_and_the_position() {
     for (game, seed) in ["standard opening swap2", "renju opening soosyrv-8"].into_iter().zip(0..) {
         let mut used = engine(GOMOKU, level(2), seed);
         used.set_threads(2).unwrap();

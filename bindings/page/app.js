@@ -1,4 +1,4 @@
-// The page's state. Changes are made one at a time; after each the page is drawn, the game is kept, and the searches follow.
+// The page's state. Changes are made one at a time; each is followed by a redraw, a save and any new search.
 
 import { Game } from "./model/game.js";
 import { isBlank, newId } from "./model/kept.js";
@@ -21,10 +21,10 @@ import { explain, sentence } from "./view/wording.js";
  * @property {string} name
  * @property {(app: App) => unknown} view
  * @property {(app: App) => Layer[]} layers
- * @property {(app: App) => string[]} [questions] Commands that answer at once, whose replies it needs in `App.answers`.
- * @property {(app: App) => Task | undefined} [task] What it wants searched now.
+ * @property {(app: App) => string[]} [questions] Quick commands whose replies the tab reads from `App.answers`.
+ * @property {(app: App) => Task | undefined} [task] The search that the tab wants to run now.
  *
- * @typedef {object} Tool It takes the board's clicks until it is put down.
+ * @typedef {object} Tool Receives the clicks on the board while it is active.
  * @property {string} status
  * @property {() => unknown} view
  * @property {(cell: Cell) => void} pick
@@ -37,12 +37,12 @@ import { explain, sentence } from "./view/wording.js";
  * @property {() => unknown} [submit]
  * @property {() => unknown} [onClose]
  *
- * @typedef {Task & { status: string }} Job A long search, which goes on wherever the person does.
+ * @typedef {Task & { status: string }} Job A long search, which continues when the user moves to another position.
  * @typedef {{ text: string, kind: "error" | "notice", remedy?: { text: string, run: () => unknown } }} Message
  * @typedef {{ owner: string, moves: Move[], count: number }} Preview A line whose first moves are shown, but not played.
  */
 
-/** How long a search's reports may wait before they are kept. */
+/** The longest delay before a search's results are stored. */
 const KEEP_MILLISECONDS = 3000;
 
 export class App {
@@ -58,14 +58,14 @@ export class App {
   offers = [];
   /** The replies to the open tab's questions. @type {Record<string, Reply | undefined>} */
   answers = {};
-  /** Why the browser does not keep the game, if it does not. */
+  /** Why storing the game failed; empty if it succeeded. */
   storageFault = "";
 
   #view;
   /** @type {Promise<void>} */
   #queue;
   #waiting = 0;
-  /** That which the preview, the offers and the answers belong to. */
+  /** The `place` that the preview, the offers and the answers belong to. */
   #place = "";
   #isDrawDue = false;
   #isKeepDue = false;
@@ -85,7 +85,7 @@ export class App {
     this.#view = view;
     /** @param {unknown} [failure] */
     const onEnd = (failure) => (failure ? this.fail(failure) : this.change());
-    /** For what the position on the board needs now. @type {Searcher<Task>} */
+    /** Runs short searches for the position on the board. @type {Searcher<Task>} */
     this.searcher = new Searcher(connect, onEnd);
     /** @type {Searcher<Job>} */
     this.jobs = new Searcher(connect, onEnd);
@@ -109,17 +109,17 @@ export class App {
     return { ...this.position.game, countsFromBottom: settings.chess };
   }
 
-  /** Names the position on the board, in its game and by its line. */
+  /** Identifies the position on the board by its game and its line. */
   get place() {
     return [this.game.kept.id, ...this.position.played].join(";");
   }
 
-  /** Where a task searches, if that is the position on the board. */
+  /** The `start` and `line` of a task that searches the position on the board. */
   get here() {
     return { start: startOf(this.position), line: this.position.played };
   }
 
-  /** @param {() => unknown} [edit] It runs in its turn, and should read the position only then. */
+  /** @param {() => unknown} [edit] Runs after earlier changes, and must not read the position before then. */
   change(edit) {
     this.#waiting++;
     document.body.ariaBusy = "true";
@@ -135,7 +135,7 @@ export class App {
     });
   }
 
-  /** A change that the person has asked for, after which the last message is out of date. @param {() => unknown} edit */
+  /** Queues a change that the user asked for, and clears the last message. @param {() => unknown} edit */
   act(edit) {
     this.change(() => {
       this.message = undefined;
@@ -148,12 +148,12 @@ export class App {
     this.act(() => this.game.goTo(line()));
   }
 
-  /** Whether a job is doing this for the position on the board. @param {string} command */
+  /** Whether a job is running `command` for the position on the board. @param {string} command */
   isRunning(command) {
     return this.jobs.task?.command === command && `${this.jobs.task.line}` === `${this.position.played}`;
   }
 
-  /** One runs at a time, and is stopped only if the person says so. @param {Omit<Job, "key" | "start">} job */
+  /** Only one job runs at a time, so this asks before replacing another. @param {Omit<Job, "key" | "start">} job */
   startJob(job) {
     const task = { ...job, key: newId(), start: this.here.start };
     const remedy = { text: "Stop it, and start this", run: () => this.jobs.pursue(task) };
@@ -162,9 +162,9 @@ export class App {
   }
 
   /**
-   * Puts another game on the board. The one before stays on the shelf.
+   * Puts another game on the board. The previous game stays in storage.
    * @param {Kept} kept
-   * @param {Uint8Array} [bytes] Those of its file.
+   * @param {Uint8Array} [bytes] The contents of the game's file.
    */
   async begin(kept, bytes) {
     const before = this.game;
@@ -181,17 +181,17 @@ export class App {
    */
   async resume(kept, bytes) {
     const letGo = await hold(kept.id);
-    // Another tab may have gone on with it. Without storage, the game in hand is all there is.
+    // Another tab may have stored a newer version. Without storage, use the game as given.
     const shelved = await readGame(kept.id).catch(() => undefined);
     const latest = { ...(shelved && shelved.time > kept.time ? shelved : kept), id: letGo ? kept.id : newId() };
     await this.#replaceGame(latest, bytes ?? (await readFile(kept)), letGo ?? (await hold(latest.id)));
     if (!letGo && shelved) this.say("This is a copy, so that another tab can go on with the game.");
   }
 
-  /** @param {Dialog} [dialog] None closes the one that is open. */
+  /** @param {Dialog} [dialog] Omit it to close the open dialog. */
   showDialog(dialog) {
     const before = this.dialog;
-    // Drawing none in between leaves nothing behind in the fields.
+    // Draw without a dialog first, so that no old values stay in the fields.
     [this.dialog, this.message] = [undefined, undefined];
     this.draw();
     this.dialog = dialog;
@@ -210,7 +210,7 @@ export class App {
     this.draw();
   }
 
-  /** The game's engine has gone for good, so another tab may go on with the game. */
+  /** Releases the game for other tabs, because its engine has ended. */
   end() {
     this.change(async () => {
       await this.#keep();
@@ -225,7 +225,7 @@ export class App {
     this.#view(this);
   }
 
-  /** For a search's reports, which may come faster than frames. */
+  /** Schedules a redraw and a save. A search may report more often than frames are drawn. */
   report() {
     if (!this.#isDrawDue) requestAnimationFrame(() => this.#isDrawDue && this.draw());
     if (!this.#isKeepDue) setTimeout(() => this.#isKeepDue && this.#keep(), KEEP_MILLISECONDS);
@@ -235,7 +235,7 @@ export class App {
   /**
    * @param {Kept} kept
    * @param {Uint8Array | undefined} bytes
-   * @param {(() => void) | undefined} letGo That of the new game.
+   * @param {(() => void) | undefined} letGo Releases the new game's lock.
    */
   async #replaceGame(kept, bytes, letGo) {
     const { game, notes } = await Game.open(this.game.client, kept, bytes).catch(async (refusal) => {

@@ -7,16 +7,16 @@
  * @typedef {Record<string, any>} Reply Its keys are in `docs/replies.schema.json`.
  * @typedef {object} Question
  * @property {string[]} lines
- * @property {Uint8Array} file What a `save` has sent.
+ * @property {Uint8Array} file The file that a `save` returned.
  * @property {((line: string) => void) | undefined} onLine
  * @property {(answered: Question) => void} resolve
  * @property {(error: Error) => void} reject
  */
 
-/** The engine's limits, past which a transport would rather hang up. */
+/** The engine's limits. They are checked here, because a transport disconnects if they are exceeded. */
 const MAX_FILE_BYTES = 64 << 20;
 const MAX_COMMAND_BYTES = 64 << 10;
-/** The server hangs up on a page that is 64 commands ahead. */
+/** The server disconnects a page that is 64 commands ahead. */
 const MAX_AHEAD = 32;
 const CLOSING_LINE = /^(ok$|error |\{"ok":)/;
 
@@ -34,7 +34,7 @@ export class EngineError extends Error {
   }
 }
 
-/** Text as a command's arguments, a line each. @param {string} text */
+/** Quotes text as command arguments, one per line. @param {string} text */
 export const quoted = (text) => text.split(/\r\n|[\r\n]/).map((line) => `"${line.replaceAll('"', '""')}"`).join(" ");
 
 export class Client {
@@ -45,7 +45,7 @@ export class Client {
   /** @type {Error | undefined} */
   #endedBy;
 
-  /** @param {Transport} [transport] Its owner calls `receive`, `receiveFile` and `close`; or else use `open`. */
+  /** @param {Transport} [transport] Its owner must call `receive`, `receiveFile` and `close`. Without one, call `open`. */
   constructor(transport) {
     this.#transport = transport;
   }
@@ -67,7 +67,7 @@ export class Client {
   }
 
   /**
-   * Gives the lines of the reply, in either format, even if that is an error.
+   * Returns the lines of the reply, in either format. An error reply does not reject.
    * @param {string} command
    * @param {(line: string) => void} [onLine]
    */
@@ -76,21 +76,21 @@ export class Client {
   }
 
   /**
-   * Under `format json`, gives the closing object, or rejects with an `EngineError`.
+   * Under `format json`, returns the closing object, or rejects with an `EngineError`.
    * @param {string} command
    * @param {(info: any) => void} [onInfo]
    * @returns {Promise<Reply>}
    */
   async ask(command, onInfo) {
-    if (new TextEncoder().encode(command).length > MAX_COMMAND_BYTES) throw new EngineError("too-long", "that is longer than 64 kB");
+    if (new TextEncoder().encode(command).length > MAX_COMMAND_BYTES) throw new EngineError("too-long", "the text is longer than 64 kB");
     /** @param {string} line */
     const onLine = (line) => line.startsWith('{"info":') && onInfo?.(JSON.parse(line).info);
-    // A line break in a link's words would start a command of its own.
+    // A line break in a link's arguments would inject another command.
     return replyOf(await this.#send(command.replace(/[\r\n]/g, " "), onLine));
   }
 
   /**
-   * As `ask` for each. A few that follow a refused one may still be carried out.
+   * Calls `ask` for each command. They are pipelined, so a few after a failed one may still run.
    * @param {string[]} commands
    */
   async askAll(commands) {
@@ -102,7 +102,7 @@ export class Client {
   }
 
   /**
-   * As `ask`, for a command that `stop` ends.
+   * Like `ask`, for a command that `stop` can end.
    * @type {Client["ask"]}
    */
   search(command, onInfo) {
@@ -111,16 +111,16 @@ export class Client {
   }
 
   stop() {
-    // If the engine has ended, the search's own question says so.
+    // If the engine has ended, the search's own promise reports it.
     if (this.#isSearching) this.ask("stop").catch(() => {});
     this.#isSearching = false;
   }
 
   /**
    * @param {"load" | "games"} command
-   * @param {Uint8Array} bytes Those of the file that it reads.
-   * @param {string} words Any that follow the file's name.
-   * @param {string} name Files that wait at the same time need one each.
+   * @param {Uint8Array} bytes The contents of the file.
+   * @param {string} words The arguments after the file's name.
+   * @param {string} name Must be unique among the files that are pending.
    */
   async askAbout(command, bytes, words, name) {
     if (bytes.length > MAX_FILE_BYTES) throw new EngineError("file", "the file is larger than 64 MB");
@@ -156,7 +156,7 @@ export class Client {
   }
 
   /**
-   * Rejects the questions that wait, and all later ones.
+   * Rejects all pending and future questions.
    * @param {Error} cause
    */
   close(cause) {

@@ -1,4 +1,4 @@
-// The whole page, drawn from the state. Only what differs from the last drawing is touched.
+// The whole page, drawn from the state. lit-html updates only what has changed.
 
 import { showNewGame } from "./dialogs/new-game.js";
 import { showOpen } from "./dialogs/open.js";
@@ -80,7 +80,7 @@ function dialogView(app, dialog) {
   /** @param {Event} event */
   const submit = (event) => {
     event.preventDefault();
-    // A second click may have come before the first has closed it.
+    // Ignore a second click that was queued before the first closed the dialog.
     app.change(() => app.dialog === dialog && ((app.message = undefined), dialog.submit?.()));
   };
   return html`

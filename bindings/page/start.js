@@ -1,4 +1,4 @@
-// Starting the page, on engines of either kind.
+// Starting the page, with native or WebAssembly engines.
 
 import { App } from "./app.js";
 import { Client } from "./client.js";
@@ -50,13 +50,13 @@ export async function start(connect) {
 function listen(app) {
   const followAddress = () => {
     const link = location.hash;
-    // The link has served, and a reload is to bring back the game as it then stands.
+    // Remove the link from the address, so that a reload restores the current game instead.
     history.replaceState(null, "", location.pathname);
     if (isLink(link)) app.act(() => openLink(app, link));
   };
   const hasLink = isLink(location.hash);
   app.change(async () => {
-    // The status says so if there is no storage.
+    // The status panel reports a storage failure.
     const kept = await lastGame(hasLink).catch(() => undefined);
     if (kept) await app.resume(kept);
   });
@@ -68,7 +68,7 @@ function listen(app) {
 }
 
 /**
- * This tab's own game or else, in a new tab, the latest one, unless another tab holds that.
+ * The game to resume: this tab's own, or in a new tab the latest game if no other tab holds it.
  * @param {boolean} hasLink
  */
 async function lastGame(hasLink) {

@@ -7,7 +7,7 @@ import pytest
 
 
 class Gtp:
-    """The engine, in the dialect that has a command for each question about the rules."""
+    """The engine over GTP, whose GoGui commands can query the rules."""
 
     def __init__(self, process):
         self.process = process

@@ -9,7 +9,7 @@ use crate::program::replies;
 const NUMBERS: &str =
     "0 1 2 3 4 5 1 2 3 8 33 -1 99999999999999999999999999999999999999999 x é \u{7}";
 
-/// Lines drawn from `templates`, with something like a number for each `~`.
+/// Random lines from `templates`, with each `~` replaced by a valid or invalid number.
 fn babble(templates: &str, seed: u64) -> String {
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
     let templates: Vec<&str> = templates.split('|').collect();
@@ -27,7 +27,7 @@ fn babble(templates: &str, seed: u64) -> String {
 }
 
 #[test]
-fn gomocup_and_yixin_survive() {
+fn gomocup_and_yixin_print_only_known_lines() {
     let templates = "START 6|START ~|RECTSTART ~,~|RESTART|BEGIN|TURN ~,~|TURN ~,~|TURN ~,~|PLAY ~,~|\
         TAKEBACK ~,~|BOARD\n~,~,1\n~,~,2\n~,~,~\nDONE|YXBOARD\n~,~,~|DONE|INFO rule ~|INFO k ~|INFO ~|\
         INFO timeout_turn ~|INFO time_left ~|INFO max_depth ~|INFO max_memory ~|INFO level ~|\

@@ -1,4 +1,4 @@
-//! How a dialect is chosen, and the flags that hold in all of them.
+//! How a dialect is chosen, and the flags that apply in all of them.
 
 use inarow::{Game, Rule, Rules};
 
@@ -6,7 +6,7 @@ use crate::program::{Live, replies, run};
 use crate::speech::{ALL, Dialect, gomoku};
 
 #[test]
-fn the_first_command_of_one_dialect_alone_picks_it() {
+fn the_first_unambiguous_command_picks_the_dialect() {
     // Each dialect has its own way of refusing the same line.
     let dialects = [
         ("error unknown-command", "newgame gomoku|help|id|options|status|go\nshow"),
@@ -56,7 +56,7 @@ fn a_flag_forces_the_dialect() {
 }
 
 #[test]
-fn level_and_seed_hold_in_every_dialect() {
+fn level_and_seed_apply_in_every_dialect() {
     let game = gomoku(Rule::Freestyle, "h8");
     let moves = |seed: &str| ALL.map(|dialect| dialect.answer(&game, &["--level=random", seed]));
     let (first, second) = (moves("--seed=1"), moves("--seed=2"));
@@ -94,40 +94,4 @@ fn strict_ends_at_the_first_error_and_leaves_stderr_empty() {
     }
     ALL.iter()
         .for_each(|dialect| _ = dialect.answer(&Game::new(Rules::TIC_TAC_TOE), &["--strict"]));
-}
-
-#[test]
-fn gtp_ends_each_reply_with_one_blank_line() {
-    let input = "1 name\n\n# note\nplay b a1#note\r\n22\tplay w A1\nxyzzy\ngogui-rules_board\nshowboard\nquit\nname\n";
-    let expected = "=1 inarow\n\n=\n\n?22 illegal move\n\n? unknown command\n\n= ..\nX.\n\n\
-                    =\n   A B\n 2 . .\n 1 X .\n\n=\n\n";
-    assert_eq!(replies(&["--game", "2 2 2"], input), expected);
-}
-
-#[test]
-fn gtp_knows_each_command_that_it_lists() {
-    for name in replies(&[], "list_commands\n")[2..].split_whitespace() {
-        let output = replies(&[], format!("known_command {name}\n{name}\n"));
-        assert!(output.starts_with("= true\n") && !output.contains("unknown"), "{output}");
-    }
-}
-
-#[test]
-fn gogui_can_interrupt_a_search() {
-    let mut live = Live::start(&[]);
-    live.send("time_settings 0 3600 1\nplay b h8\n1 genmove w\n# interrupt");
-    live.until(|line| line.starts_with("=1 "));
-}
-
-#[test]
-fn gogui_square_encloses_a_rectangle_in_cells_that_cannot_be_played() {
-    let replies_in =
-        |game, input| replies(&["--gogui-square", "--game", game], input).replace("\n\n", "|");
-    let input = "boardsize 3\ngogui-rules_board_size\nplay b c3\nplay b a1\ngogui-rules_board\n\
-                 gogui-rules_board_gfx\ngogui-rules_legal_moves\n";
-    let start = "=|= 3 3|? illegal move|=|";
-    let wide = "= ???\n...\nX..|= COLOR #404040 A3 B3 C3|= A2 B2 C2 B1 C1|";
-    let tall = "= ..?\n..?\nX.?|= COLOR #404040 C1 C2 C3|= A3 B3 A2 B2 B1|";
-    assert_eq!(replies_in("2 3 2", input), format!("{start}{wide}"));
-    assert_eq!(replies_in("3 2 2", input), format!("{start}{tall}"));
 }

@@ -6,7 +6,7 @@ use inarow::{Conversation, Engine, Host, Storage};
 
 use crate::program::{Folder, Live};
 
-/// The replies to `commands` under renju, without their common start. `|` separates lines.
+/// The replies to `commands` under renju, without their common prefix. `|` separates lines.
 fn board(folder: &Folder, commands: &str) -> String {
     let script = format!("info show_detail 0|start 15|info rule 2|info max_node 300|{commands}|");
     let (_, output) = folder.run(&["--hash=1"], script.replace('|', "\n"));
@@ -22,7 +22,7 @@ fn with_book(folder: &Folder, commands: &str) -> String {
 }
 
 #[test]
-fn edits_are_answered_in_any_image() {
+fn edits_are_found_in_symmetric_positions() {
     let folder = Folder::new();
     let edits = "yxedittextdatabase \"a \\\"b\\\" # \\\\|done|\"7,7|6,9|done|\
                  yxedittvddatabase 7 119 -29996 12|7,7|6,9|done|\
@@ -37,7 +37,7 @@ fn edits_are_answered_in_any_image() {
         with_book(&folder, "yxquerydatabaseall|7,7|done").contains("|6 9 30517 -29996 12 3 1|")
     );
 
-    // An edit is an opinion, and no proof.
+    // An edit is a claim, not a proof.
     let (_, native) = folder.run(&["--book=a.book"], "newgame renju\nmove 7 7\nbook");
     assert!(native.contains("book 6,9 claimed win\n") && !native.contains("score"), "{native}");
 }
@@ -129,7 +129,8 @@ fn saving_a_database_keeps_what_others_added_and_text_that_may_be_misread() {
 
     folder.write("a.db", file(b"\xcc\xec\xd4\xaa"));
     assert!(
-        board(&folder, "yxsetdatabase|a.db|yxsavedatabase").contains("ERROR a.db is not rewritten")
+        board(&folder, "yxsetdatabase|a.db|yxsavedatabase")
+            .contains("ERROR a.db was not rewritten")
     );
     assert_eq!(std::fs::read(&path).unwrap(), file(b"\xcc\xec\xd4\xaa"));
 }
@@ -168,6 +169,6 @@ fn a_conversation_without_a_disk_opens_no_book() {
     {
         let output = Arc::new(Output(Mutex::default()));
         Conversation::new(Engine::new(), None, Storage::Host, output.clone()).send(&script);
-        assert!(output.0.lock().unwrap().contains("from here") && !path.exists(), "{script}");
+        assert!(output.0.lock().unwrap().contains("not available") && !path.exists(), "{script}");
     }
 }

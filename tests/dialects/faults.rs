@@ -1,4 +1,4 @@
-//! The kinds of fault that other engines' users have met, each in every dialect that could have it.
+//! Bugs that users of other engines have met, tested in every dialect that could have them.
 
 use inarow::{Color, Game, Rule, Rules};
 
@@ -13,7 +13,7 @@ fn is_pair(line: &str) -> bool {
 }
 
 #[test]
-fn a_search_to_a_depth_outlasts_the_input() {
+fn a_depth_limited_search_finishes_after_the_input_ends() {
     for farewell in ["", "quit\n"] {
         let output =
             replies(&[], format!("ugi\nposition startpos moves h8\ngo depth 6\n{farewell}"));
@@ -127,7 +127,7 @@ fn a_clock_that_has_run_out_gets_a_move_at_once() {
 }
 
 #[test]
-fn a_search_in_a_finished_game_is_refused_and_the_engine_lives() {
+fn a_search_in_a_finished_game_is_refused_and_the_next_one_works() {
     let over = gomoku(Rule::Freestyle, "a1 a2 b1 b2 c1 c2 d1 d2 e1");
     let open = gomoku(Rule::Freestyle, "a1 a2 b1 b2 c1 c2 d1 d2");
     for dialect in ALL {
@@ -165,7 +165,7 @@ fn a_new_game_repeats_a_search_exactly() {
 }
 
 #[test]
-fn the_move_starts_the_last_line_at_any_node_limit() {
+fn the_move_played_starts_the_last_pv_at_any_node_limit() {
     let game = gomoku(Rule::Freestyle, OPENING);
     let limits = (1..40).chain((1..40).map(|step| step * 97));
     for dialect in [Dialect::Gomocup, Dialect::Yixin, Dialect::Ugi] {

@@ -1,4 +1,5 @@
-//! What transcripts cannot show of Gomocup and Yixin: timing, and answers that depend on a search.
+//! Gomocup and Yixin behaviour that transcripts cannot test: timing, and answers that depend on a
+//! search.
 
 use std::collections::BTreeSet;
 use std::io::{Read, Write};
@@ -71,7 +72,7 @@ fn every_kind_of_search_gives_its_one_answer_when_stopped() {
 }
 
 #[test]
-fn end_on_an_open_pipe_drops_the_search_in_silence() {
+fn end_on_an_open_pipe_aborts_the_search_without_output() {
     let mut child = spawn(&[]);
     let mut stdin = child.stdin.take().unwrap();
     stdin.write_all(format!("{ENDLESS}\nABOUT\nEND\n").as_bytes()).unwrap();
@@ -82,8 +83,8 @@ fn end_on_an_open_pipe_drops_the_search_in_silence() {
 }
 
 #[test]
-fn a_script_that_ends_in_end_gets_every_move() {
-    // A file is closed from the start, however busy the machine is.
+fn end_in_a_script_does_not_abort_the_search() {
+    // Unlike a pipe, a file reaches its end at once, however busy the machine is.
     let folder = crate::program::Folder::new();
     folder.write("script", "START 15\nINFO timeout_turn 400\nTURN 7,7\nEND\nABOUT\n");
     let script = std::fs::File::open(folder.path().join("script")).unwrap();
@@ -109,7 +110,7 @@ fn pondering_prints_nothing_and_gives_way_to_each_command() {
 }
 
 #[test]
-fn swap2_openings_are_even_and_vary_with_the_seed() {
+fn swap2_openings_are_balanced_and_vary_with_the_seed() {
     let opening = |seed| {
         last_line(
             &[],

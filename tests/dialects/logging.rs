@@ -10,7 +10,7 @@ fn transcript(log: &str) -> String {
 }
 
 #[test]
-fn a_log_has_both_directions_with_times_and_is_added_to() {
+fn a_log_has_both_directions_with_times_and_is_appended_to() {
     let folder = Folder::new();
     for input in ["START 1\n", "name\n"] {
         assert_eq!(folder.run(&["--log", "log"], input).0, 0);
@@ -40,7 +40,7 @@ fn a_native_log_becomes_a_transcript_that_passes() {
 }
 
 #[test]
-fn a_variable_names_the_log_where_no_flag_can() {
+fn an_environment_variable_can_name_the_log() {
     let folder = Folder::new();
     let mut command = Command::new(env!("CARGO_BIN_EXE_pbrain-inarow"));
     assert!(

@@ -6,7 +6,7 @@ mod choosing;
 mod database;
 mod faults;
 mod gomocup;
-mod live_analysis;
+mod gtp;
 mod logging;
 #[allow(dead_code)]
 #[path = "../suite/program.rs"]

@@ -15,8 +15,8 @@ pub enum Dialect {
 pub const ALL: [Dialect; 4] = [Dialect::Gomocup, Dialect::Yixin, Dialect::Ugi, Dialect::Gtp];
 
 impl Dialect {
-    /// The lines that start `game` and play its moves, and ask for another within `nodes`. GTP has
-    /// no such limit, and no word for the rules.
+    /// The commands that start `game`, play its moves, and ask for a move within `nodes`. GTP can
+    /// set neither a node limit nor the rules.
     pub fn request(self, game: &Game, nodes: u64) -> String {
         let rules = game.rules();
         let (rows, cols, k, rule) = (rules.rows(), rules.cols(), rules.k(), rules.rule());
@@ -100,7 +100,7 @@ pub fn cell(name: &str) -> Cell {
     Cell::new(row, usize::from(name.as_bytes()[0] - b'a')).unwrap()
 }
 
-/// The game of these names on 15x15.
+/// A 15x15 game with the moves in `names`.
 pub fn gomoku(rule: Rule, names: &str) -> Game {
     let mut game = Game::new(Rules::gomoku(rule));
     names.split_whitespace().for_each(|name| game.play(cell(name)).unwrap());

@@ -6,12 +6,12 @@ use std::{env, fs};
 
 use crate::program::replies;
 
-/// The recordings allow up to half an hour a move, of which this level takes a moment.
+/// The recordings allow up to half an hour per move, so use a level that answers at once.
 const QUICK: &str = "--level=5";
 
 #[test]
 #[ignore = "needs INAROW_DATA"]
-fn recorded_traffic_gets_the_replies_that_it_awaits() {
+fn recorded_traffic_gets_the_expected_replies() {
     let data =
         env::var_os("INAROW_DATA").expect("INAROW_DATA must name the folder of outside data");
     let files: Vec<_> = fs::read_dir(PathBuf::from(data).join("traffic")).unwrap().collect();
@@ -28,7 +28,7 @@ fn recorded_traffic_gets_the_replies_that_it_awaits() {
     }
 }
 
-/// Follows the stones, because the recorded moves may land on cells that this engine has taken.
+/// Tracks the stones, because a recorded move may land on a cell that this engine has taken.
 fn replay_gomocup(input: &str) {
     let output = replies(&[QUICK], input);
     let is_commentary = |line: &&str| line.starts_with("MESSAGE ") || line.starts_with("INFO ");

@@ -107,7 +107,7 @@ fn wins(game: &Game, color: Color) -> Vec<Cell> {
     game.legal_moves().into_iter().filter(wins).collect()
 }
 
-/// The engine's chance of winning as `side`, against one who wins, else blocks, else plays at random.
+/// The engine's chance of winning as `side`, against a player who wins if possible, else blocks, else plays at random.
 fn chance(
     engine: &mut Engine,
     game: &Game,

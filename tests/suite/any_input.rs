@@ -1,4 +1,4 @@
-//! Whatever comes in, the framing holds.
+//! The native protocol's replies are well formed for any input.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -11,7 +11,7 @@ const WORDS: &str = "newgame move moves go analyze undo setup show status legal 
     tictactoe compact black x../.o./... a1 b2c3 zzzzzzzzzzzzzzzzzzzzzz9 a99999999999999999999 0 1 2 3 5 -1 33 \
     999999999999999999999999999999999999999999 ( ) [ ] , \" # \u{ff12} \u{a0} \u{1b}[2J \u{2028} é";
 
-/// A line that is neither blank nor a comment, and so is owed one reply.
+/// A line that is neither blank nor a comment, and so must get one reply.
 fn line() -> impl Strategy<Value = Vec<u8>> {
     let words: Vec<&str> = WORDS.split(' ').collect();
     let phrase = (
@@ -59,7 +59,7 @@ proptest! {
 }
 
 #[test]
-fn input_as_people_save_it_reads_as_clean_input() {
+fn encodings_line_endings_and_full_width_characters_are_normalised() {
     let clean = "newgame 5 5 5\nmove 2 3\nmoves 0,0 b2\nstatus\n";
     let expected = replies(&[], clean);
     assert!(!expected.contains("error"));
@@ -78,7 +78,7 @@ fn input_as_people_save_it_reads_as_clean_input() {
 }
 
 #[test]
-fn unreadable_lines_name_their_cause_and_the_engine_lives() {
+fn an_unreadable_line_gets_an_error_and_the_next_line_works() {
     let long = format!("moves {}\n", "a1".repeat(40_000));
     for (input, code) in [
         (&b"move caf\xe9\n"[..], "encoding"),

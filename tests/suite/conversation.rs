@@ -69,7 +69,7 @@ fn an_infinite_search_ends_at_the_next_command_or_the_end_of_input() {
 
 #[test]
 fn isready_is_answered_inside_an_infinite_search() {
-    // In the second game the search has soon nothing left to find, and must wait all the same.
+    // In the second game the search soon finishes, but must still wait for `stop`.
     for game in [OPENING, "newgame tictactoe\nmove 1 1\n"] {
         let mut engine = Live::start(&[]);
         game.lines().for_each(|line| assert_eq!(engine.ask(line), ["ok"]));
@@ -143,7 +143,7 @@ fn each_option_is_also_a_flag() {
 }
 
 #[test]
-fn a_bad_flag_is_named() {
+fn the_error_for_a_bad_flag_names_it() {
     for flag in ["--hash=0", "--level=easy", "--game=3 3 4"] {
         let output = run(&[flag], "id\n");
         assert_eq!((output.status.code(), &*output.stdout), (Some(2), &b""[..]));

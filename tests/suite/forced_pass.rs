@@ -55,7 +55,7 @@ fn engine_at(engine: &mut Engine, game: &Game) {
     engine.start_game(game.clone());
 }
 
-/// Whether `stones` lead to a win for the side to move, and how many passes they take.
+/// Whether `stones` lead to a win for the side to move, and the number of passes on the way.
 fn replay(game: &Game, stones: &[Cell]) -> (bool, usize) {
     let (line, mut end) = (game.position().with_passes(stones), game.clone());
     line.iter().for_each(|&played| end.make(played).unwrap());
@@ -152,7 +152,7 @@ fn under_gomocup_the_search_sees_the_foul_coming() {
     engine.send("INFO rule 4");
     for mut game in foul_ridden(300) {
         let (position, value) = (game.position().clone(), without_pass(&mut game));
-        // Gomocup takes the first stone for black's.
+        // Gomocup assumes that the first stone is black.
         let stones = [Color::Black, Color::White].map(|color| {
             let owner = if color == position.turn() { 1 } else { 2 };
             let cells = game.rules().cells().filter(|&cell| position.stone(cell) == Some(color));
@@ -177,7 +177,7 @@ fn stuck() -> Game {
 }
 
 #[test]
-fn the_library_names_the_pass_where_it_cannot_return_a_cell() {
+fn go_fails_and_decide_passes_when_black_must_pass() {
     let mut engine = Engine::new();
     engine.set_game(stuck());
     assert_eq!(engine.go(&Limits::default(), &mut ()), Err(Error::MustPass));
@@ -189,7 +189,7 @@ fn the_library_names_the_pass_where_it_cannot_return_a_cell() {
 }
 
 #[test]
-fn an_older_certificate_holds_only_if_its_draw_survives_the_pass() {
+fn a_draw_in_an_older_certificate_is_valid_only_if_it_holds_after_the_pass() {
     let verify = |board: &str, steps: &[u8]| {
         let stones = board.chars().filter_map(|symbol| ".xo".find(symbol)).map(|it| it as u8);
         let body = [5, 6, 5, 2, 0, 2].into_iter().chain(stones).chain(steps.iter().copied());

@@ -33,7 +33,7 @@ fn nodes(count: u64) -> Limits {
     limits
 }
 
-/// Any stones on a small board, with from none to `max_empty` cells left.
+/// Random stones on a small board, with at most `max_empty` empty cells.
 fn crowded(rng: &mut Xoshiro256PlusPlus, rule: Rule, max_empty: usize) -> Position {
     loop {
         let [rows, cols, k] = [(); 3].map(|()| rng.random_range(1..=6));
@@ -126,7 +126,7 @@ impl Write for FullDisk {
 }
 
 #[test]
-fn the_value_outlives_its_certificate() {
+fn the_value_is_returned_even_if_the_certificate_cannot_be_written() {
     let (mut engine, mut needed) = (new_game("5 5 4"), 1000);
     while engine.solve(SolveTask::default(), &nodes(needed)).unwrap().value.is_err() {
         needed += 200;
@@ -191,7 +191,7 @@ fn records_go_to_bytes_and_back_and_their_errors_are_typed() {
 }
 
 #[test]
-fn a_review_tells_its_observer_what_it_returns() {
+fn a_review_reports_the_same_moves_that_it_returns() {
     let mut engine = new_game("tictactoe");
     engine.play(&["a1", "a2", "c3"].map(|name| name.parse().unwrap())).unwrap();
     let (before, mut told) = (engine.game().unwrap().clone(), Vec::new());

@@ -54,12 +54,12 @@ fn check_positions(rule: Rule, count: usize, most_empty: usize) {
 }
 
 #[test]
-fn go_keeps_the_value_and_no_score_lies_with_eight_empty_cells() {
+fn go_keeps_the_value_and_all_scores_are_true_with_eight_empty_cells() {
     Rule::ALL.iter().for_each(|&rule| check_positions(rule, 2000, 8));
 }
 
 #[test]
-fn go_keeps_the_value_and_no_score_lies_with_eleven_empty_cells() {
+fn go_keeps_the_value_and_all_scores_are_true_with_eleven_empty_cells() {
     Rule::ALL.iter().for_each(|&rule| check_positions(rule, 150, 11));
 }
 

@@ -56,7 +56,7 @@ fn marks_agree_with_minimax() {
         for seed in 0..30 {
             let rules = Rules::new(rows, cols, 3, rule).unwrap();
             let (moves, values) = random_game(rules, seed, &mut known);
-            // A limit may leave a mistake unproven, but never makes one up.
+            // A limit may leave a mistake unproven, but must never report a false one.
             for review in [format!("review nodes {}", 1 + seed * seed), "review".to_owned()] {
                 engine.ask(&format!("newgame {rows} {cols} 3 {rule}"));
                 engine.ask(&moves);

@@ -1,4 +1,4 @@
-// Picking a game from many: those of a file, or those of the book.
+// The dialog for picking one game from a file or from the book.
 
 import { quoted } from "../client.js";
 import { askAboutFile } from "../model/game.js";
@@ -12,7 +12,7 @@ import { counted, sentence } from "../view/wording.js";
 /**
  * @typedef {{ number: number, moves?: number, result?: string, black?: string, white?: string, event?: string, date?: string, unreadable?: string }} Entry
  * @typedef {{ entry: Entry[], more?: boolean }} Page
- * @typedef {(wanted: string, first: number) => Promise<Page>} Find Gives the next games that match, from the number `first` on.
+ * @typedef {(wanted: string, first: number) => Promise<Page>} Find Returns a page of matching games, starting at number `first`.
  */
 
 const BOOK_PAGE = 100;
@@ -27,7 +27,7 @@ export async function showFileGames(app, file, bytes, open) {
   showGames(app, `${file.name || "The text"} holds ${counted(page.games, "game")}`, page, find, (number) => open(numbered(number)));
 }
 
-/** Those that reached the position. @type {(app: App, open: (id: number) => unknown) => Promise<void>} */
+/** Lists the book's games that reached the position. @type {(app: App, open: (id: number) => unknown) => Promise<void>} */
 export async function showBookGames(app, open) {
   /** @type {Entry[]} */
   const games = (await app.game.client.ask("book games")).game.map((/** @type {{ id: number }} */ game) => ({ ...game, number: game.id }));
@@ -44,7 +44,7 @@ export async function showBookGames(app, open) {
 /** @type {(app: App, title: string, page: Page, find: Find, open: (number: number) => unknown) => void} */
 function showGames(app, title, page, find, open) {
   let wanted = "";
-  /** `#120` goes to that game. @type {(first?: number) => Promise<Page>} */
+  /** A search for `#120` jumps to game 120. @type {(first?: number) => Promise<Page>} */
   const search = (first) => (/^#\d{1,7}$/.test(wanted) ? find("", first ?? Math.max(1, Number(wanted.slice(1)))) : find(wanted, first ?? 1));
   /** @param {Event} event */
   const onInput = (event) => {

@@ -13,7 +13,7 @@ import { OPENINGS, RULES } from "../view/wording.js";
 const PRESETS = { "Tic-tac-toe": "3 3 3 freestyle", Gomoku: "15 15 5 freestyle", Renju: "15 15 5 renju", Caro: "15 15 5 caro" };
 const LEVELS = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "max"];
 
-/** `words` are those after `newgame`. @type {(words: string, players: Players) => import("../model/kept.js").Kept} */
+/** `words` are the arguments of `newgame`. @type {(words: string, players: Players) => import("../model/kept.js").Kept} */
 export const newGame = (words, players) => newKept([`newgame ${words}`], { players, isEngineDue: players.seat === "second" });
 
 /** @param {App} app */
@@ -53,7 +53,7 @@ export function showNewGame(app) {
   });
 }
 
-/** Takes up a record, or changes the players of a game. @param {App} app */
+/** The dialog for playing on from a record, or for changing the players. @param {App} app */
 export function showPlayOn(app) {
   const { game, position } = app;
   const players = { ...(game.kept.players ?? { seat: actingSeat(position), level: settings.level }) };

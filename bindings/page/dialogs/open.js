@@ -11,7 +11,7 @@ import { openFile, openSource } from "./sources.js";
 /** @import { App } from "../app.js" */
 /** @import { Kept } from "../model/kept.js" */
 
-/** A game without names goes by its first moves. */
+/** A game without names is listed by this many of its first moves. */
 const TITLE_MOVES = 6;
 
 /** @param {App} app */
@@ -19,9 +19,9 @@ export const showOpen = (app) => app.act(async () => {
   /** @type {File | string} */
   let source = "";
   let [rule, encoding] = ["", ""];
-  // The status says so if there is no storage.
+  // The status panel reports a storage failure.
   const recent = await listGames().catch(() => []);
-  /** They are forgotten only when the dialog closes. @type {Set<Kept>} */
+  /** The games to delete when the dialog closes. @type {Set<Kept>} */
   const unwanted = new Set();
   /** @param {Event} event */
   const onSource = (event) => {

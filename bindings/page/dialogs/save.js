@@ -26,10 +26,10 @@ const OMISSIONS = {
 export const showSave = (app) => app.act(async () => {
   const { game } = app;
   const { file } = game.kept;
-  // Saving one game under the name of a file with several would lose the others, so that file is offered whole.
+  // Saving one game over a file with several would lose the others, so offer the whole file.
   const whole = app.position.games && file && { name: openedName(file), download: file.name || "games.txt" };
   let format = whole ? WHOLE_FILE : settings.format;
-  /** Unknown if the format refuses the game. @type {string[] | undefined} */
+  /** What the format leaves out; undefined if it cannot store the game at all. @type {string[] | undefined} */
   let omitted;
   const target = () => (whole && format === WHOLE_FILE ? whole : { name: `game.${format}`, download: `${file?.name.replace(/\.\w+$/, "") || "game"}${suffix()}.${format}` });
   const suffix = () => (whole ? `-${file.words.match(/number (\d+)/)?.[1] ?? 1}` : "");

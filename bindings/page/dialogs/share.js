@@ -13,13 +13,13 @@ export function showShare(app) {
     title: "Share this position",
     view: () => html`
       <label>Link <input id="link" readonly .value=${link} @focus=${(/** @type {Event} */ event) => fieldOf(event).select()}></label>
-      <p class="faint">Whoever cannot reach this address can paste the link under Open, in any copy of this page.</p>`,
+      <p class="faint">Anyone who cannot reach this address can paste the link under Open, in any copy of this page.</p>`,
     action: () => "Copy",
     async submit() {
       try {
         await navigator.clipboard.writeText(link);
       } catch {
-        return app.fail("this browser lets only you copy it");
+        return app.fail("this browser does not let the page copy the link; copy it by hand");
       }
       app.showDialog();
       app.say("The link is copied.");

@@ -12,7 +12,7 @@ import { showFileGames } from "./game-list.js";
 
 const MAX_MEGABYTES = 64;
 const MAX_LINK_BYTES = 64 << 10;
-/** SGF and PGN, which may hold stones or comments without any move. */
+/** Matches SGF and PGN, which may hold stones or comments without any move. */
 const HAS_PROPERTIES = /\(\s*;|\[FEN /;
 
 /** @param {App} app */
@@ -33,10 +33,10 @@ export function takePastesAndDrops(app) {
 /** @type {(app: App, link: string) => Promise<void>} */
 export async function openLink(app, link) {
   const kept = newKept(commandsOf(link));
-  // An empty board is no record to read.
+  // An empty board starts a new game rather than opening a record.
   if (isBlank(kept)) Object.assign(kept, { players: { seat: settings.seat, level: settings.level }, isEngineDue: settings.seat === "second" });
   await app.begin(kept).catch((error) => {
-    // The board that the link names is not at hand, so its cells cannot be named.
+    // The link's board is not loaded, so the cells in the error cannot be named.
     const cause = explain(error.code === "syntax" || /\d,\d/.test(error.message) ? "it holds something that cannot be played" : error, app.frame);
     app.fail(`The link is damaged. ${cause}`);
   });
@@ -45,7 +45,7 @@ export async function openLink(app, link) {
 /**
  * @param {App} app
  * @param {File | string} source
- * @param {string} words Any for `load`: the rule and the encoding.
+ * @param {string} words The arguments for `load`: the rule and the encoding.
  */
 export async function openSource(app, source, words = "") {
   const blob = new Blob([source]);
@@ -62,7 +62,7 @@ export async function openSource(app, source, words = "") {
 
 /** @type {(app: App, file: KeptFile, bytes: Uint8Array) => Promise<void>} */
 export async function openFile(app, file, bytes) {
-  // What the file leaves unsaid, such as its rule, is as in the game on the board.
+  // Anything that the file does not specify, such as its rule, comes from the current game.
   const start = [`newgame ${app.position.newgame.split(" opening ")[0]}`];
   await app.begin(newKept(start, { file }), bytes).catch((error) => {
     const playable = error.message.match(/'(moves [1-9]\d*)' loads/)?.[1];

@@ -1,4 +1,4 @@
-// Cells and colours, as the JSON protocol has them.
+// Cells and colours, in the JSON protocol's form.
 
 /** @typedef {[row: number, col: number]} Cell */
 /** @typedef {Cell | "pass"} Move */

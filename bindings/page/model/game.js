@@ -1,4 +1,4 @@
-// The one game tree. It lives in an engine that never searches, and each change to it is written to `kept.edits`.
+// The game tree. It lives in an engine that never searches, and each change is logged in `kept.edits`.
 
 import { quoted } from "../client.js";
 import { VERSION } from "./kept.js";
@@ -12,11 +12,11 @@ import { actingSeat, isOver, readPosition, wholeLine } from "./position.js";
 /** @import { Line } from "./line.js" */
 /** @import { Position } from "./position.js" */
 
-/** What the engine calls the opened file. A save under that name replaces one game in it. @param {KeptFile} file */
+/** The engine's name for the opened file. Saving under that name replaces one game in it. @param {KeptFile} file */
 export const openedName = ({ name }) => `opened${name.match(/\.\w+$/)?.[0] ?? ".txt"}`;
 
 /**
- * Move strings in files count their rows as the board is labelled.
+ * Runs `work` with rows counted as on the board's labels, which matters for move strings in files.
  * @template T
  * @param {Client} client
  * @param {boolean} countsFromBottom
@@ -45,7 +45,7 @@ async function rebuild(client, { version, start, file, edits, shown }, bytes = n
   const begun = await client.ask("record");
   const { played, next } = shown ?? begun;
   const line = [...played, ...next];
-  // A book has had these comments and labels once, and may have newer ones.
+  // The book received these comments and labels when they were made, and may have newer ones by now.
   const [{ option }] = await client.askAll(["options", "set remember off"]);
   await client
     .askAll([...route(begun.played, []), ...edits, ...route(lineAfter(edits), line), ...route(line, played)])
@@ -57,7 +57,7 @@ export class Game {
   /**
    * @param {Client} client
    * @param {Kept} kept
-   * @param {Uint8Array | undefined} bytes Those of its file.
+   * @param {Uint8Array | undefined} bytes The contents of the game's file.
    * @param {Position} position
    */
   constructor(client, kept, bytes, position) {
@@ -69,7 +69,7 @@ export class Game {
   }
 
   /**
-   * If this fails, the engine's game before it has to be restored.
+   * If this fails, the caller must restore the engine's previous game.
    * @type {(client: Client, kept: Kept, bytes?: Uint8Array) => Promise<{ game: Game, notes: string[] }>}
    */
   static async open(client, kept, bytes) {
@@ -77,7 +77,7 @@ export class Game {
     return { game: new Game(client, kept, bytes, await readPosition(client)), notes };
   }
 
-  /** Builds it anew, from what is kept. */
+  /** Rebuilds the game in the engine from `kept`. */
   async restore() {
     await rebuild(this.client, this.kept, this.bytes);
     await this.#read();
@@ -108,13 +108,13 @@ export class Game {
   }
 
   /**
-   * @param {Line} line That of the position to comment on, which the engine's move may have left.
+   * @param {Line} line Leads to the position to comment on; the engine may have moved since.
    * @param {string} text
    */
   async comment(line, text) {
     const [{ edits }, { played }, command] = [this.kept, this.position, `comment ${quoted(text)}`];
     await this.#run([...route(played, line), command, ...route(line, played)]);
-    // Each key that is typed gives the whole comment again.
+    // Each keystroke sends the whole comment, so log only the latest.
     if (edits.at(-1)?.startsWith("comment ") && route(lineAfter(edits), line).length === 0) edits.pop();
     this.#write(line, command);
   }
@@ -133,7 +133,7 @@ export class Game {
     this.kept.isEngineDue = false;
   }
 
-  /** Brings back what was deleted last. All that has been done since stays. */
+  /** Undoes the last deletion, and keeps all later edits. */
   async undelete() {
     const { edits } = this.kept;
     const index = edits.lastIndexOf("delete");
@@ -162,7 +162,7 @@ export class Game {
     this.#write(played, command);
   }
 
-  /** Carries out all of the commands, or none. @param {string[]} commands */
+  /** Runs all of the commands, or none. @param {string[]} commands */
   async #run(commands) {
     try {
       await this.client.askAll(commands);

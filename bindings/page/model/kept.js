@@ -1,5 +1,5 @@
-// A game as the browser keeps it: what it began from, and the commands that have changed its tree since.
-// Nothing is ever converted, so a file of any format and size comes back whole.
+// A game in the browser's storage: its starting point, and the commands that have changed its tree since.
+// Files are stored unconverted, so nothing in them is lost.
 
 /** @import { Cell, Color, Move } from "./cells.js" */
 /** @import { Line } from "./line.js" */
@@ -9,24 +9,24 @@ export const VERSION = 2;
 
 /**
  * @typedef {object} KeptFile
- * @property {string} key That of its bytes, which its games share.
+ * @property {string} key The storage key of the contents, shared by all games from this file.
  * @property {string} name Empty for pasted text.
- * @property {string} words Those after its name in `load`.
+ * @property {string} words The arguments of `load` after the file's name.
  * @property {boolean} countsFromBottom
  *
  * @typedef {object} Players
- * @property {Seat | "both"} seat The person's.
- * @property {string} level The engine's.
+ * @property {Seat | "both"} seat The user's seat.
+ * @property {string} level The engine's level.
  *
  * @typedef {object} Kept
  * @property {number} version
  * @property {string} id
  * @property {number} time When it was last on the board, in milliseconds since 1970.
- * @property {string[]} start The commands that begin it.
- * @property {KeptFile} [file] What is loaded after those.
+ * @property {string[]} start The commands that start the game.
+ * @property {KeptFile} [file] The file that is loaded after `start`.
  * @property {string[]} edits The commands that follow, from the starting position on.
  * @property {Shown} [shown]
- * @property {Players} [players] None while a record is only read.
+ * @property {Players} [players] Absent while a record is only being viewed.
  * @property {boolean} isEngineDue Whether the engine is to move now.
  * @property {Results} results
  *
@@ -34,10 +34,10 @@ export const VERSION = 2;
  */
 
 /**
- * @typedef {object} Results All but the reviews are by the key of their position.
+ * @typedef {object} Results Search results. All but the reviews are indexed by position key.
  * @property {Record<string, Info[] | undefined>} analyses
  * @property {Record<string, string | undefined>} hints
- * @property {Record<string, Record<string, Solution | undefined> | undefined>} solutions Then by their command.
+ * @property {Record<string, Record<string, Solution | undefined> | undefined>} solutions Indexed further by command.
  * @property {Record<string, Defence | undefined>} defences
  * @property {Review[]} reviews The latest first.
  *
@@ -72,11 +72,11 @@ export const newKept = (start, rest) => ({
   ...rest,
 });
 
-/** Whether it is an empty board on which nothing has been done. @param {Kept} kept */
+/** Whether the game is an untouched empty board. @param {Kept} kept */
 export const isBlank = ({ start, file, edits, results }) => start.length === 1 && !file && edits.length + Object.keys(results.solutions).length === 0;
 
 /**
- * A key for a file's bytes: their number, and two hashes of FNV's kind. The browser's own hashes need HTTPS.
+ * A key for a file's bytes: their length and two FNV-style hashes. The browser's own hashes need HTTPS.
  * @param {Uint8Array} bytes
  */
 export function keyOfFile(bytes) {

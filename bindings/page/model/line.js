@@ -13,10 +13,10 @@ export const cellsIn = (action) => [...action.matchAll(/(\d+),(\d+)/g)].map(([, 
 /** @param {Line} line */
 export const countMoves = (line) => line.filter(isMove).length;
 
-/** The line up to its move of this number, from 1. @type {(line: Line, number: number) => Line} */
+/** The line up to and including move `number`, counted from 1. @type {(line: Line, number: number) => Line} */
 export const upToMove = (line, number) => line.slice(0, line.flatMap((action, index) => (isMove(action) ? [index + 1] : []))[number - 1] ?? 0);
 
-/** How many actions two lines share before they part. @type {(one: Line, other: Line) => number} */
+/** The length of the common prefix of two lines. @type {(one: Line, other: Line) => number} */
 export function sharedLength(one, other) {
   const fork = one.findIndex((action, index) => action !== other[index]);
   return fork < 0 ? one.length : fork;
@@ -28,7 +28,7 @@ export function route(from, to) {
   return [...(shared < from.length ? [`undo ${from.length - shared}`] : []), ...to.slice(shared)];
 }
 
-/** The line at whose end an engine stands after these commands, which begin at the start. @type {(commands: string[]) => Line} */
+/** The current line after running `commands` from the starting position. @type {(commands: string[]) => Line} */
 export function lineAfter(commands) {
   /** @type {Line} */
   const line = [];

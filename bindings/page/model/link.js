@@ -1,10 +1,10 @@
-// A position as a link: `#game=15+15+5+renju&moves=7,7;6,7`. A browser sends none of that to a server.
+// A position as a link: `#game=15+15+5+renju&moves=7,7;6,7`. Browsers do not send the fragment to a server.
 
 import { startOf } from "./position.js";
 
 /** @import { Position } from "./position.js" */
 
-/** SGF may have a link in a comment. @param {string} text */
+/** Whether `text` is a link, and not SGF with a link in a comment. @param {string} text */
 export const isLink = (text) => /^(?!\(\s*;)\S*#game=/.test(text.trim());
 
 /** @param {Position} position */
@@ -15,11 +15,11 @@ export function linkTo({ newgame, setup, played }) {
 }
 
 /**
- * The commands that reach its position. A link comes from anyone, so it supplies only their arguments.
+ * The commands that reach a link's position. A link is untrusted, so it supplies only their arguments.
  * @param {string} link
  */
 export function commandsOf(link) {
-  // A mail may break it over lines, put it in brackets, or end its sentence there.
+  // An email may have wrapped the link, or added brackets or a full stop.
   const parts = new URLSearchParams(link.replace(/\s*[\r\n]\s*/g, "").replace(/[\s>"').]+$/, "").split("#")[1]);
   const actions = parts.get("moves")?.split(";").filter(Boolean) ?? [];
   return [

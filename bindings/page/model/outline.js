@@ -1,9 +1,9 @@
-// The game tree, as far as the engine lists it: all of a small one, and a large one around the current line.
+// The game tree as the engine lists it. Of a large tree, that is only the part around the current line.
 
 /** @import { Line } from "./line.js" */
 
 /**
- * @typedef {{ depth: number, action?: string, comment?: true, more?: true }} Entry One of the reply to `tree`.
+ * @typedef {{ depth: number, action?: string, comment?: true, more?: true }} Entry A node in the reply to `tree`.
  * @typedef {Entry & { action: string, parent?: Node, children: Node[] }} Node
  */
 
@@ -34,5 +34,5 @@ export function nodesAlong(root, line) {
 /** @type {(node: Node) => Line} */
 export const lineTo = ({ parent, action }) => (parent ? [...lineTo(parent), action] : []);
 
-/** Whether it lies on the first branch of each fork. @type {(node: Node) => boolean} */
+/** Whether a node is on the main line. @type {(node: Node) => boolean} */
 export const isMain = (node) => !node.parent || (node.parent.children[0] === node && isMain(node.parent));

@@ -1,4 +1,4 @@
-// What the engine says of its game. The page knows no rules of its own.
+// The current position, as the engine reports it. The page itself does not know the rules.
 
 import { opposite } from "./cells.js";
 import { buildTree, nodesAlong } from "./outline.js";
@@ -33,9 +33,9 @@ import { buildTree, nodesAlong } from "./outline.js";
  * @property {{ cell: Cell, text: string }[]} label
  * @property {Cell[]} [line] The winning stones.
  * @property {string} [stated] The result that the file gives.
- * @property {number} [games] Those of the opened file, if it has several.
+ * @property {number} [games] The number of games in the opened file, if it has several.
  * @property {Node} root
- * @property {Node} node The position's own.
+ * @property {Node} node The node of the current position.
  */
 
 /** @type {(client: Client) => Promise<Position>} */
@@ -45,10 +45,10 @@ export async function readPosition(client) {
   return { ...replies, root, node: nodesAlong(root, replies.played).at(-1) ?? root };
 }
 
-/** The commands that begin its game. @type {(position: { newgame?: string, setup?: string }) => string[]} */
+/** The commands that start a position's game. @type {(position: { newgame?: string, setup?: string }) => string[]} */
 export const startOf = ({ newgame, setup }) => [`newgame ${newgame}`, ...(setup ? [`setup ${setup}`] : [])];
 
-/** The same for one position of a game, in whatever order its stones came. @param {Position} position */
+/** Identifies a position within a game, regardless of move order. @param {Position} position */
 export const keyOf = ({ opening, played, board, turn }) => (opening ? played.join(";") : `${board} ${turn}`);
 
 /** The line through the position, to its end. @param {Position} position */
@@ -63,7 +63,7 @@ export const colorOf = ({ seats }, seat) => ((seats?.black ?? "first") === seat 
 /** @type {(position: Position) => Seat} */
 export const actingSeat = (position) => position.opening?.seat ?? (colorOf(position, "first") === position.turn ? "first" : "second");
 
-/** Who makes the move of this number, from 1. @type {(position: Position, number: number) => Color} */
+/** The colour that plays move `number`, counted from 1. @type {(position: Position, number: number) => Color} */
 export const moverOf = ({ moves, turn }, number) => ((moves.length - number) % 2 ? turn : opposite(turn));
 
 /** The action that plays a move here. @type {(position: Position, move: Move) => string} */

@@ -1,4 +1,4 @@
-// An engine of its own for searching. It is given a copy of one line, so no search can touch the game.
+// A separate engine for searching. It gets a copy of one line, so a search cannot change the game.
 
 import { route } from "./line.js";
 import { startOf } from "./position.js";
@@ -8,9 +8,9 @@ import { startOf } from "./position.js";
 
 /**
  * @typedef {object} Task
- * @property {string} key The same for the same work.
+ * @property {string} key Equal for tasks that do the same work.
  * @property {string[]} start The commands that begin the game.
- * @property {Line} line It is searched at its end.
+ * @property {Line} line Leads to the position to search.
  * @property {string} command
  * @property {(info: any) => void} [onInfo]
  * @property {(reply: Reply, how: { wasStopped: boolean, wasReplaced: boolean }) => void} onDone
@@ -28,15 +28,15 @@ export class Searcher {
   #onEnd;
 
   /**
-   * @param {() => Promise<Client>} connect It is called for the first task.
-   * @param {(failure?: unknown) => void} onEnd It is called after each.
+   * @param {() => Promise<Client>} connect Called when the first task starts.
+   * @param {(failure?: unknown) => void} onEnd Called after each task.
    */
   constructor(connect, onEnd) {
     this.#connect = connect;
     this.#onEnd = onEnd;
   }
 
-  /** Takes up a task in place of the running one, unless they are the same. @param {T | undefined} task */
+  /** Replaces the running task, unless `task` is the same. @param {T | undefined} task */
   pursue(task) {
     if (task?.key === this.task?.key) return;
     this.stop();
@@ -44,7 +44,7 @@ export class Searcher {
     if (task) this.#queue = this.#queue.then(() => this.#run(task)).then(() => this.#onEnd(), this.#onEnd);
   }
 
-  /** Has the task give what it has found so far. */
+  /** Stops the task, which then reports what it has found so far. */
   stop() {
     this.#isStopped = true;
     this.#client?.stop();

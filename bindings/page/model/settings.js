@@ -1,4 +1,4 @@
-// The person's choices, which last from visit to visit.
+// The user's settings, which persist between visits.
 
 /** @import { Players } from "./kept.js" */
 
@@ -15,7 +15,7 @@ const DEFAULTS = {
   chess: false,
 };
 
-/** The browser's small storage, which may be full or switched off. The `1` in its keys is their format's version. */
+/** `localStorage`, which may be full or disabled. The `1` in the keys is the format's version. */
 export const stored = {
   /** @param {string} key */
   get(key) {
@@ -31,7 +31,7 @@ export const stored = {
       if (value === null) localStorage.removeItem(`inarow/1/${key}`);
       else localStorage.setItem(`inarow/1/${key}`, value);
     } catch {
-      // The choice then lasts for this visit.
+      // The setting then lasts only for this visit.
     }
   },
 };
@@ -41,7 +41,7 @@ const restored = Object.entries(DEFAULTS).map(([key, usual]) => {
   return [key, typeof usual === "boolean" ? value === "true" : value];
 });
 
-/** To assign a setting is to store it. @type {typeof DEFAULTS} */
+/** Assigning a setting also stores it. @type {typeof DEFAULTS} */
 export const settings = new Proxy(Object.fromEntries(restored), {
   set(target, /** @type {string} */ key, value) {
     stored.set(key, `${value}`);

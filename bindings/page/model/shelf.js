@@ -1,4 +1,4 @@
-// The games in the browser's storage. A tab writes only the game that it holds, and no two tabs hold one game.
+// The games in the browser's storage. A tab writes only the game whose lock it holds.
 
 import { createStore, del, get, promisifyRequest, set, values } from "../vendor/idb-keyval.js";
 import { isBlank } from "./kept.js";
@@ -9,7 +9,7 @@ const games = createStore("inarow-games", "games");
 const files = createStore("inarow-files", "files");
 /** Holds the id of this tab's game, or all of a blank game, which is not worth listing. */
 const SESSION_KEY = "inarow/2/game";
-/** After a reload, the page before may hold its game for a moment longer. */
+/** How long to wait for a lock. After a reload, the old page may hold it a moment longer. */
 const LOCK_MILLISECONDS = 400;
 
 /** The latest first. @returns {Promise<Kept[]>} */
@@ -42,12 +42,12 @@ export async function forget({ id, file }) {
 }
 
 /**
- * Returns the function that lets go of the game, unless another tab holds it.
+ * Locks a game, and returns the function that unlocks it; undefined if another tab holds the lock.
  * @param {string} id
  * @returns {Promise<(() => void) | undefined>}
  */
 export async function hold(id) {
-  // A page that comes over plain HTTP from another machine has no locks, and knows only which game is its own.
+  // Locks are unavailable over plain HTTP from another machine. A tab then holds only its own game.
   if (!navigator.locks) return sessionStorage.getItem(SESSION_KEY) === JSON.stringify(id) ? () => {} : undefined;
   return new Promise((resolve) => {
     const whileHeld = () => new Promise((release) => resolve(() => release(undefined)));

@@ -5,7 +5,7 @@ import { commandsOf } from "./link.js";
 import { settings, stored } from "./settings.js";
 import { keep } from "./shelf.js";
 
-/** Moves that game to the shelf, where it becomes this tab's. */
+/** Moves a format 1 game to the current storage, and makes it this tab's game. */
 export async function upgrade() {
   const game = stored.get("game");
   if (!game) return;

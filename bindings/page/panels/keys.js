@@ -1,4 +1,4 @@
-// The keys that work anywhere but in a field or a dialog.
+// Keyboard shortcuts. They are inactive in text fields and dialogs.
 
 import { lineTo } from "../model/outline.js";
 import { deleteBranch } from "./record.js";

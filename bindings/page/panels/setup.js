@@ -1,4 +1,4 @@
-// The tool that sets up stones. It works on a diagram of its own, which then begins another game.
+// The tool that sets up stones. It edits a separate diagram, from which a new game then starts.
 
 import { COLORS } from "../model/cells.js";
 import { newKept } from "../model/kept.js";

@@ -1,4 +1,4 @@
-// Whose turn it is, what they may decide, and what the page has to say.
+// The status panel: whose turn it is, the opening decisions available, and messages.
 
 import { COLORS } from "../model/cells.js";
 import { actingSeat, colorOf, isOver } from "../model/position.js";
@@ -16,7 +16,7 @@ const MAX_DECLARED = { "soosyrv-8": 8, yamaguchi: 12 };
 export function statusView(app, extra) {
   const { position, tool, storageFault } = app;
   const { result, opening, turn, stated } = position;
-  // A swap has no colour; otherwise this is that of the next stone, whoever places it.
+  // Show the colour of the next stone, whoever places it, but no colour for a swap.
   const isSwap = opening?.may.some((kind) => kind === "choose" || kind === "declare");
   const color = isOver(position) ? COLORS.find((it) => result.startsWith(it)) : isSwap ? undefined : turn;
   const names = COLORS.filter((it) => position[it]).map((it) => html` · ${chip(it)}<bdi>${position[it]}</bdi>`);
@@ -76,7 +76,7 @@ function decisionsView(app) {
   return decisions.length > 0 ? html`<div id="decisions" class="row">${decisions}</div>` : nothing;
 }
 
-/** A long search stays in sight, whatever is on the board. @param {App} app */
+/** Shows the running job, whatever position is on the board. @param {App} app */
 function jobView(app) {
   const { task: job } = app.jobs;
   if (!job) return nothing;

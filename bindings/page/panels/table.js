@@ -1,4 +1,4 @@
-// The board with all that lies on it, and pointing at a cell with a mouse, a finger or the keys.
+// The board with its stones and marks, and input by mouse, touch and keyboard.
 
 import { cellName, cellsOf, isSame } from "../model/cells.js";
 import { settings } from "../model/settings.js";
@@ -15,7 +15,7 @@ const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 /** @type {Record<string, string>} */
 const CONTENTS = { x: "black", o: "white", ".": "empty" };
 
-/** The `cursor` is that of the keys. @type {{ hovered?: Cell, pressed?: Cell, clicked?: Cell, cursor?: Cell, usesKeys?: boolean }} */
+/** `cursor` is the keyboard's cursor. @type {{ hovered?: Cell, pressed?: Cell, clicked?: Cell, cursor?: Cell, usesKeys?: boolean }} */
 const pointer = {};
 
 /** @param {App} app */

@@ -1,4 +1,4 @@
-// The drawing of the game tree. Moves run to the right, and each variation has a row beneath the line that it leaves.
+// The drawing of the game tree. Moves run to the right, and each variation has a row below the line that it branches from.
 
 import { isMove, upToMove } from "../model/line.js";
 import { lineTo, nodesAlong } from "../model/outline.js";
@@ -10,14 +10,14 @@ import { actionName } from "../view/wording.js";
 /** @import { App } from "../app.js" */
 /** @import { Node } from "../model/outline.js" */
 
-/** @typedef {{ x: number, y: number, number: number }} Spot The `number` is that of the last move up to it. */
+/** @typedef {{ x: number, y: number, number: number }} Spot A node's place in pixels, and the number of the last move up to it. */
 
 /** In pixels. The ruler holds the moves' numbers. */
 const [PITCH, RADIUS, RULER] = [34, 13.5, 14];
 /** @type {Record<string, (argument: string) => string>} */
 const DECISIONS = { choose: (color) => (color === "black" ? "⇄B" : "⇄W"), declare: (count) => `×${count}`, offer: () => "?" };
 
-/** What the drawing shows. It may have a thousand nodes, and is not made again for each report of a search. @type {unknown[]} */
+/** The inputs of the last drawing. A large tree is too slow to redraw for each search report. @type {unknown[]} */
 let drawn = [];
 let scrolledTo = "";
 
@@ -37,7 +37,7 @@ export function drawTree(app, box) {
   box.scrollTo(reveal(box.scrollLeft, box.clientWidth, x), reveal(box.scrollTop, box.clientHeight, y));
 }
 
-/** Each branch takes the highest row that is free along its main line, and at the fork before it. @param {Node} root */
+/** Puts each branch in the highest row that is free from its fork to its end. @param {Node} root */
 function layOut(root) {
   /** @type {Map<Node, Spot>} */
   const spots = new Map();

@@ -1,4 +1,4 @@
-// How a person takes a turn: on the board, or with the buttons of an opening.
+// The user's turn: a click on the board, or on one of an opening's buttons.
 
 import { EngineError } from "../client.js";
 import { showPlayOn } from "../dialogs/new-game.js";
@@ -36,7 +36,7 @@ async function pickOffer(app, cell) {
   if (app.game.kept.isEngineDue) return;
   try {
     if (picked.length === app.position.offers) return await takeAction(app, action);
-    // Too few are always refused, but any other fault is named first.
+    // An incomplete offer always fails, but the engine reports symmetric moves first, so this detects them.
     if (picked.length > 0) await app.game.client.ask(action);
   } catch (error) {
     if (!(error instanceof EngineError) || error.code !== "opening") throw error;

@@ -15,7 +15,7 @@ import { counted, proofName, scoreSymbol } from "../view/wording.js";
 /** @import { Color, Move } from "../model/cells.js" */
 /** @import { Info } from "../model/kept.js" */
 
-/** So that a forgotten tab does not search for ever. */
+/** Keeps a forgotten tab from searching forever. */
 const MAX_TIME = "10min";
 /** @type {Record<string, { name: string, symbol?: string }>} */
 const THREATS = {
@@ -30,7 +30,7 @@ const THREATS = {
 let isPaused = false;
 /** The key of the last task that ran to its end. */
 let finished = "";
-/** How far the latest search has come, which may be less far than the lines that are kept. */
+/** The progress of the latest search, which may still be shallower than the stored lines. */
 let live = { place: "", depth: 0 };
 
 /** @param {App} app */

@@ -16,7 +16,7 @@ import { defenceLayers, defenceOf, defenceView, defendButton } from "./defence.j
 /** @import { Score } from "../model/position.js" */
 
 /**
- * @typedef {object} BookMove All is for the side to move.
+ * @typedef {object} BookMove All values are for the side to move.
  * @property {Cell} cell
  * @property {Score} [score] An estimate if it has `nodes`, and otherwise a proof.
  * @property {number} [nodes]
@@ -76,7 +76,7 @@ export const bookTab = {
   },
 };
 
-/** The kind and the text of its mark: the surest thing that is known of it. @type {(move: BookMove) => [string, string]} */
+/** The kind and text of a move's mark, which shows the most reliable value known. @type {(move: BookMove) => [string, string]} */
 function markOf({ score, nodes, claimed, games }) {
   if (score && nodes === undefined) return score.cp === undefined ? [`proof ${score.win ? "win" : "loss"}`, scoreSymbol(score)] : ["proof draw", "="];
   if (score) return ["candidate", scoreSymbol(score)];
@@ -101,7 +101,7 @@ function rowView(app, move) {
     </tr>`;
 }
 
-/** It is opened as a file would be, so that it is kept without the book. @type {(app: App, id: number) => Promise<void>} */
+/** Opens a book game as a file, so that the stored game does not depend on the book. @type {(app: App, id: number) => Promise<void>} */
 async function openGame(app, id) {
   const { client } = app.game;
   const { bytes } = await client.ask(`book load ${id}`).then(() => client.save("game.sgf")).finally(() => app.game.restore());

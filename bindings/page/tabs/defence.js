@@ -1,4 +1,4 @@
-// The moves that hold, which both Solve and Book ask for.
+// The results of `defend`, shown in both the Solve and the Book tab.
 
 import { cellName } from "../model/cells.js";
 import { isOver, keyOf } from "../model/position.js";
@@ -11,7 +11,7 @@ import { counted, scoreSymbol } from "../view/wording.js";
 /** @import { Defence } from "../model/kept.js" */
 /** @import { Layer } from "../view/board.js" */
 
-/** In a quiet position every move holds, and only so many of the best are named. */
+/** The most moves to list. In a quiet position, every move holds. */
 const MAX_NAMED = 12;
 
 /** @param {App} app */

@@ -79,7 +79,7 @@ function advice({ game, position }) {
   return toEnd && `Make a move to go on from here.${toEnd}`;
 }
 
-/** Goes back to the person's last turn. @param {App} app */
+/** Goes back to the user's last turn. @param {App} app */
 async function takeBack({ game }) {
   do await game.goTo(game.position.played.slice(0, -1));
   while (game.isEnginesTurn && game.position.played.length > 0);

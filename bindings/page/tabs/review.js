@@ -15,7 +15,7 @@ import { counted } from "../view/wording.js";
 /** @import { Review, Reviewed } from "../model/kept.js" */
 /** @import { Line } from "../model/line.js" */
 
-/** Passes are not judged. @param {Line} line */
+/** Counts the moves that a review judges, which excludes passes. @param {Line} line */
 const countStones = (line) => countMoves(line.filter((action) => action !== "move pass"));
 
 /**
@@ -32,7 +32,7 @@ function reviewOf({ results, position }) {
   return line.length > 0 ? { line, moves: best.moves.filter(({ number }) => number <= countMoves(line)) } : undefined;
 }
 
-/** That of the last move on the board. @type {(app: App, review: Review | undefined) => Reviewed | undefined} */
+/** The verdict on the last move on the board. @type {(app: App, review: Review | undefined) => Reviewed | undefined} */
 const verdictOf = ({ position: { played, moves } }, review) =>
   review?.moves.find(({ number }) => number === moves.length && sharedLength(played, review.line) === played.length);
 
@@ -85,7 +85,7 @@ function start(app) {
         ...note.find((/** @type {Reviewed} */ { number }) => number === it.number),
         color: moverOf(position, it.number),
       }));
-      // If it was stopped, the earlier moves keep what a review before it found.
+      // If this review was stopped, the moves that it did not reach keep their previous verdicts.
       const before = results.reviews.find((review) => sharedLength(review.line, line) === review.line.length);
       const earlier = before?.moves.filter(({ number }) => number < (judged[0]?.number ?? Infinity)) ?? [];
       results.reviews = [{ line, moves: [...earlier, ...judged] }, ...results.reviews.filter((review) => review !== before)];

@@ -13,7 +13,7 @@ import { defenceLayers, defenceOf, defenceView, defendButton } from "./defence.j
 /** @import { App, Tab } from "../app.js" */
 /** @import { Solution } from "../model/kept.js" */
 
-/** The words after `solve`, and what they look for. `defend` is a command of its own. */
+/** The arguments of `solve`, with their labels. `defend` is a separate command. */
 const SCOPES = [["", "the result"], ["all", "each cell's value"], ["fours shortest", "a win by fours"], ["threats", "a win by threats"], ["defend", "the moves that hold"]];
 
 const question = () => `solve ${settings.scope}`.trim();
@@ -72,7 +72,7 @@ function solve(app) {
     onDone(reply) {
       const [found, known] = [/** @type {Solution} */ (reply), (results.solutions[keyOf(position)] ??= {})];
       const before = known[command];
-      // A second try that was stopped sooner takes nothing away.
+      // Do not replace a result with a less complete one.
       if (isWhole(found) || (!isWhole(before) && solvedCells(found).length >= solvedCells(before).length)) known[command] = found;
       const isInSight = app.place === place && app.tab === solveTab && command === question();
       if (isInSight && found.pv) app.preview = { owner: "solution-line", moves: found.pv, count: found.pv.length };

@@ -14,7 +14,7 @@ import { nothing, svg } from "../vendor/lit-html.js";
 const RADII = { ring: 0.46, mark: 0.42, dot: 0.13 };
 const SHADES = { black: ["#63676f", "#17181c"], white: ["#fff", "#d9d7cf"] };
 
-/** Large games are played on the crossings. @param {Frame} frame */
+/** Small boards are played in the squares, and large ones on the intersections. @param {Frame} frame */
 const isPlayedInSquares = ({ rows, cols }) => Math.min(rows, cols) < 9;
 
 /** The coordinates keep their size on the screen when the cells are huge. @param {Frame} frame */
@@ -26,7 +26,7 @@ const borderOf = (frame) => 0.5 + 1.7 * fontOf(frame);
 /** @param {number} count */
 const upTo = (count) => [...Array(count).keys()];
 
-/** That of the `svg` element which holds `boardView`. @param {Frame} frame */
+/** The `viewBox` of the `svg` element around `boardView`. @param {Frame} frame */
 export function viewBox(frame) {
   const border = borderOf(frame);
   return [-border, -border, frame.cols - 1 + 2 * border, frame.rows - 1 + 2 * border];

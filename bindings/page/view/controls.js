@@ -1,4 +1,4 @@
-// The plain controls. Templates put text in as text, so a name or a comment is never read as markup.
+// Basic controls. The templates escape text, so a name or a comment is never read as markup.
 
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -7,7 +7,7 @@ import { html, nothing } from "../vendor/lit-html.js";
 /** @typedef {{ id?: string, kind?: string, title?: string, label?: string, isOff?: boolean, isPressed?: boolean, repeats?: boolean }} Look */
 
 /**
- * One that is off keeps the focus. Unless it `repeats`, it takes a double click for one click.
+ * A button that keeps the focus when it is disabled. Unless it `repeats`, a double click counts as one.
  * @type {(text: unknown, onClick: () => unknown, look?: Look) => unknown}
  */
 export const button = (text, onClick, { id, kind, title, label, isOff = false, isPressed, repeats } = {}) => html`
@@ -19,7 +19,7 @@ export const button = (text, onClick, { id, kind, title, label, isOff = false, i
 export const fieldOf = (event) => /** @type {HTMLInputElement} */ (event.target);
 
 /**
- * An option is its value, or that and its text.
+ * Each option is a value, or a pair of a value and its text.
  * @type {(label: string, id: string, options: (string | string[])[], chosen: string, onChange: (value: string) => unknown) => unknown}
  */
 export const select = (label, id, options, chosen, onChange) => html`

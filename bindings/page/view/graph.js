@@ -20,20 +20,20 @@ export const GRADES = {
   blunder: { name: "A blunder", plural: "blunders", radius: 8 },
 };
 const [WIDTH, HEIGHT, MARGIN] = [480, 120, 10];
-/** A click within this many pixels of a dot is meant for it. */
+/** A click within this many pixels of a dot selects that dot. */
 const REACH = 22;
 
-/** Empty for a sound move. @param {Judged} move */
+/** A move's grade and mark as class names; empty for a good move. @param {Judged} move */
 export const faults = ({ grade, mark }) => [grade, mark].filter(Boolean).join(" ");
 
 /** @param {number} winrate */
 export const percent = (winrate) => `${Math.round(100 * winrate)}%`;
 
 /**
- * Black's share of the chances after each move. It is blank where no move has been judged.
+ * Draws black's win rate after each move. The graph is blank where no move has been judged.
  * @param {Judged[]} moves
  * @param {number} length The number of the line's last move.
- * @param {number} shown That of the last move on the board.
+ * @param {number} shown The number of the last move on the board.
  * @param {(number: number) => void} onPick
  */
 export function graphView(moves, length, shown, onPick) {

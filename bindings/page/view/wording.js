@@ -1,4 +1,4 @@
-// The engine's words, as a player would have them.
+// Rewording the engine's messages and names for players.
 
 import { EngineError } from "../client.js";
 import { cellName } from "../model/cells.js";
@@ -12,7 +12,7 @@ export const OPENINGS = {
 };
 export const RULES = ["freestyle", "standard", "renju", "caro", "caro-exact"];
 
-/** Whatever speaks of commands, seats or bytes. @type {[RegExp, string][]} */
+/** Replacements for engine messages that mention commands, seats or bytes. @type {[RegExp, string][]} */
 const REWORDINGS = [
   [/^(opened|game)\.\w+: /, ""],
   [/^.*not a game record: it holds NUL.*/, "that is not a game record"],
@@ -35,7 +35,7 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 /** @type {(text: string, frame: Frame) => string} */
 const withNames = (text, frame) => text.replace(/(\d+),(\d+)/g, (_, row, col) => cellName([+row, +col], frame));
 
-/** A note or a refusal of the engine's, as a sentence. @param {string} text */
+/** Turns an engine's note or error message into a sentence. @param {string} text */
 export function sentence(text) {
   const plain = REWORDINGS.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
   return `${/^[a-z]+\d/.test(plain) ? plain : capitalised(plain)}${plain.endsWith(".") ? "" : "."}`;
@@ -51,14 +51,14 @@ export function explain(error, frame) {
 export const actionName = (action, frame) =>
   withNames(action, frame).replace(/^(move|select) /, "").replace(/^choose/, "take").replace(/^declare (\d+)/, "ask for $1 offers");
 
-/** @param {string} newgame The words after that command, in full. */
+/** @param {string} newgame The full arguments of `newgame`. */
 export function rulesName(newgame) {
   const [rows, cols, k, rule, , opening] = newgame.split(" ");
   return [`${rows}×${cols}`, k !== "5" && `${k} in a row`, rule, OPENINGS[opening]].filter(Boolean).join(" · ");
 }
 
-/** Empty for an estimate. @param {Score} score */
+/** Describes a proven score; empty for an estimate. @param {Score} score */
 export const proofName = ({ win, loss }) => (win ? `win in ${win}` : loss ? `loss in ${loss}` : "");
 
-/** Short enough for a cell. @param {Score} score */
+/** A score in a form short enough for a cell. @param {Score} score */
 export const scoreSymbol = ({ win, loss, cp = 0 }) => (win ? `W${win}` : loss ? `L${loss}` : `${cp > 0 ? "+" : ""}${cp}`);

@@ -6,9 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use inarow::{AddOptions, Added, BookError, BookValue, Claimed, Game, Record};
 use pyo3::prelude::*;
 
-use crate::collection::Reading;
 use crate::errors::{Result, lock};
-use crate::tree::Tree;
+use crate::tree::{Reading, Tree};
 use crate::values::{Pair, PlainScore, pair, plain_score};
 
 /// The cell, the score, the nodes, the claim, the games, and their wins, draws and losses.
@@ -86,7 +85,7 @@ impl Book {
         self.call(py, |book| forget(&book, game.position()))
     }
 
-    /// Puts `text` in the place of the comment that `tree` has now.
+    /// Replaces the comment that `tree` currently has with `text`.
     fn edit_comment(&self, py: Python, tree: PyRef<Tree>, text: &str) -> Result<()> {
         let (game, old) = (game_of(&tree)?, lock(&tree.0)?.record()?.comment());
         self.call(py, |book| book.edit_comment(&game, &old, text))
@@ -110,7 +109,7 @@ impl Book {
         self.call(py, |book| book.add_files(&paths, options)).map(plain_added)
     }
 
-    /// Returns its notes.
+    /// Returns notes on what the export leaves out.
     fn export(&self, py: Python, path: PathBuf, root: Option<PyRef<Tree>>) -> Result<Vec<String>> {
         let root = root.as_deref().map(game_of).transpose()?;
         Ok(self.call(py, |book| book.export(path, root.as_ref()))?.notes)

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
-/// An exception that is not made until it is raised, which needs the GIL.
+/// An error that becomes an exception only when it is raised, because that needs the GIL.
 pub enum Failure {
     /// One of the protocol's codes, and a message.
     Refused(&'static str, String),
@@ -21,7 +21,7 @@ pub fn refusal(code: &'static str, cause: impl Display) -> Failure {
     Failure::Refused(code, cause.to_string())
 }
 
-/// It does not wait its turn, since a callback that asked again would wait for ever.
+/// Fails rather than blocks, because a callback that used the engine would deadlock.
 pub fn lock<T>(state: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
     Ok(state
         .try_lock()

@@ -12,7 +12,7 @@ pub struct Game(pub inarow::Game);
 
 #[pymethods]
 impl Game {
-    /// `game` is the rules as after `newgame`.
+    /// `game` gives the rules, like the arguments of `newgame`.
     #[new]
     #[pyo3(signature = (game = "gomoku"))]
     fn new(game: &str) -> Result<Self> {

@@ -1,7 +1,6 @@
 //! The native half of the Python package. `inarow/_native.pyi` has its types.
 
 mod book;
-mod collection;
 mod errors;
 mod game;
 mod searcher;
@@ -21,11 +20,10 @@ mod _native {
     #[pymodule_export]
     use crate::{
         book::Book,
-        collection::{File, write},
         game::Game,
         searcher::Searcher,
         training::training,
-        tree::Tree,
+        tree::{File, Tree, write},
     };
 
     /// Runs the `inarow` program, and returns its status.

@@ -22,7 +22,7 @@ use crate::values::{
 
 /// How often a search looks for Ctrl-C.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
-/// As on a program's main thread.
+/// The stack of the search thread, as large as a main thread's.
 const STACK_BYTES: usize = 8 << 20;
 /// The nodes between two reports of the solver.
 const SOLVE_REPORT_STEP: u64 = 5_000_000;
@@ -37,7 +37,7 @@ type PlainDefence = (Vec<(Pair, PlainScore)>, Vec<Pair>);
 type PlainEvaluation = (i32, f64, Vec<(Pair, f64)>);
 type PlainSummary = (usize, [usize; 3], usize, f64);
 
-/// What a search is asked. The Python half has checked the numbers.
+/// The arguments of a search, already validated by the Python code.
 #[derive(FromPyObject)]
 pub struct Asked {
     nodes: Option<u64>,
@@ -78,7 +78,7 @@ struct State {
     engine: Engine,
     /// The process that started the engine's threads.
     owner: u32,
-    /// The engine has it only during a search, so that it can be closed in between.
+    /// The engine holds the book only during a search, so that it can be closed in between.
     book: Option<Py<Book>>,
 }
 
@@ -86,7 +86,7 @@ struct State {
 #[pyclass(frozen, module = "inarow._native")]
 pub struct Searcher {
     state: Mutex<State>,
-    /// That of the latest search.
+    /// The token of the latest search.
     stop: Mutex<StopToken>,
 }
 
@@ -147,7 +147,7 @@ impl Searcher {
         loaded.map_err(|cause| refusal("file", format_args!("{}: {cause}", path.display())))
     }
 
-    /// From here on it behaves as a new engine with the same options would.
+    /// Starts the game of `tree`. The engine then behaves like a new one with the same options.
     fn restart(&self, tree: PyRef<Tree>) -> Result<()> {
         let game = lock(&tree.0)?.game()?.clone();
         self.lock().map(|mut state| state.engine.start_game(game))
@@ -178,7 +178,8 @@ impl Searcher {
         Ok(threats.collect())
     }
 
-    /// Plays the action only if the search was not interrupted. The flag says whether it was one of an opening.
+    /// Chooses an action, and takes it unless an exception interrupted the search. The flag says
+    /// whether it was part of an opening.
     fn go(
         &self,
         tree: PyRef<Tree>,
@@ -234,7 +235,7 @@ impl Searcher {
         let (scope, every_move, shortest, proof, checkpoint) = task;
         let scope = match scope.as_deref() {
             Some("fours") => SolveScope::Fours,
-            _ if shortest => return Err(refusal("syntax", "shortest goes with fours")),
+            _ if shortest => return Err(refusal("syntax", "shortest requires fours")),
             Some("threats") => SolveScope::Threats,
             Some(other) => {
                 return Err(refusal(
@@ -337,8 +338,8 @@ impl Searcher {
         Ok(state)
     }
 
-    /// Runs `search` on another thread, since Python runs its signal handlers on this one, and calls
-    /// `progress` with each report. An exception from either stops the search, and is then raised.
+    /// Runs `search` on another thread, so that this one can run Python's signal handlers and call
+    /// `progress` with each report. An exception from either stops the search and is then raised.
     fn run<T: Send, R: Send + for<'py> IntoPyObject<'py>>(
         &self,
         game: &inarow::Game,

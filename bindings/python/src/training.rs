@@ -1,6 +1,6 @@
-//! `inarow._native.training`, on which the package in `training/` stands. It is not part of the API.
+//! `inarow._native.training`, which the package in `training/` uses. It is not part of the API.
 //!
-//! Arrays cross as bytes, in the machine's order. A network is the bytes of its file.
+//! Arrays are passed as bytes in native byte order. A network is passed as the bytes of its file.
 
 use pyo3::prelude::*;
 
@@ -21,7 +21,7 @@ pub mod training {
     use crate::errors::lock;
 
     type Array<'py> = Bound<'py, PyByteArray>;
-    /// The first number of some games, and the number after the last.
+    /// A half-open range of game numbers.
     type Numbers = (u64, u64);
 
     fn refusal(cause: impl Display) -> PyErr {

@@ -1,4 +1,4 @@
-//! The crate's types as plain tuples, of which the Python half makes its dataclasses.
+//! The crate's types as plain tuples, from which the Python code builds its dataclasses.
 
 use inarow::{Action, Cell, Color, Move, MoveError, Position, RecordFormat, Score};
 
@@ -8,7 +8,7 @@ use crate::errors::{Result, refusal};
 pub type Pair = (usize, usize);
 /// `None` is a pass.
 pub type PlainMove = Option<Pair>;
-/// Its kind, its cells, and any other argument.
+/// An action's kind, its cells, and any other argument.
 pub type PlainAction = (String, Vec<Pair>, Option<String>);
 pub type PlainScore = (&'static str, i64);
 
@@ -64,7 +64,10 @@ pub fn format(extension: &str, chess: bool) -> Result<RecordFormat> {
     match RecordFormat::from_extension(extension.trim_start_matches('.')) {
         Some(RecordFormat::MoveString) if chess => Ok(RecordFormat::ChessMoveString),
         format => format.ok_or_else(|| {
-            refusal("syntax", format_args!("'{extension}' is not a format, as sgf and pgn are"))
+            refusal(
+                "syntax",
+                format_args!("'{extension}' is not a known format, such as sgf or pgn"),
+            )
         }),
     }
 }

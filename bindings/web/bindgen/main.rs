@@ -1,4 +1,5 @@
-//! Runs wasm-bindgen on a module. As a member of the workspace, it always has the module's version.
+//! Runs wasm-bindgen on a module. Being in the workspace, this always uses the same version of
+//! wasm-bindgen as the module.
 
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;

@@ -1,7 +1,7 @@
 // A worker between the page and the engine's worker, which it starts and can interrupt.
 //
-// A busy worker gets no messages, and shared memory needs special headers. So each request carries a
-// blob's address, which the engine's worker keeps fetching while it searches, and a stop revokes that address.
+// A busy worker receives no messages, and shared memory needs special HTTP headers. So each request carries a blob URL,
+// which the engine's worker fetches repeatedly while it searches. A stop revokes that URL.
 
 const STOP = /^\s*((yx)?stop|# interrupt)\s*$/im;
 

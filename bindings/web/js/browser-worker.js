@@ -1,11 +1,11 @@
 import { host } from "./worker.js";
 
-/** A fetch takes about a millisecond. */
+/** The time between checks for a stop, each of which takes about a millisecond. */
 const CHECK_MILLISECONDS = 50;
 
 let [signal, checked, wasStopped] = ["", 0, false];
 
-/** Whether the signal's address has been revoked; `browser-relay.js` explains that. */
+/** Whether the signal's URL has been revoked; see `browser-relay.js`. */
 function isStopped() {
   if (!wasStopped && performance.now() - checked >= CHECK_MILLISECONDS) {
     const request = new XMLHttpRequest();

@@ -7,7 +7,7 @@ export { Engine } from "./engine.js";
 /** @type {typeof import("./index.js").start} */
 export const start = (options = {}) =>
   launch(options, (setup, onReport) => {
-    // With a blob's address, the relay of a page that is opened as a file could not share its own blobs.
+    // Use a data URL: on a page opened as a file, a relay started from a blob URL cannot share its blobs.
     const relay = new Worker(`data:text/javascript,${encodeURIComponent(sources.relay)}`);
     relay.postMessage({ source: sources.worker, setup });
     relay.onmessage = ({ data }) => onReport(data);

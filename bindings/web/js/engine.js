@@ -1,4 +1,4 @@
-// The engine as its users see it, whatever kind of worker it runs in.
+// The package's public API, which is the same for every kind of worker.
 
 import { Client, EngineError, quoted } from "../../page/client.js";
 import { Styles, isStyle } from "./styles.js";
@@ -14,20 +14,20 @@ import { cell, cells, named, word } from "./words.js";
  * @property {() => void} terminate
  */
 
-/** The typed methods are the protocol's commands. One that is refused rejects with an `EngineError`. */
+/** The typed methods are the protocol's commands. A failed command rejects with an `EngineError`. */
 export class Engine {
   /**
-   * Is given each line that no command is waiting for.
+   * Receives each line that no command is waiting for.
    * @type {(line: string) => void}
    */
   onLine = () => {};
   /**
-   * Is given the file of each `save`, before that command's reply.
+   * Receives the file of each `save`, before that command's reply.
    * @type {(name: string, bytes: Uint8Array) => void}
    */
   onFile = () => {};
   /**
-   * Is called once the engine has ended, with the cause if it has failed.
+   * Called when the engine has ended, with the cause if it failed.
    * @type {(failure?: Error) => void}
    */
   onEnd = () => {};
@@ -47,10 +47,10 @@ export class Engine {
     this.#port = connect((report) => this.#receive(report));
   }
 
-  /** @param {T.Options} options If one is refused, the others are still set. */
+  /** @param {T.Options} options If one is invalid, the others are still set. */
   async set(options) {
     const commands = Object.entries(options).filter(([, value]) => value !== undefined).map(([name, value]) => {
-      if (isStyle(name)) throw new EngineError("bad-option", `${name} shapes the replies of ask alone; set it there`);
+      if (isStyle(name)) throw new EngineError("bad-option", `${name} only affects the replies of ask; set it with ask`);
       return `set ${word(name)} ${typeof value === "boolean" ? (value ? "on" : "off") : word(value)}`;
     });
     await Promise.all(commands.map((command) => this.#call(command)));
@@ -80,7 +80,7 @@ export class Engine {
   }
 
   /**
-   * Plays all or none.
+   * Plays all of the moves, or none if one is illegal.
    * @type {(played: readonly T.CellLike[]) => Promise<T.Ending>}
    */
   async moves(played) {
@@ -157,7 +157,7 @@ export class Engine {
   }
 
   /**
-   * Gives no count if it is stopped.
+   * Counts the move sequences of this length; undefined if it is stopped.
    * @type {(depth: number) => Promise<number | undefined>}
    */
   async perft(depth) {
@@ -200,7 +200,7 @@ export class Engine {
   }
 
   /**
-   * A pass or a decision is its command.
+   * The known moves from here. A pass or an opening decision is given as its command.
    * @returns {Promise<(T.Cell | string)[]>}
    */
   async variations() {
@@ -208,7 +208,7 @@ export class Engine {
   }
 
   /**
-   * Gives the position's comment, which `text` first replaces.
+   * Returns the position's comment, after replacing it with `text` if that is given.
    * @type {(text?: string) => Promise<string>}
    */
   async comment(text) {
@@ -236,16 +236,16 @@ export class Engine {
     return this.#typedClient().save(`game.${word(format)}`);
   }
 
-  /** Ends the native searches asked for so far, which reply as usual. The game stays. It never rejects. */
+  /** Stops the native searches requested so far, which then reply as usual. It never rejects. */
   async stop() {
     // If the engine ends first, nothing is left to stop, and the searches' own promises say so.
     await this.#client.askLines("stop").catch(() => {});
   }
 
   /**
-   * Sends one native command, and gives its whole reply, the closing line included, even if that is an error.
+   * Sends one native command, and returns its whole reply with the closing line. An error reply does not reject.
    * @param {string} command
-   * @param {(line: string) => void} [onLine] Is given each line as it comes.
+   * @param {(line: string) => void} [onLine] Receives each line as it arrives.
    * @returns {Promise<string[]>}
    */
   async ask(command, onLine) {
@@ -275,12 +275,12 @@ export class Engine {
     this.#port.post({ bench: true });
   }
 
-  /** Ends the input. The engine ends once it has answered all that came before. */
+  /** Ends the input. The engine ends once it has answered all earlier commands. */
   end() {
     this.#port.post({ end: true });
   }
 
-  /** Ends the engine at once. Commands that still wait for their reply reject. */
+  /** Ends the engine at once. Pending commands reject. */
   terminate() {
     this.#close();
   }

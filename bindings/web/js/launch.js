@@ -1,8 +1,8 @@
 // Starting an engine, in any kind of worker.
 
 import { EngineError } from "../../page/client.js";
+import base64 from "../generated/module-base64.js";
 import { Engine } from "./engine.js";
-import { moduleBytes } from "./module.js";
 
 /** @import { Port, Report } from "./engine.js" */
 /** @import { StartOptions } from "./types.js" */
@@ -30,4 +30,12 @@ export function launch({ weights }, spawn) {
     );
     engine.onEnd = reject;
   });
+}
+
+/** The WebAssembly module, not yet compiled. */
+function moduleBytes() {
+  const characters = atob(base64);
+  const bytes = new Uint8Array(characters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
+  return bytes;
 }

@@ -1,6 +1,6 @@
-// The options that shape replies. The typed methods need their own, and `ask` keeps those that it has set.
+// The options that affect the form of replies. The typed methods need fixed values, while `ask` keeps the user's.
 
-/** The values of each, the default first. */
+/** Each option's values, the default first. */
 const VALUES = new Map([
   ["format", ["text", "json"]],
   ["coords", ["zero", "one", "names", "chess"]],
@@ -12,7 +12,7 @@ const TYPED = new Map([["format", "json"], ["coords", "zero"], ["info", "on"], [
 /** @param {string} name */
 export const isStyle = (name) => VALUES.has(name.toLowerCase());
 
-/** Gives the commands that change the style only when that is due, as any command ends an infinite search. */
+/** Returns `set` commands only when the style must change, because any command ends an infinite search. */
 export class Styles {
   #asked = new Map([...VALUES].map(([name, values]) => [name, values[0]]));
   #current = this.#asked;

@@ -1,4 +1,4 @@
-// What the typed methods take and give. A result is the closing object of the JSON protocol.
+// The arguments and results of the typed methods. A result is the closing object of the JSON protocol.
 
 /** From 0 at the top left. */
 export type Cell = [row: number, col: number];
@@ -64,16 +64,16 @@ export interface SolveOptions extends Limits {
   scope?: "fours" | "threats";
   all?: boolean;
   shortest?: boolean;
-  /** Is called after every five million nodes. */
+  /** Called after every five million nodes. */
   onInfo?: (info: { nodes: number }) => void;
 }
 
 export interface LoadOptions {
   rule?: Rule;
-  /** Which of several, from 1. */
+  /** Which of the file's games to load, from 1. */
   number?: number;
   moves?: number;
-  /** That of text which declares none, such as `gbk`. */
+  /** The text encoding, such as `gbk`, if the file does not declare one. */
   encoding?: string;
 }
 
@@ -159,13 +159,13 @@ export interface GameRecord {
   /** The result that the file gives, which the board need not show. */
   stated?: Outcome;
   ending?: "five" | "foul" | "time" | "resignation" | "forfeit";
-  /** Those of the file, if it has several. */
+  /** The number of games in the file, if it has several. */
   games?: number;
   more?: true;
 }
 
 export interface Loaded {
-  /** What the reader has to say about the file. */
+  /** What the reader guessed, skipped or found contradictory. */
   notes?: string[];
 }
 

@@ -1,4 +1,4 @@
-// Arguments as the words of a command. None may become other words than it stands for.
+// Converting arguments to the words of a command. Each is validated, so that it cannot inject other words.
 
 import { EngineError } from "../../page/client.js";
 
@@ -23,7 +23,7 @@ export function cell(value) {
 export const cells = (values) => (Array.isArray(values) ? Array.from(values, cell).join(" ") : refuse(values, "a list of cells"));
 
 /**
- * Each name with its value: `true` is the name alone, and `false` or `undefined` nothing.
+ * Writes each name followed by its value. `true` gives only the name; `false` and `undefined` give nothing.
  * @param {object} values
  */
 export function named(values) {

@@ -8,14 +8,14 @@ import { Session, bench, initSync } from "../generated/inarow.js";
 /**
  * @typedef {object} Platform
  * @property {(report: Greeting | Report) => void} post
- * @property {(milliseconds: number) => Request | undefined} poll A request that has come in mid-search.
+ * @property {(milliseconds: number) => Request | undefined} poll Returns a request that has arrived during a search.
  * @property {() => boolean} isStopped
  */
 
 /**
  * @param {Setup} setup
  * @param {Platform} platform
- * @returns {(request: Request) => void} What to call with each request.
+ * @returns {(request: Request) => void} The handler for requests.
  */
 export function host({ module, weights }, { post, poll, isStopped }) {
   /** @type {Map<string, Uint8Array>} */
@@ -23,7 +23,7 @@ export function host({ module, weights }, { post, poll, isStopped }) {
   let hasEnded = false;
 
   /**
-   * Carries out any request but lines, which it returns.
+   * Returns the lines of a text request, and handles any other request itself.
    * @param {Request} request
    */
   function take(request) {

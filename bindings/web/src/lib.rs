@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(js_namespace = inarowHost)]
 extern "C" {
     fn write(text: &str);
-    /// Empty if nothing has come, and `None` at the end of input.
+    /// Empty if no input has arrived, and `None` at the end of input.
     fn receive(milliseconds: u32) -> Option<String>;
     #[wasm_bindgen(js_name = isStopped)]
     fn is_stopped() -> bool;
@@ -53,7 +53,7 @@ pub struct Session(Conversation);
 
 #[wasm_bindgen]
 impl Session {
-    /// Starts with the default options and no game, and with the built-in weights unless given a file.
+    /// Starts with the default options and no game. `weights` replaces the built-in weights.
     #[wasm_bindgen(constructor)]
     pub fn new(weights: Option<Vec<u8>>) -> Result<Self, JsError> {
         let mut engine = Engine::new();
@@ -63,7 +63,7 @@ impl Session {
         Ok(Self(Conversation::new(engine, None, Storage::Host, Arc::new(Worker))))
     }
 
-    /// Carries out the commands, and returns whether the conversation goes on.
+    /// Executes the commands, and returns whether the conversation continues.
     pub fn send(&mut self, text: &str) -> bool {
         self.0.send(text);
         !self.0.has_ended()

@@ -38,7 +38,7 @@ const MAX_ENTRIES: usize = 100;
 const CELL: &str =
     "CELL is ROW COL, from 0 0 at the top left, or a name such as d3; see the option coords";
 const FILE: &str = "a FILE with spaces in its path goes in \"quotes\"";
-const LIMITS: &str = "LIMITS, in any mix: nodes N, depth N, movetime TIME, btime TIME, wtime TIME, binc TIME, winc TIME, infinite; a TIME is milliseconds, or such as 1.5s";
+const LIMITS: &str = "LIMITS are any of: nodes N, depth N, movetime TIME, btime TIME, wtime TIME, binc TIME, winc TIME, infinite; a TIME is in milliseconds, or has a unit as in 1.5s";
 
 /// A command's help, and the function that runs it.
 pub struct Command {
@@ -120,7 +120,7 @@ static COMMANDS: &[Command] = &[
         summary: "start a game",
         details: &[
             "sides are 1 to 32; RULE is freestyle, standard, renju, caro or caro-exact",
-            "add opening swap2, soosyrv-8, taraguchi-10, yamaguchi, rif, pro or long-pro to begin under that rule",
+            "add opening swap2, soosyrv-8, taraguchi-10, yamaguchi, rif, pro or long-pro to use that opening rule",
         ],
         run: new_game,
     },
@@ -138,7 +138,7 @@ static COMMANDS: &[Command] = &[
     },
     Command {
         usage: "pass",
-        summary: "leave the board as it is; two passes in a row draw",
+        summary: "pass the turn; two passes in a row draw the game",
         details: &["in renju, black must pass when every empty cell is forbidden"],
         run: |session, _| play(session, &[None]),
     },
@@ -156,7 +156,7 @@ static COMMANDS: &[Command] = &[
     },
     Command {
         usage: "offer CELL...",
-        summary: "offer fifth moves, of which no two are symmetric",
+        summary: "offer fifth moves, no two of them symmetric",
         details: &[CELL],
         run: decision,
     },
@@ -169,7 +169,7 @@ static COMMANDS: &[Command] = &[
     Command {
         usage: "go [LIMITS] [level LEVEL] [only|except CELL...]",
         summary: "let the engine choose a move and play it",
-        details: &[LIMITS, "level holds for this move alone"],
+        details: &[LIMITS, "level applies to this move only"],
         run: go,
     },
     Command {
@@ -188,9 +188,9 @@ static COMMANDS: &[Command] = &[
         usage: "solve [fours [shortest]|threats] [all] [LIMITS] [proof FILE] [checkpoint FILE]",
         summary: "prove who wins with perfect play",
         details: &[
-            "fours and threats look only for a win by those; all also gives the value of every move",
+            "fours and threats look only for a win by continuous fours or threats; all also gives the value of every move",
             "shortest gives a pv with the fewest fours",
-            "proof writes a certificate for inarow verify; checkpoint keeps the work for a later run",
+            "proof writes a certificate for inarow verify; checkpoint saves the progress for a later run",
             LIMITS,
             FILE,
         ],
@@ -217,12 +217,12 @@ static COMMANDS: &[Command] = &[
     Command {
         usage: "comment [\"TEXT\"...]",
         summary: "set the position's comment, or print it",
-        details: &["each TEXT is a line, within which two quotes stand for one"],
+        details: &["each TEXT is one line; double a quote to include it"],
         run: comment,
     },
     Command {
         usage: "label CELL \"TEXT\"",
-        summary: "label a cell of this position; \"\" takes the label away",
+        summary: "label a cell of this position; \"\" removes the label",
         details: &[CELL],
         run: label,
     },
@@ -254,7 +254,7 @@ static COMMANDS: &[Command] = &[
     },
     Command {
         usage: "setup DIAGRAM [black|white] | black CELL... white CELL... [turn black|white]",
-        summary: "place any stones, and say who moves",
+        summary: "set up any position, and the side to move",
         details: &[
             "DIAGRAM is the rows from the top, joined by /, of x (black), o (white) and . (empty)",
         ],
@@ -293,7 +293,7 @@ static COMMANDS: &[Command] = &[
         details: &[
             FILE,
             "number N picks one of several games, and moves N stops after that many moves",
-            "encoding NAME reads text that declares no encoding, such as gbk or windows-1251",
+            "encoding NAME, such as gbk or windows-1251, is for files that do not declare one",
         ],
         run: load,
     },
@@ -302,14 +302,17 @@ static COMMANDS: &[Command] = &[
         summary: "list a file's games, 100 at a time",
         details: &[
             FILE,
-            "number N starts at that game, and TEXT picks those with it in a name, the event or the date",
+            "number N starts at that game, and TEXT lists only the games whose players, event or date contain it",
         ],
         run: games,
     },
     Command {
         usage: "save FILE",
         summary: "write the game as .sgf, .lib, .psq, .txt (a move string), .pgn (PlayOK), .rif, .sav or .pos",
-        details: &[FILE, "in the file that was loaded it replaces that game, and keeps the others"],
+        details: &[
+            FILE,
+            "saving to the loaded file replaces this game and keeps the file's other games",
+        ],
         run: save,
     },
     Command {
@@ -362,11 +365,11 @@ static COMMANDS: &[Command] = &[
     },
     Command {
         usage: "stop",
-        summary: "end the searches asked for so far",
+        summary: "stop the searches requested so far",
         details: &[],
         run: |_, _| Ok(Reply::default()),
     },
-    Command { usage: "quit", summary: "leave", details: &[], run: |_, _| Ok(Reply::default()) },
+    Command { usage: "quit", summary: "exit", details: &[], run: |_, _| Ok(Reply::default()) },
 ];
 
 // Playing.

@@ -1,4 +1,4 @@
-"""Checking arguments, and bringing them into the forms that the native half takes."""
+"""Validating arguments, and converting them for the native module."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ SEPARATORS = re.compile(r"[\s,]*")
 
 
 class Limits(TypedDict, total=False):
-    """As in the protocol."""
+    """The limits of a search, as in the protocol."""
 
     nodes: int | None
     depth: int | None
@@ -39,7 +39,7 @@ class Limits(TypedDict, total=False):
 
 
 class Options(TypedDict, total=False):
-    """As in the protocol; `weights` is a network or tables, as a path or as bytes."""
+    """The protocol's options, and `weights`: a network or tables, as a path or as bytes."""
 
     level: int | str
     seed: int | Literal["random"]
@@ -107,7 +107,7 @@ def _move_string(text: str) -> list[Pair | None]:
 
 
 def move(value: object) -> Pair | None:
-    """`None` is a pass."""
+    """Parses one move; `None` is a pass."""
     if isinstance(value, str):
         if len(found := _move_string(value)) == 1:
             return found[0]
@@ -117,7 +117,7 @@ def move(value: object) -> Pair | None:
 
 
 def moves(values: object) -> list[Pair | None]:
-    """From a move string, or a list of cells."""
+    """Parses a move string or a list of cells."""
     if isinstance(values, str):
         return _move_string(values)
     if isinstance(values, Iterable) and not isinstance(values, bytes):
@@ -126,14 +126,14 @@ def moves(values: object) -> list[Pair | None]:
 
 
 def _is_list(value: object) -> bool:
-    """A set has no order, and bytes are no numbers."""
+    """Rules out iterables that are unordered or do not hold coordinates."""
     return not isinstance(value, bytes | bytearray | set | frozenset | Mapping)
 
 
 def cells(values: object) -> list[Pair]:
     found = moves(values)
     if None in found:
-        raise error("syntax", "a pass is no cell")
+        raise error("syntax", "expected a cell, not a pass")
     return [cell for cell in found if cell]
 
 
@@ -147,7 +147,7 @@ def asked(
 ) -> Asked:
     check_names(limits, Limits.__annotations__, "syntax")
     if only is not None and excluded is not None:
-        raise error("syntax", "only and except_ do not go together")
+        raise error("syntax", "only and except_ cannot be combined")
     left = milliseconds("btime", limits.get("btime")), milliseconds("wtime", limits.get("wtime"))
     added = milliseconds("binc", limits.get("binc")), milliseconds("winc", limits.get("winc"))
     return Asked(

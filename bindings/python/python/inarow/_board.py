@@ -12,7 +12,7 @@ FILLS = {"x": "#24262b", "o": "#fbfbf8"}
 
 @dataclass(frozen=True, repr=False)
 class Board:
-    """It prints as `show` does, and is a picture in a notebook."""
+    """A position that prints as text, and displays as a picture in a notebook."""
 
     text: str
     status: Status

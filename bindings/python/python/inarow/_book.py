@@ -33,21 +33,24 @@ class Book:
         self.close()
 
     def close(self) -> None:
-        """Lets go of the file, until the next call opens it again."""
+        """Closes the file. The next call opens it again."""
         self._book.close()
 
     def lookup(self, position: GameTree) -> Knowledge:
         return Knowledge.of(self._book.lookup(position._tree))
 
     def games(self, position: GameTree) -> list[BookGame]:
-        """Those that reached the position."""
+        """The games that reached the position."""
         return [BookGame(id, *facts) for id, facts in self._book.games(position._tree)]
 
     def game(self, id: int) -> GameTree:
         return GameTree._of(self._book.game(arguments.integer("id", id, 1, 2**63 - 1)))
 
     def forget(self, position: GameTree, *, all: bool = False) -> None:
-        """Drops what searches found there; with `all`, also its comment, labels, claim and games."""
+        """Deletes the position's search results.
+
+        With `all`, also deletes its comment, labels, claim and games.
+        """
         self._book.forget(position._tree, all)
 
     def add(
@@ -66,7 +69,7 @@ class Book:
         return Added(*self._book.add_games([game._tree for game in games]))
 
     def export(self, path: Path, root: GameTree | None = None) -> list[str]:
-        """Writes what follows `root`, or else the whole book. Returns what that leaves out."""
+        """Writes the positions after `root`, or the whole book. Returns notes on what is omitted."""
         return self._book.export(path, root._tree if root else None)
 
     def info(self) -> list[BookTotals]:
@@ -82,6 +85,6 @@ def _close_all() -> None:
         book.close()
 
 
-# A child would believe that it holds its parent's locks, and could lose what it writes.
+# A forked child would wrongly assume that it holds its parent's SQLite locks, and lose writes.
 if sys.platform != "win32":
     os.register_at_fork(before=_close_all)

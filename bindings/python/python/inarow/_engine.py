@@ -39,7 +39,7 @@ Progress = Callable[[Info], object]
 class Engine(GameTree):
     """Keeps a game and searches it. Keyword arguments are options, as in `Engine(threads=4)`.
 
-    A search releases the GIL. Ctrl-C, or an exception from its `progress`, ends it and leaves the
+    A search releases the GIL. Ctrl-C, or an exception from its `progress`, stops it and leaves the
     game as it was.
     """
 
@@ -56,7 +56,7 @@ class Engine(GameTree):
     def set(
         self, name: str | None = None, value: object = None, **options: Unpack[Options]
     ) -> None:
-        """As in `set(level=3, threads=2)` or `set("level", 3)`."""
+        """Sets options, as in `set(level=3, threads=2)` or `set("level", 3)`."""
         given: dict[str, object] = {**options} if name is None else {name: value, **options}
         arguments.check_names(given, Options.__annotations__, "bad-option")
         for option, setting in given.items():
@@ -173,7 +173,7 @@ class Engine(GameTree):
         progress: Callable[[int], object] | None = None,
         **limits: Unpack[Limits],
     ) -> Solution:
-        """`progress` is given the number of nodes, after every five million."""
+        """Proves the game's value. `progress` receives the node count every five million nodes."""
         asked, task = arguments.asked(limits), (scope, all, shortest, proof, checkpoint)
         return Solution.of(self._searcher.solve(self._tree, asked, task, progress or int))
 
@@ -202,12 +202,12 @@ class Engine(GameTree):
         super()._set_comment(text)
 
     def perft(self, depth: int) -> int | None:
-        """`None` if it was stopped."""
+        """Counts the move sequences of this length; `None` if it is stopped."""
         depth = arguments.integer("depth", depth, 0, arguments.MAX_CELLS)
         return self._searcher.perft(self._tree, depth)
 
     def stop(self) -> None:
-        """From another thread or from `progress`: ends the search, which returns as usual."""
+        """Stops the search, which returns as usual. Call it from another thread or `progress`."""
         self._searcher.stop()
 
     def eval(self) -> Evaluation:

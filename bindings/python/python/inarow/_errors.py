@@ -30,7 +30,7 @@ class OptionError(Error, ValueError):
 
 
 class PositionError(Error, ValueError):
-    """`bad-position`: no game can start so, or no move is left to search."""
+    """`bad-position`: the position is invalid, or no move is left to search."""
 
 
 class IllegalMoveError(Error):

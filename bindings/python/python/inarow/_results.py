@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Plain = tuple[Any, ...]
-"""A result as the native half gives it."""
+"""A result as the native module returns it."""
 Color = Literal["black", "white"]
 Seat = Literal["first", "second"]
 Result = Literal["ongoing", "draw", "black wins", "white wins"]
@@ -44,7 +44,7 @@ def command(action: Plain) -> str:
 
 
 class Score(NamedTuple):
-    """For the side to move: centipawns, or a proven win or loss within so many plies."""
+    """For the side to move: centipawns, or a proven win or loss within `value` plies."""
 
     kind: Literal["cp", "win", "loss"]
     value: int
@@ -62,10 +62,10 @@ class Ending:
 
 @dataclass(frozen=True)
 class Play:
-    """What `go` did. Only an opening has an `action`, which may place no stone."""
+    """The result of `go`. `action` is set only during an opening, and may place no stone."""
 
     bestmove: Cell | None
-    """`None` for a decision, or for the pass of a black that has only fouls left."""
+    """`None` for an opening decision or a forced pass."""
     action: str | None
     ending: Ending | None
 
@@ -255,12 +255,12 @@ class Threat:
 
 @dataclass(frozen=True)
 class KnownMove:
-    """All is for the side that plays it."""
+    """A move in a book. All values are for the side that plays it."""
 
     cell: Cell
     score: Score | None
     nodes: int | None
-    """Those behind an estimate. A score without any is a proof."""
+    """The nodes searched for an estimate; `None` if the score is proven."""
     claimed: Literal["win", "loss", "draw"] | Score | None
     games: int
     wins: int
@@ -310,7 +310,7 @@ class Added:
 @dataclass(frozen=True)
 class BookTotals:
     game: str
-    """As `newgame` takes it."""
+    """The rules, as an argument for `newgame`."""
     positions: int
     proofs: int
     estimates: int

@@ -21,7 +21,7 @@ MAX_COUNT = 2**32 - 1
 
 
 class GameTree:
-    """A game and all that is known of it. Its arguments are those of `newgame`."""
+    """A game with its variations, names and comments. It takes the arguments of `newgame`."""
 
     def __init__(self, *game: int | str, opening: str | None = None) -> None:
         self._tree = _native.Tree()
@@ -42,10 +42,10 @@ class GameTree:
         self._begin()
 
     def _begin(self) -> None:
-        """Is called when a new game has been started or loaded."""
+        """Called after a new game has been started or loaded."""
 
     def newgame(self, *game: int | str, opening: str | None = None) -> None:
-        """As in `newgame(5, 5, 5)`, `newgame("tictactoe")` or `newgame("renju", opening="rif")`."""
+        """Starts a game, as in `newgame(5, 5, 5)` or `newgame("renju", opening="rif")`."""
         match game:
             case [str(name)]:
                 self._tree.start(None, name, opening)
@@ -68,20 +68,20 @@ class GameTree:
         white: Iterable[CellLike] = (),
         turn: Color | None = None,
     ) -> None:
-        """From a diagram such as `x../.o./...`, or from the two lists."""
+        """Sets up a position from a diagram such as `x../.o./...`, or from two lists of stones."""
         stones = [arguments.cells(black), arguments.cells(white)]
         if diagram is not None and any(stones):
-            raise error("syntax", "a diagram and lists of stones do not go together")
+            raise error("syntax", "a diagram cannot be combined with lists of stones")
         self._tree.set_up(diagram, stones, turn)
 
     def move(
         self, cell: CellLike | SupportsIndex, col: SupportsIndex | None = None
     ) -> Ending | None:
-        """As in `move(2, 3)`, `move((2, 3))`, `move("d3")` or `move("pass")`."""
+        """Plays a move, as in `move(2, 3)`, `move((2, 3))`, `move("d3")` or `move("pass")`."""
         return Ending.of(self._tree.play([arguments.move(cell if col is None else (cell, col))]))
 
     def moves(self, moves: Iterable[CellLike]) -> Ending | None:
-        """Plays all or none: a list of cells, or a move string."""
+        """Plays a list of cells or a move string. If one move is illegal, none is played."""
         return Ending.of(self._tree.play(arguments.moves(moves)))
 
     def pass_(self) -> Ending | None:
@@ -106,7 +106,7 @@ class GameTree:
         return Ending.of(self._tree.redo(arguments.integer("count", count, 0, MAX_COUNT)))
 
     def variations(self) -> list[Cell | str]:
-        """The known moves from here, the main one first. A decision is its command."""
+        """The known moves from here, the main one first. A decision is given as its command."""
         return [
             command((kind, pairs, word))
             if word or kind == "offer"
@@ -115,7 +115,7 @@ class GameTree:
         ]
 
     def walk(self) -> Iterator[GameTree]:
-        """Yields one copy of this tree at each of its positions: the start, then depth first."""
+        """Visits every position depth first, yielding the same copy of the tree at each."""
         walker = GameTree._of(self._tree.copy())
         walker._tree.rewind()
         # For each position up to the current one, the index of its next variation.
@@ -168,7 +168,7 @@ class GameTree:
         chess: bool = False,
         encoding: str | None = None,
     ) -> list[str]:
-        """Returns what the reader guessed, skipped or found contradictory.
+        """Loads a game, and returns what the reader guessed, skipped or found contradictory.
 
         `number`, or `game`, picks one of the file's games, from 1. With `chess`, a move string has
         row 1 at the bottom.
@@ -180,11 +180,14 @@ class GameTree:
         return notes
 
     def save(self, path: Path, *, chess: bool = False) -> list[str]:
-        """Returns what the format leaves out. The file that this came from keeps its other games."""
+        """Saves the game, and returns what the format leaves out.
+
+        Saving to the file that the game came from keeps that file's other games.
+        """
         return self._tree.save(path, chess)
 
     def to_bytes(self, format: str = "sgf", *, chess: bool = False) -> bytes:
-        """A file of this game alone, in the format with that extension."""
+        """This game as the contents of a file; `format` is the file's extension."""
         return self._tree.to_bytes(format, chess)
 
     def board_array(self) -> NDArray[np.int8]:
@@ -218,7 +221,7 @@ class GameTree:
 
 
 class Collection(Sequence[GameTree]):
-    """The games of a file, which `read` gives. Each is read anew when it is asked for."""
+    """The games of a file, as returned by `read`. Each access parses the game again."""
 
     def __init__(self, file: _native.File) -> None:
         self._file = file
@@ -252,5 +255,5 @@ def read(
 
 
 def write(path: Path, games: Iterable[GameTree], *, chess: bool = False) -> list[str]:
-    """Replaces the file with one of just these games. Returns what its format leaves out."""
+    """Writes these games, replacing the file. Returns what the format leaves out."""
     return _native.write(path, [game._tree for game in games], chess)

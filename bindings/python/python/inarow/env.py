@@ -24,7 +24,9 @@ class Observation(TypedDict):
 
 
 class _Opponent:
-    """Its move depends only on the game and the seed, so a copy needs nothing of its engine."""
+    """The engine as a player. Its move depends only on the game and the seed, so a copy can start a
+    new engine.
+    """
 
     def __init__(self, level: int | str, nodes: int | None) -> None:
         self._settings = level, nodes
@@ -138,7 +140,7 @@ class InARowEnv(AECEnv[str, Observation, int]):
         pass
 
     def _advance(self) -> None:
-        """Lets any opponent move, and settles the rewards and whose turn it is."""
+        """Plays the opponent's moves, if any, and updates the rewards and the turn."""
         game = self._game
         while (
             self._opponent
