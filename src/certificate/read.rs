@@ -1,14 +1,170 @@
-//! Reading one part of a certificate, step by step, in a fixed amount of memory.
+//! Reading a certificate. A [`Container`] checks the file and finds its parts, and a [`Reader`]
+//! decodes one part step by step, in constant memory.
 
-use std::io::{self, BufReader, Read};
+use std::collections::{HashMap, VecDeque};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 
-use super::container::{Container, PartBytes};
-use super::error::CertificateError;
-use super::format::{Claim, STONES, Step, VALUES, Version, tag};
-use crate::game::{Cell, Color, Position, Rule, Rules};
+use super::{Claim, FRAME_BYTES, MAGIC, MAX_PARTS, STONES, Step, VALUES, Version, tag};
+use crate::game::{Cell, Color, Position, Rule, Rules, RulesError};
 
+/// Why a file cannot be read as a certificate.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CertificateError {
+    /// The file is in another format.
+    #[error("this is not a certificate")]
+    Foreign,
+    /// A newer release wrote the file.
+    #[error("the certificate has a newer format version; upgrade inarow to read it")]
+    Version,
+    /// The checksum is wrong.
+    #[error("the file is damaged or cut short: its checksum is wrong")]
+    Checksum,
+    /// Steps are missing.
+    #[error("the proof is incomplete")]
+    Short,
+    /// Steps are left over.
+    #[error("the proof is followed by more data")]
+    Long,
+    /// A number is out of range. The field says what the number stands for.
+    #[error("invalid {0} in the certificate")]
+    Number(&'static str),
+    /// The board size, k or rule is invalid.
+    #[error("invalid game in the certificate: {0}")]
+    Rules(#[from] RulesError),
+    /// The reader failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// The byte ranges of a part's frames in the file.
+type Frames = VecDeque<Range<u64>>;
+
+trait File: Read + Seek + Send {}
+impl<T: Read + Seek + Send> File for T {}
+
+/// A certificate whose checksum has been verified. Several threads may read its parts at once.
+pub struct Container<'a> {
+    pub version: Version,
+    /// `None` once closed.
+    file: Mutex<Option<&'a mut dyn File>>,
+    unread: Mutex<HashMap<usize, Frames>>,
+    /// Called with the number of bytes after each read from a part.
+    progress: &'a (dyn Fn(u64) + Sync),
+}
+
+impl<'a> Container<'a> {
+    pub fn open(
+        file: &'a mut (impl Read + Seek + Send),
+        progress: &'a (dyn Fn(u64) + Sync),
+    ) -> Result<Self, CertificateError> {
+        let version = read_header(file)?;
+        let body = file.stream_position()?..verify_checksum(file)?;
+        let unread = match version {
+            Version::One => HashMap::from([(0, Frames::from([body]))]),
+            Version::Two | Version::Three => find_frames(file, body)?,
+        };
+        Ok(Self { version, file: Mutex::new(Some(file)), unread: unread.into(), progress })
+    }
+
+    pub fn unread_parts(&self) -> usize {
+        lock(&self.unread).len()
+    }
+
+    /// Makes all further reading fail.
+    pub fn close(&self) {
+        *lock(&self.file) = None;
+    }
+
+    /// Each part can be taken only once, which rules out circular proofs.
+    fn take_part(&'a self, number: usize) -> Result<PartBytes<'a>, CertificateError> {
+        let frames = lock(&self.unread).remove(&number).ok_or(CertificateError::Number("part"))?;
+        Ok(PartBytes { container: self, frames })
+    }
+}
+
+/// The compressed bytes of one part.
+pub struct PartBytes<'a> {
+    container: &'a Container<'a>,
+    frames: Frames,
+}
+
+impl Read for PartBytes<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Some(frame) = self.frames.front_mut() else { return Ok(0) };
+        let mut file = lock(&self.container.file);
+        let file = file.as_mut().ok_or_else(|| io::Error::other("the certificate is closed"))?;
+        file.seek(SeekFrom::Start(frame.start))?;
+        let count = file.take(frame.end.saturating_sub(frame.start)).read(buffer)?;
+        frame.start += count as u64;
+        if frame.is_empty() {
+            self.frames.pop_front();
+        }
+        (self.container.progress)(count as u64);
+        Ok(count)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn read_header(file: &mut impl Read) -> Result<Version, CertificateError> {
+    let mut header = Vec::new();
+    file.take((MAGIC.len() + Version::Two.bytes().len()) as u64).read_to_end(&mut header)?;
+    let bytes = header.strip_prefix(MAGIC).ok_or(CertificateError::Foreign)?;
+    match Version::ALL.into_iter().find(|it| it.bytes().starts_with(bytes)) {
+        Some(version) => Ok(version),
+        // A carriage return means that the file was damaged by copying in text mode.
+        None if bytes.ends_with(b"\r") => Err(CertificateError::Checksum),
+        None => Err(CertificateError::Version),
+    }
+}
+
+/// Returns the number of bytes that the checksum covers.
+fn verify_checksum(file: &mut (impl Read + Seek)) -> Result<u64, CertificateError> {
+    let mut crc = [0; 4];
+    let checked_len = file.seek(SeekFrom::End(-4))?;
+    file.read_exact(&mut crc)?;
+    file.rewind()?;
+    let mut checked = CrcReader::new(file.take(checked_len));
+    io::copy(&mut checked, &mut io::sink())?;
+    let is_right = checked.crc().sum().to_le_bytes() == crc;
+    if is_right { Ok(checked_len) } else { Err(CertificateError::Checksum) }
+}
+
+fn find_frames(
+    file: &mut (impl Read + Seek),
+    mut body: Range<u64>,
+) -> Result<HashMap<usize, Frames>, CertificateError> {
+    let mut parts: HashMap<usize, Frames> = HashMap::new();
+    while !body.is_empty() {
+        let mut header = [[0; 2]; 2];
+        file.seek(SeekFrom::Start(body.start))?;
+        file.read_exact(header.as_flattened_mut())?;
+        let [number, len] = header.map(u16::from_le_bytes);
+        let start = body.start + size_of_val(&header) as u64;
+        body.start = start + u64::from(len);
+
+        let frames = parts.entry(number.into()).or_default();
+        let has_ended =
+            frames.back().is_some_and(|last| last.end - last.start < FRAME_BYTES as u64);
+        if body.start > body.end {
+            return Err(CertificateError::Short);
+        } else if has_ended || usize::from(number) >= MAX_PARTS {
+            return Err(CertificateError::Number("part"));
+        }
+        frames.push_back(start..body.start);
+    }
+    Ok(parts)
+}
+
+/// Decodes the steps of one part.
 pub struct Reader<'a> {
     body: io::Bytes<BufReader<DeflateDecoder<PartBytes<'a>>>>,
     container: &'a Container<'a>,
@@ -75,6 +231,7 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Checks that the part has no more data.
     pub fn finish(mut self) -> Result<(), CertificateError> {
         self.body.next().transpose()?.map_or(Ok(()), |_| Err(CertificateError::Long))
     }
@@ -98,6 +255,7 @@ impl<'a> Reader<'a> {
         all.get(self.number()?).copied().ok_or(CertificateError::Number(name))
     }
 
+    /// Reads a number of one byte, or of two if the first has its high bit set.
     fn number(&mut self) -> Result<usize, CertificateError> {
         let low = usize::from(self.byte()?);
         Ok(if low < 0x80 { low } else { low & 0x7f | usize::from(self.byte()?) << 7 })

@@ -1,4 +1,4 @@
-//! Writing a certificate, step by step. Several threads may write a part each.
+//! Writing a certificate, step by step. Several threads may each write a part.
 
 use std::io::{self, BufWriter, Write};
 use std::sync::{Mutex, PoisonError};
@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use flate2::write::DeflateEncoder;
 use flate2::{Compression, CrcWriter};
 
-use super::format::{Claim, FRAME_BYTES, MAGIC, STONES, Step, VALUES, Version, tag};
+use super::{Claim, FRAME_BYTES, MAGIC, STONES, Step, VALUES, Version, tag};
 use crate::game::{Cell, Color, Rule, Rules};
 
 pub struct Writer<'a> {
@@ -23,7 +23,7 @@ impl<'a> Writer<'a> {
         Ok(Self { file: file.into(), claim })
     }
 
-    /// Begins a part. Part 0 is that of the claim.
+    /// Begins a part. Part 0 starts with the claim.
     pub fn part(&self, number: usize) -> io::Result<PartWriter<'_>> {
         let Claim { position, value } = &self.claim;
         let rules = position.rules();
@@ -31,9 +31,9 @@ impl<'a> Writer<'a> {
         let body = BufWriter::new(DeflateEncoder::new(frames, Compression::default()));
         let mut part = PartWriter { body, rules };
         if number == 0 {
-            let game = [rules.rows(), rules.cols(), rules.k(), place(Rule::ALL, rules.rule())];
-            let state = [place(&Color::BOTH, position.turn()), place(&VALUES, *value)];
-            let stones = rules.cells().map(|cell| place(&STONES, position.stone(cell)));
+            let game = [rules.rows(), rules.cols(), rules.k(), index_of(Rule::ALL, rules.rule())];
+            let state = [index_of(&Color::BOTH, position.turn()), index_of(&VALUES, *value)];
+            let stones = rules.cells().map(|cell| index_of(&STONES, position.stone(cell)));
             game.into_iter().chain(state).chain(stones).try_for_each(|it| part.number(it))?;
         }
         Ok(part)
@@ -92,6 +92,7 @@ impl PartWriter<'_> {
     }
 }
 
+/// Hides the file's type, whose lifetime would otherwise spread to [`PartWriter`].
 trait SharedFile {
     fn append(&self, bytes: &[u8]) -> io::Result<()>;
 }
@@ -131,6 +132,6 @@ impl Write for Frames<'_> {
     }
 }
 
-fn place<T: PartialEq>(all: &[T], one: T) -> usize {
+fn index_of<T: PartialEq>(all: &[T], one: T) -> usize {
     all.iter().position(|it| *it == one).expect("the list is complete")
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut, Not};
 
-/// The most rows, or columns, that a board can have.
+/// The maximum number of rows or columns.
 pub const MAX_SIDE: usize = 32;
 /// The length of an array indexed by [`Cell::index`].
 pub const CELL_COUNT: usize = MAX_SIDE * MAX_SIDE;
@@ -83,7 +83,7 @@ pub enum Move {
 }
 
 impl Move {
-    /// The cell of the stone, unless it is a pass.
+    /// The cell of the stone, or `None` for a pass.
     pub fn cell(self) -> Option<Cell> {
         match self {
             Self::Stone(cell) => Some(cell),
@@ -104,7 +104,7 @@ pub enum Color {
 impl Color {
     pub(crate) const BOTH: [Self; 2] = [Self::Black, Self::White];
 
-    /// The side to move where only the numbers of stones are known: the one with fewer, or black.
+    /// Infers the side to move from the stone counts: white if black has more stones, else black.
     pub(crate) fn by_stone_count([black, white]: [usize; 2]) -> Self {
         if black > white { Self::White } else { Self::Black }
     }

@@ -1,17 +1,17 @@
-//! A bitboard: a set of cells as one word a row.
+//! A bitboard: a set of cells, stored as one word per row.
 
 use super::cell::{Cell, MAX_SIDE};
 
-/// A set of cells, which it yields in row-major order.
+/// A set of cells. It iterates in row-major order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CellSet {
     rows: [u32; MAX_SIDE],
-    /// One bit for each row that is not empty, so that a sparse set is walked quickly.
+    /// One bit per non-empty row, to iterate quickly over a sparse set.
     used_rows: u32,
 }
 
 impl CellSet {
-    /// The set whose columns in each row are the bits of that row's word.
+    /// Builds a set in which bit `col` of `rows[row]` stands for that cell.
     pub fn from_rows(rows: [u32; MAX_SIDE]) -> Self {
         let used = |used, (row, &bits): (usize, &u32)| used | u32::from(bits != 0) << row;
         let used_rows = rows.iter().enumerate().fold(0, used);
@@ -39,7 +39,7 @@ impl CellSet {
         self.used_rows |= 1 << cell.row();
     }
 
-    /// Makes `cell` a member or not, without a branch.
+    /// Inserts or removes `cell`, without a branch.
     pub fn set(&mut self, cell: Cell, member: bool) {
         let (row, col) = (cell.row(), cell.col());
         let bits = self.rows[row] & !(1 << col) | u32::from(member) << col;
@@ -74,7 +74,7 @@ impl FromIterator<Cell> for CellSet {
     }
 }
 
-/// The members of a [`CellSet`].
+/// An iterator over a [`CellSet`].
 #[derive(Clone)]
 pub struct Cells<'a> {
     set: &'a CellSet,

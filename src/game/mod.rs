@@ -1,12 +1,12 @@
-//! The reference implementation of the rules, written to be plain and obviously right. The faster
-//! layers above are tested against it.
+//! The reference implementation of the rules, written for clarity rather than speed. The faster
+//! board that the search uses is tested against it. Start at [`Game`].
 
 mod cell;
 mod cell_set;
-mod history;
+#[expect(clippy::module_inception, reason = "the file is named after its type")]
+mod game;
 pub(crate) mod notation;
 mod opening;
-mod outcome;
 mod perft;
 mod position;
 mod renju;
@@ -16,11 +16,10 @@ mod symmetry;
 pub(crate) use cell::{CELL_COUNT, DIRECTIONS, Direction, MAX_SIDE};
 pub use cell::{Cell, Color, Move};
 pub(crate) use cell_set::CellSet;
-pub use history::Game;
+pub use game::{Game, MoveError, Outcome, SetupError};
 pub use notation::{DiagramError, NotationError};
 pub use opening::{Action, ActionKind, OpeningError, OpeningRule, Seat, Stage, Zone};
 pub(crate) use opening::{MAX_DECLARED, RIF_OFFERS};
-pub use outcome::{MoveError, Outcome, SetupError};
 pub(crate) use perft::perft;
 pub use position::Position;
 pub use renju::Foul;

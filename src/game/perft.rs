@@ -1,14 +1,15 @@
-//! Perft: counting move sequences, to check a move generator against ours.
+//! Perft: counting move sequences, so that another move generator can be compared with ours.
 
 use std::ops::ControlFlow;
 
 use super::cell::Cell;
-use super::history::Game;
+use super::game::Game;
 use super::position::Position;
 use crate::platform::StopToken;
 
 impl Game {
-    /// The number of legal sequences of exactly `depth` stones from here, unless the count is stopped.
+    /// Counts the legal sequences of exactly `depth` stones from the current position. Returns
+    /// `None` if `stop` interrupts the count.
     pub fn perft(&self, depth: usize, stop: &StopToken) -> Option<u64> {
         perft(self, depth, |_| {
             if stop.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -16,8 +17,8 @@ impl Game {
     }
 }
 
-/// The number of legal sequences of exactly `depth` stones, with no pass, or `None` if `on_move` stops the
-/// count. It is called after each move, with the number of moves made so far.
+/// Counts the legal sequences of exactly `depth` stones, without passes. `on_move` is called after
+/// each move with the number of moves so far; if it breaks, the result is `None`.
 pub fn perft(
     game: &Game,
     depth: usize,

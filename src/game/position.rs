@@ -40,7 +40,7 @@ impl Position {
         Self { rules, stones: Default::default(), turn: Color::Black }
     }
 
-    /// The game that this is a position of.
+    /// The board size, k and rule.
     pub fn rules(&self) -> Rules {
         self.rules
     }
@@ -50,7 +50,7 @@ impl Position {
         self.turn
     }
 
-    /// Gives the move to `color`.
+    /// Sets the side to move.
     pub fn set_turn(&mut self, color: Color) {
         self.turn = color;
     }
@@ -61,7 +61,7 @@ impl Position {
         colors.find(|&color| self.stones[color].contains(cell))
     }
 
-    /// Puts a stone on `cell`, or empties it, whatever the rules say. The turn stays.
+    /// Puts a stone on `cell`, or empties it, without checking legality or changing the turn.
     ///
     /// # Panics
     /// If `cell` is off the board.
@@ -76,6 +76,7 @@ impl Position {
         &self.stones[color]
     }
 
+    /// The side to move, as inferred from the stone counts.
     pub(crate) fn turn_by_count(&self) -> Color {
         Color::by_stone_count(self.stones.each_ref().map(CellSet::len))
     }
@@ -92,7 +93,7 @@ impl Position {
         self.empty_cells().next().is_none()
     }
 
-    /// Hands the turn over, which a second pass takes back.
+    /// Switches the side to move. Calling it again undoes the pass.
     pub(crate) fn pass(&mut self) {
         self.turn = !self.turn;
     }
@@ -115,7 +116,7 @@ impl Position {
         steps.any(|step| self.winning_run(cell, color, step).is_some())
     }
 
-    /// The cells of every winning line of `color` through `cell`; some may come twice.
+    /// The cells of every winning line of `color` through `cell`, possibly with duplicates.
     pub(super) fn winning_cells(&self, cell: Cell, color: Color) -> impl Iterator<Item = Cell> {
         DIRECTIONS.into_iter().flat_map(move |step| {
             let run = self.winning_run(cell, color, step);
@@ -141,6 +142,7 @@ impl Position {
         rule.wins(k, color, run.length(), blocked).then_some(run)
     }
 
+    /// Whether `color` has a stone `count` steps from `from`.
     fn holds(&self, color: Color, from: Cell, step: Direction, count: i32) -> bool {
         let cell = self.rules.step(from, step, count);
         cell.is_some_and(|cell| self.stones[color].contains(cell))

@@ -6,7 +6,8 @@ use super::Color::Black;
 use super::cell::{Cell, DIRECTIONS, Direction, Move};
 use super::position::{Position, Run};
 
-/// Every foul takes this many stones within reach of the move, and most cells have fewer.
+/// A foul needs at least this many black stones within reach. Most cells have fewer, which makes
+/// this a cheap first test.
 const MIN_FOUL_STONES: u32 = 4;
 
 /// Why renju forbids a move to black. A move that makes exactly five is never a foul.
@@ -33,13 +34,13 @@ impl fmt::Display for Foul {
 }
 
 impl Position {
-    /// Why the side to move may not play on the empty `cell`, if it may not.
+    /// The foul that the side to move would commit by playing on the empty `cell`, if any.
     pub fn foul(&self, cell: Cell) -> Option<Foul> {
         let applies = self.rules().rule().restricts(self.turn()) && self.is_empty(cell);
         applies.then(|| foul(self, cell)).flatten()
     }
 
-    /// The cells open to the side to move, if nobody has won.
+    /// The empty cells that are not fouls for the side to move. Ignores whether the game is over.
     pub(crate) fn playable_cells(&self) -> impl Iterator<Item = Cell> {
         self.empty_cells().filter(|&cell| self.foul(cell).is_none())
     }
@@ -49,7 +50,7 @@ impl Position {
         self.playable_cells().next().is_none() && !self.is_full()
     }
 
-    /// The moves that place `stones` in turn, with a pass wherever black has only fouls left.
+    /// Turns a line of `stones` into moves, inserting a pass wherever black has only fouls left.
     pub fn with_passes(&self, stones: &[Cell]) -> Vec<Move> {
         let (mut position, mut moves) = (self.clone(), Vec::new());
         for &cell in stones {
@@ -87,13 +88,14 @@ fn foul(position: &Position, cell: Cell) -> Option<Foul> {
     let allowed = |next: Cell| !after.wins_at(next, Black) && foul(&after, next).is_none();
     let looks_like_three = |line: &&LineThrough| line.straight_four_moves().next().is_some();
     let is_three = |line: &&LineThrough| line.straight_four_moves().any(allowed);
-    // The recursion is costly, and needless unless two lines look like threes.
+    // A three counts only if the move that makes it a straight four is itself legal. That test is
+    // recursive and costly, so it runs only if two lines look like threes.
     let double_three = lines.iter().filter(looks_like_three).count() >= 2
         && lines.iter().filter(is_three).nth(1).is_some();
     double_three.then_some(Foul::DoubleThree)
 }
 
-/// The black stones on the lines through the empty `cell` that could share a five with it.
+/// Counts the black stones that could share a five with the empty `cell`.
 fn stones_in_reach(position: &Position, cell: Cell) -> u32 {
     let (rows, column) = (position.stones(Black).rows(), 1u32 << cell.col());
     let count =
@@ -118,11 +120,11 @@ impl LineThrough<'_> {
     fn fours(&self) -> usize {
         let run = self.position.run(self.cell, Black, self.step);
         let fives = self.extensions(run).filter(|(_, run)| run.length() == 5);
-        // Both ends of a straight four make five, yet it is one four.
+        // A straight four makes five at both ends, but counts as one four.
         fives.take(if run.length() == 4 { 1 } else { 2 }).count()
     }
 
-    /// The moves that put the stone in a four which makes five at both ends.
+    /// The moves that make a straight four (one that makes five at both ends) with the stone.
     fn straight_four_moves(&self) -> impl Iterator<Item = Cell> {
         let run = self.position.run(self.cell, Black, self.step);
         let is_straight_four = |run: Run| {

@@ -29,8 +29,8 @@ impl Rule {
     pub const ALL: &[Self] =
         &[Self::Freestyle, Self::Standard, Self::Renju, Self::Caro, Self::CaroExact];
 
-    /// Whether an unbroken run of `length` stones wins. Every pattern table is derived from this
-    /// one test. `blocked` says that the opponent holds the cells at both its ends.
+    /// Whether an unbroken run of `length` stones wins. `blocked` means that the opponent has
+    /// stones at both ends. Every pattern table is derived from this function.
     pub(crate) fn wins(self, k: usize, color: Color, length: usize, blocked: bool) -> bool {
         match (self, color) {
             (Self::Freestyle, _) | (Self::Renju, Color::White) => length >= k,
@@ -73,17 +73,17 @@ impl FromStr for Rule {
     }
 }
 
-/// Why there is no such game.
+/// Why a board size, k, rule or opening rule is invalid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RulesError {
-    /// A side is not 1 to 32.
+    /// The number of rows or columns is not 1 to 32.
     #[error("rows and columns must each be 1 to {MAX_SIDE}")]
     Size,
-    /// k is not 1 to the longer side, which is given.
+    /// k is 0, or greater than the board's longer side, which is given.
     #[error("k must be 1 to the longer side, here {0}")]
     K(usize),
-    /// Renju was asked for with another k than 5.
+    /// Renju was combined with a k other than 5.
     #[error("renju needs k = 5")]
     RenjuNeedsFive,
     /// No rule has this name.
@@ -94,7 +94,7 @@ pub enum RulesError {
         "'{0}' is not an opening rule; use swap2, soosyrv-8, taraguchi-10, yamaguchi, rif, pro or long-pro"
     )]
     UnknownOpening(String),
-    /// The opening rule needs this many rows and columns.
+    /// The opening rule needs at least this many rows and columns.
     #[error("this opening rule needs a board of at least {0}x{0}")]
     TooSmallForOpening(usize),
     /// The text does not name a game.
@@ -145,7 +145,7 @@ impl Rules {
         }
     }
 
-    /// The k of a board whose game names none: five, or the longer side if that is less.
+    /// The k to assume when none is given: five, or the longer side if that is less.
     pub(crate) fn default_k(rows: usize, cols: usize) -> usize {
         DEFAULT_K.min(rows.max(cols))
     }
@@ -198,7 +198,7 @@ impl Rules {
         self.cell(row.into(), col.into())
     }
 
-    /// The rows, columns, k and rule, as the protocol takes them.
+    /// The rows, columns, k and rule, as arguments of `newgame`.
     pub(crate) fn arguments(self) -> String {
         format!("{} {} {} {}", self.rows, self.cols, self.k, self.rule)
     }

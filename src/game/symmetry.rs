@@ -4,7 +4,7 @@ use super::cell::{Cell, Color, MAX_SIDE};
 use super::position::Position;
 use super::rules::Rules;
 
-/// A mapping of a board onto itself that keeps lines straight.
+/// A rotation or reflection of a board.
 #[derive(Clone, Copy, Debug)]
 pub struct Symmetry {
     rules: Rules,
@@ -14,7 +14,7 @@ pub struct Symmetry {
 }
 
 impl Position {
-    /// The first of each set of `cells` that the position's symmetries map onto each other.
+    /// `cells` without those that a symmetry of the position maps onto an earlier one.
     pub(crate) fn distinct(&self, cells: &[Cell]) -> Vec<Cell> {
         let is_first = |&(index, &cell): &(usize, &Cell)| {
             !Symmetry::of(self).any(|symmetry| cells[..index].contains(&symmetry.image(cell)))

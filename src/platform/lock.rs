@@ -1,19 +1,19 @@
-//! Keeping a file to one writer, while anyone may read it.
+//! File locks that exclude other writers but not readers.
 
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::path::Path;
 
-/// Opens a file that is ours until it is closed. `None` if another writer has it.
+/// Opens a file and locks it until it is closed. `None` if another writer holds the lock.
 #[cfg(not(windows))]
 pub fn open(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>> {
     let file = options.open(path)?;
-    // Some network file systems have no locks, and are used without.
+    // Some network file systems do not support locks; there the file is used unlocked.
     let is_taken = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
     Ok((!is_taken).then_some(file))
 }
 
-/// A lock on Windows would keep out readers too, so there the file is not shared for writing.
+/// A Windows lock would also exclude readers, so the file is opened without write sharing instead.
 #[cfg(windows)]
 pub fn open(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;

@@ -1,15 +1,16 @@
-//! Large allocations, which fail with an error and leave room for the small ones.
+//! Large allocations that return an error instead of aborting, and leave room for small ones.
 
 use std::marker::PhantomData;
 use std::ops::Deref;
 
 use bytemuck::Zeroable;
 
-/// What must stay free after a large allocation: a small one that fails ends the process.
+/// The memory that must stay free after a large allocation, because a failed small allocation ends
+/// the process.
 const HEADROOM: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{} MB of memory cannot be had", bytes.div_ceil(1 << 20))]
+#[error("cannot allocate {} MB", bytes.div_ceil(1 << 20))]
 pub struct OutOfMemory {
     pub bytes: usize,
 }
@@ -58,7 +59,8 @@ impl Pages {
         memmap2::MmapMut::map_anon(bytes).ok().map(|map| Self(map.into()))
     }
 
-    /// Huge pages spare most probes a TLB miss. They are only an optimisation, so a refusal is ignored.
+    /// Huge pages avoid a TLB miss on most probes. They are only an optimisation, so errors are
+    /// ignored.
     fn prefer_huge(&self) {
         #[cfg(target_os = "linux")]
         let _ = self.0.advise(memmap2::Advice::HugePage);

@@ -1,4 +1,4 @@
-//! Sharing numbered jobs out among machines.
+//! Dividing numbered jobs among machines.
 
 use std::str::FromStr;
 
@@ -7,7 +7,8 @@ use nom::character::complete::{char, u64 as number};
 use nom::combinator::all_consuming;
 use nom::sequence::separated_pair;
 
-/// One machine's part of a run: the `I`th of every `N` jobs, counted from 1, and parsed from `I/N`.
+/// One machine's share of a run: the `I`th of every `N` jobs, counted from 1. It is parsed from
+/// `I/N`.
 ///
 /// ```
 /// assert!("2/8".parse::<inarow::Shard>().is_ok());
@@ -20,7 +21,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// All of the run.
+    /// The whole run: `1/1`.
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
     pub(crate) fn owns(self, job: u64) -> bool {

@@ -1,11 +1,11 @@
-//! Ending long work from another thread.
+//! Cancelling long-running work from another thread.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Ends any long work that has been given it, or a clone of it: a search, a solve, a review, a perft or the
-/// check of a certificate. The work returns what it has so far. A token that has been stopped stays so.
+/// Cancels a search, a solve, a review, a perft or a certificate check that was given this token or
+/// a clone of it. The work returns what it has so far. A stopped token cannot be reset.
 ///
 /// ```
 /// use inarow::{Engine, Limits, StopToken};
@@ -22,7 +22,7 @@ use std::sync::atomic::Ordering::Relaxed;
 pub struct StopToken(Arc<AtomicBool>);
 
 impl StopToken {
-    /// One that has not been stopped.
+    /// A token that has not been stopped.
     pub fn new() -> Self {
         Self::default()
     }
@@ -32,7 +32,7 @@ impl StopToken {
         self.0.store(true, Relaxed);
     }
 
-    /// Whether it has been stopped.
+    /// Whether [`stop`](Self::stop) has been called on this token or a clone.
     pub fn is_stopped(&self) -> bool {
         self.0.load(Relaxed)
     }

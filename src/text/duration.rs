@@ -11,7 +11,8 @@ use nom::sequence::separated_pair;
 pub const MILLISECOND: Duration = Duration::from_millis(1);
 pub const SECOND: Duration = Duration::from_secs(1);
 
-/// A number, and perhaps its unit. A bare number counts in `bare`, if that is allowed.
+/// Parses a number with an optional unit. `bare` is the default unit; if it is `None`, a unit is
+/// required.
 pub fn parse(text: &str, bare: Option<Duration>) -> Option<Duration> {
     let mut parts = all_consuming(separated_pair(double::<_, ()>, space0, alpha0));
     let (_, (count, unit)) = parts.parse(text.trim()).ok()?;
@@ -32,7 +33,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_unit_overrules_the_bare_one() {
+    fn an_explicit_unit_overrides_the_default() {
         for (text, milliseconds) in
             [("0.05", 50), ("50ms", 50), ("1.5 S", 1500), ("2min", 120_000), ("1h", 3_600_000)]
         {

@@ -1,12 +1,16 @@
-//! Bytes into lines, however they were saved, in bounded memory.
+//! Splitting text into lines, whatever its line endings and byte-order mark: from a stream in
+//! bounded memory ([`read`]), or from a file that is already in memory ([`split_lines`]).
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::ops::Range;
 
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytes;
 
 use super::words;
 
-/// The longest line, in bytes of UTF-8 and without its ending.
+/// The maximum length of a line in bytes of UTF-8, excluding its ending.
 pub const MAX_LINE: usize = 64 * 1024;
 
 /// A line was longer than [`MAX_LINE`].
@@ -19,7 +23,7 @@ pub struct TooLong;
 pub struct Line {
     /// Counted from 1.
     pub number: u64,
-    /// Without its ending or a byte-order mark, and with U+FFFD for bytes that are not text.
+    /// The text without its line ending or byte-order mark. Invalid bytes become U+FFFD.
     pub text: Result<String, TooLong>,
 }
 
@@ -35,7 +39,8 @@ impl Line {
 /// end in LF, CRLF or CR, and the text may be UTF-8, or UTF-16 with a byte-order mark.
 pub fn read(source: impl Read, deliver: impl FnMut(Vec<Line>) -> bool) -> io::Result<()> {
     let mut source = BufReader::new(source);
-    // The decoder waits for three bytes, which a short first line would not give it.
+    // Use the decoder only for UTF-16: it waits for three bytes, so it would block on a shorter
+    // first line.
     if matches!(source.fill_buf()?.first(), Some(0xfe | 0xff)) {
         split(DecodeReaderBytes::new(source), deliver)
     } else {
@@ -43,7 +48,7 @@ pub fn read(source: impl Read, deliver: impl FnMut(Vec<Line>) -> bool) -> io::Re
     }
 }
 
-/// The lines of `text`, whose last needs no ending.
+/// The lines of `text`. The last line needs no line ending.
 pub fn split_text(text: &str) -> Vec<Line> {
     let mut splitter = Splitter::default();
     [splitter.feed(text.as_bytes()), splitter.finish()].concat()
@@ -118,11 +123,67 @@ impl Splitter {
     }
 }
 
+/// Strips a byte-order mark and, if the mark is that of UTF-16, converts the rest to UTF-8.
+pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes) {
+        None => bytes.into(),
+        Some((encoding, mark)) if encoding == UTF_8 => bytes[mark..].into(),
+        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes().into(),
+    }
+}
+
+/// The lines of `text`, each with its ending: LF, CRLF or CR.
+pub fn split_lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        let length = match text.iter().position(|byte| b"\r\n".contains(byte)) {
+            Some(end) if text[end..].starts_with(b"\r\n") => end + 2,
+            Some(end) => end + 1,
+            None => text.len(),
+        };
+        text.split_off(..length).filter(|line| !line.is_empty())
+    })
+}
+
+/// The number of line endings within `span`.
+pub fn line_breaks(text: &[u8], span: Range<usize>) -> usize {
+    let ends_line =
+        |&at: &usize| text[at] == b'\n' || text[at] == b'\r' && text.get(at + 1) != Some(&b'\n');
+    span.filter(ends_line).count()
+}
+
+/// Maps a byte offset to its line number without scanning the text from its start.
+#[derive(Clone, Debug)]
+pub struct LineIndex {
+    /// The line on which each block of the text starts.
+    first_lines: Vec<usize>,
+}
+
+impl LineIndex {
+    const BLOCK: usize = 512;
+
+    pub fn new(text: &[u8]) -> Self {
+        let mut first_lines = vec![1];
+        for block in 0..text.len() / Self::BLOCK {
+            first_lines.push(
+                first_lines[block]
+                    + line_breaks(text, block * Self::BLOCK..(block + 1) * Self::BLOCK),
+            );
+        }
+        Self { first_lines }
+    }
+
+    /// The line number, from 1, of the byte at `offset`. `text` must be the indexed text.
+    pub fn line_at(&self, text: &[u8], offset: usize) -> usize {
+        let block = offset / Self::BLOCK;
+        self.first_lines[block] + line_breaks(text, block * Self::BLOCK..offset)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// Gives one byte at a time, so that every boundary falls between two reads.
+    /// Returns one byte per read, to test every possible boundary between reads.
     struct Trickle<'a>(&'a [u8]);
 
     impl Read for Trickle<'_> {

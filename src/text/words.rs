@@ -21,8 +21,8 @@ fn fold(typed: char) -> char {
     plain.to_ascii_lowercase()
 }
 
-/// Spaces of any width, commas, and invisible marks: zero-width spaces, byte-order marks and the
-/// end-of-file mark of DOS.
+/// Separators are whitespace, commas and invisible marks: the zero-width space, the byte-order mark
+/// and the DOS end-of-file mark.
 fn is_separator(typed: char) -> bool {
     typed.is_whitespace() || matches!(fold(typed), ',' | '\u{200b}' | '\u{feff}' | '\u{1a}')
 }
@@ -35,7 +35,7 @@ pub fn separators(input: &str) -> IResult<&str, &str> {
     take_while(is_separator).parse(input)
 }
 
-/// Any word, in plain lower case.
+/// Any word, folded to lower-case ASCII where possible.
 pub fn word(input: &str) -> IResult<&str, String> {
     let typed = preceded(separators, take_while1(|typed| !ends_word(typed)));
     typed.map(|typed: &str| typed.chars().map(fold).collect()).parse(input)
@@ -47,7 +47,7 @@ pub fn keyword<'a>(
     verify(word, move |word: &str| word == name).map(drop)
 }
 
-/// A whole number. One too large for the type saturates, and so is outside every range.
+/// An integer. One too large for `i128` saturates, so range checks still reject it.
 pub fn integer(input: &str) -> IResult<&str, i128> {
     let value = |word: String| {
         let parsed: IResult<&str, _> = all_consuming((opt(one_of("+-")), digit1)).parse(&word);
@@ -58,7 +58,7 @@ pub fn integer(input: &str) -> IResult<&str, i128> {
     word.map_opt(value).parse(input)
 }
 
-/// A file's path as it was typed: in quotes, or else up to the next space.
+/// A path, with its case preserved: either in quotes, or up to the next space.
 pub fn path(input: &str) -> IResult<&str, &str> {
     let is_quote = |typed| fold(typed) == '"';
     let quoted = delimited(satisfy(is_quote), take_till1(is_quote), satisfy(is_quote));
@@ -67,7 +67,8 @@ pub fn path(input: &str) -> IResult<&str, &str> {
     preceded(separators, alt((quoted, bare))).parse(input)
 }
 
-/// Text in quotes, within which two quotes stand for one. Plain quotes may hold typographic ones.
+/// Quoted text, in which a doubled quote stands for one. Typographic quotes need no doubling inside
+/// plain quotes.
 pub fn quoted_text(input: &str) -> IResult<&str, String> {
     let (rest, opening) = preceded(separators, satisfy(|typed| fold(typed) == '"')).parse(input)?;
     let is_quote = move |typed| typed == '"' || opening != '"' && fold(typed) == '"';
@@ -87,7 +88,7 @@ pub fn bracketed<'a, T>(
     delimited(bracket(['(', '[']), inner, bracket([')', ']']))
 }
 
-/// The output of `parser`, if it consumes all of `input` but trailing separators.
+/// Runs `parser`, and returns its output if only separators remain after it.
 pub fn whole<'a, T>(
     parser: impl Parser<&'a str, Output = T, Error = Error<&'a str>>,
     input: &'a str,
@@ -96,7 +97,7 @@ pub fn whole<'a, T>(
     parsed.ok().map(|(_, value)| value)
 }
 
-/// The words of `text` run together, as in a move string; `None` if it holds anything else.
+/// Concatenates the words of `text`, as for a move string. `None` if `text` contains brackets.
 pub fn run_together(text: &str) -> Option<String> {
     whole(many0(word), text).map(|words| words.concat())
 }
@@ -105,7 +106,7 @@ pub fn is_blank(text: &str) -> bool {
     text.chars().all(is_separator)
 }
 
-/// `line` up to a `#` that starts a word outside quotes.
+/// `line` without its comment, which starts at a `#` that begins a word outside quotes.
 pub fn without_comment(line: &str) -> &str {
     let (mut previous, mut opening) = (' ', None);
     for (index, typed) in line.char_indices() {
@@ -122,12 +123,12 @@ pub fn without_comment(line: &str) -> &str {
     line
 }
 
-/// The first word of a command, in plain lower case, and the rest.
+/// Splits a command into its name, in lower case, and the rest.
 pub fn split_name(text: &str) -> (String, &str) {
     word(text).map_or_else(|_| (text.trim().to_owned(), ""), |(rest, name)| (name, rest))
 }
 
-/// `number` as a count. It saturates, so one that does not fit stays out of range.
+/// Converts `number` to a count. It saturates, so range checks still reject one that does not fit.
 pub fn count(number: i128) -> usize {
     usize::try_from(number.max(0)).unwrap_or(usize::MAX)
 }

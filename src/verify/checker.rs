@@ -1,19 +1,18 @@
-//! Following one proof from its first step to its last.
+//! Checking one proof, step by step. Proofs by relevance zones are in [`zones`](super::zones).
 
 use std::collections::HashSet;
 
 use super::fingerprint::{Fingerprint, Fingerprinter};
 use super::flaw::Flaw;
 use super::lines::Lines;
-use super::part::{Part, State};
-use super::{endgame, stones};
-use crate::certificate::{Goal, Reader, Step};
+use super::stones;
+use crate::certificate::{Goal, PartBytes, Reader, Step};
 use crate::game::{CELL_COUNT, Cell, Color, Position, Rule};
 use crate::platform::memory::ensure_room;
 
-/// Real proofs take at most four steps for each cell.
+/// The limit on nested steps. The solver's proofs nest at most four steps per cell.
 pub const MAX_DEPTH: usize = 8 * CELL_COUNT;
-/// These fit in 600 MB.
+/// The limit on remembered positions, which then take 600 MB.
 const MAX_REMEMBERED: usize = 29_000_000;
 
 pub struct Checker<'a, 'r> {
@@ -22,7 +21,7 @@ pub struct Checker<'a, 'r> {
     pub goal: Goal,
     /// The moves that lead to the current step.
     pub moves: Vec<Cell>,
-    /// Takes the parts that the proof rests on.
+    /// Queues a part that the proof refers to, to be checked separately.
     defer: &'a dyn Fn(Part<'r>),
     fingerprinter: Fingerprinter,
     proven: HashSet<Fingerprint>,
@@ -63,8 +62,9 @@ impl<'a, 'r> Checker<'a, 'r> {
             Step::Stuck => {
                 let is_full = match &state {
                     State::Stones(position) if position.must_pass() => {
-                        let holds = !wins && endgame::cannot_win(position, attacker);
-                        return require(holds, Flaw::UncoveredPass);
+                        let is_harmless = !Lines::of(position).has_any(attacker)
+                            || stones::cannot_win(position, attacker);
+                        return require(!wins && is_harmless, Flaw::UncoveredPass);
                     }
                     State::Stones(position) => position.is_full(),
                     State::Lines(lines) => lines.is_board_full(),
@@ -83,7 +83,7 @@ impl<'a, 'r> Checker<'a, 'r> {
                     State::Stones(position) => Lines::of(&position),
                     State::Lines(lines) => lines,
                 };
-                // A defender who is bound by fouls may be forbidden to block.
+                // In renju the blocking move could be a foul for black.
                 let is_bound = self.start.rules().rule().restricts(!attacker);
                 let can_block = !is_bound || !lines.has_any(attacker);
                 require(!wins && can_block, Flaw::Unsound("blocking"))?;
@@ -100,8 +100,8 @@ impl<'a, 'r> Checker<'a, 'r> {
                 self.proof(State::Lines(lines), depth)
             }
             Step::Split(cell) => {
-                // The defender answers in the component where the attacker plays, so it must move
-                // second.
+                // The defender's strategy is to answer in the component where the attacker has just
+                // played, so the attacker must be to move.
                 require(state.turn() == attacker, Flaw::WrongTurn(state.turn()))?;
                 let mut component = self.for_blocking(state, "splitting")?;
                 let rest = component.split_off(attacker, cell);
@@ -123,6 +123,7 @@ impl<'a, 'r> Checker<'a, 'r> {
         }
     }
 
+    /// Queues part `number`, which must reach the goal from `state`.
     pub fn defer(&mut self, number: usize, state: State) -> Result<(), Flaw> {
         let bytes = self.reader.take_part(number)?;
         (self.defer)(Part { bytes, goal: self.goal, state, moves: self.moves.clone() });
@@ -132,7 +133,7 @@ impl<'a, 'r> Checker<'a, 'r> {
     fn remember(&mut self, fingerprint: Fingerprint) -> Result<(), Flaw> {
         require(self.proven.len() < MAX_REMEMBERED, Flaw::TooLarge(MAX_REMEMBERED))?;
         if self.proven.len() == self.proven.capacity() {
-            // The set is about to double, and keeps some slots spare.
+            // The set is about to double its capacity, and allocates a quarter more as slack.
             let bytes = 5 * self.proven.len() * size_of::<Fingerprint>() / 2;
             ensure_room(bytes).map_err(|_| Flaw::OutOfMemory)?;
         }
@@ -140,6 +141,7 @@ impl<'a, 'r> Checker<'a, 'r> {
         Ok(())
     }
 
+    /// Plays `cell`, and checks the proof that follows unless the move wins.
     fn follow(&mut self, mut state: State, cell: Cell, depth: usize) -> Result<(), Flaw> {
         let mover = state.turn();
         if state.play(cell)? {
@@ -151,7 +153,7 @@ impl<'a, 'r> Checker<'a, 'r> {
         Ok(())
     }
 
-    /// Checks that the opponent is to move, and that `listed` holds all its moves that matter.
+    /// Checks that the opponent is to move, and that `listed` includes every reply that matters.
     fn check_cover(&self, state: &State, listed: &[Cell]) -> Result<(), Flaw> {
         require(state.turn() != self.goal.prover(), Flaw::WrongTurn(state.turn()))?;
         let (is_drawn, uncovered) = match state {
@@ -165,9 +167,9 @@ impl<'a, 'r> Checker<'a, 'r> {
         uncovered.map_or(Ok(()), |cell| Err(Flaw::Uncovered(cell)))
     }
 
-    /// The lines for a Maker-Breaker argument. It takes the defender's every move, so a proof that
-    /// the attacker cannot win drops the defender's lines. A proof of a win keeps them, as the
-    /// attacker must still meet their threats.
+    /// The lines for a Maker-Breaker argument. Such an argument uses up every defending move, so a
+    /// proof that the attacker cannot win drops the defender's lines. A proof of a win keeps them,
+    /// because the attacker must still answer their threats.
     fn for_blocking(&self, state: State, argument: &'static str) -> Result<Lines, Flaw> {
         let mut lines = state.into_lines(argument)?;
         if !self.goal.wins {
@@ -200,4 +202,44 @@ impl<'a, 'r> Checker<'a, 'r> {
 
 pub fn require(holds: bool, otherwise: Flaw) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(otherwise) }
+}
+
+/// A position, in one of the two representations that proofs use.
+#[derive(Clone)]
+pub enum State {
+    Stones(Position),
+    Lines(Lines),
+}
+
+impl State {
+    fn turn(&self) -> Color {
+        match self {
+            Self::Stones(position) => position.turn(),
+            Self::Lines(lines) => lines.turn(),
+        }
+    }
+
+    /// Plays a move, and says whether it wins.
+    fn play(&mut self, cell: Cell) -> Result<bool, Flaw> {
+        match self {
+            Self::Stones(position) => stones::play(position, cell),
+            Self::Lines(lines) => lines.play(cell),
+        }
+    }
+
+    fn into_lines(self, argument: &'static str) -> Result<Lines, Flaw> {
+        match self {
+            Self::Stones(_) => Err(Flaw::Unsound(argument)),
+            Self::Lines(lines) => Ok(lines),
+        }
+    }
+}
+
+/// A part that has yet to be checked: the proof in `bytes` must reach `goal` from `state`.
+pub struct Part<'a> {
+    pub bytes: PartBytes<'a>,
+    pub goal: Goal,
+    pub state: State,
+    /// The moves from the certificate's position to `state`.
+    pub moves: Vec<Cell>,
 }

@@ -8,14 +8,14 @@ use crate::game::{CELL_COUNT, Cell, Color, Rules, Symmetry};
 use crate::platform::entropy;
 
 pub type Fingerprint = u128;
-/// One number for each symmetry.
+/// One hash per symmetry of the board.
 type Images = [u128; Symmetry::MAX_COUNT];
 
-/// Its Zobrist keys are drawn anew for each check, so that no certificate can be built to make two
-/// positions collide.
+/// Zobrist hashing with keys drawn at random for each check, so that a certificate cannot be
+/// crafted to make two positions collide.
 pub struct Fingerprinter {
     cells: Vec<[Images; 2]>,
-    /// For each turn, in a position given by its stones and in one given by its lines.
+    /// Keys for the side to move, indexed first by whether the groups are lines.
     turns: [[u128; 2]; 2],
     multiplier: u128,
 }
@@ -34,7 +34,8 @@ impl Fingerprinter {
         Self { cells, turns: random.random(), multiplier: random.random::<u128>() | 1 }
     }
 
-    /// The fingerprint of `groups` of cells, which are lines if `are_lines` and else stones.
+    /// The fingerprint of `groups` of cells: the lines if `are_lines`, otherwise each side's
+    /// stones.
     pub fn of<G: IntoIterator<Item = Cell>>(
         &self,
         groups: impl Iterator<Item = (Color, G)>,
@@ -50,8 +51,8 @@ impl Fingerprinter {
         images.into_iter().fold(u128::MAX, u128::min) ^ self.turns[usize::from(are_lines)][turn]
     }
 
-    /// A non-linear mix, without which a sum of sums would not show which cells were in which
-    /// group.
+    /// A non-linear mix of one group's sum. Without it, the total would not depend on how the cells
+    /// are grouped.
     fn mix(&self, number: u128) -> u128 {
         let round = |number: u128| (number ^ number >> 64).wrapping_mul(self.multiplier);
         round(round(number))

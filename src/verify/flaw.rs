@@ -3,68 +3,68 @@
 use std::fmt;
 
 use crate::certificate::CertificateError;
-use crate::game::notation::{move_string, name};
+use crate::game::notation::move_string;
 use crate::game::{Cell, Color};
 
-/// What is wrong with a certificate, or keeps it from being checked.
+/// What is wrong with a certificate, or why it could not be checked.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Flaw {
     /// The file cannot be read as a certificate.
     #[error(transparent)]
     Format(#[from] CertificateError),
-    /// The caller has ended the check, so nothing is known.
+    /// The caller stopped the check, so the proof may or may not be valid.
     #[error("the check was stopped")]
     Stopped,
-    /// Its position needs no proof.
-    #[error("the game is already over in its position")]
+    /// The game is already over in the claimed position.
+    #[error("the game is already over in the certificate's position")]
     GameOver,
-    /// A step is for the side that is not to move, which is given.
+    /// A step is for the wrong side. The field is the side to move.
     #[error("the step is for the other side; {0} is to move")]
     WrongTurn(Color),
     /// A move cannot be played.
-    #[error("{} is not a legal move", name(*.0))]
+    #[error("{0} is not a legal move")]
     Illegal(Cell),
     /// A reply wins for the opponent.
-    #[error("the reply {} wins", name(*.0))]
+    #[error("the reply {0} wins")]
     WinningReply(Cell),
     /// A reply is neither listed nor refuted.
-    #[error("the reply {} is not covered", name(*.0))]
+    #[error("the reply {0} is not covered")]
     Uncovered(Cell),
     /// A claimed win ends in a draw.
     #[error("the game is drawn, not won")]
     Drawn,
-    /// A side said to have no legal move has one.
+    /// A step claims that the side to move has no legal move, but it has one.
     #[error("the side to move still has a legal move")]
     NotStuck,
-    /// Black has only fouls left, and what follows its pass is not shown.
+    /// Black has only fouls left, and the proof does not show what follows its pass.
     #[error("black has only fouls left and passes, and the proof does not cover that")]
     UncoveredPass,
-    /// A transposition refers to no proven position.
+    /// A transposition refers to a position that has not been proven.
     #[error("the position has not been proven before")]
     Unseen,
     /// The Erdős–Selfridge potential is too high.
     #[error("the potential is too high")]
     Potential,
     /// A cell is in two pairs.
-    #[error("{} is in two pairs", name(*.0))]
+    #[error("{0} is in two pairs")]
     PairedTwice(Cell),
     /// A pairing leaves a line through this cell open.
-    #[error("a line through {} holds no pair", name(*.0))]
+    #[error("a line through {0} holds no pair")]
     Unpaired(Cell),
-    /// The argument named is not valid here.
+    /// The named kind of argument is not valid in this position.
     #[error("the argument by {0} does not apply here")]
     Unsound(&'static str),
-    /// The proof is past the checker's limit on depth.
+    /// The proof exceeds the checker's limit on depth.
     #[error("the proof is nested more than {0} steps deep")]
     TooDeep(usize),
-    /// The proof is past the checker's limit on positions.
+    /// The proof exceeds the checker's limit on remembered positions.
     #[error("the proof has more than {0} positions to remember")]
     TooLarge(usize),
-    /// The system refused the memory for the check, which says nothing about the proof.
-    #[error("the memory to check the proof cannot be had")]
+    /// The check ran out of memory, so the proof may or may not be valid.
+    #[error("cannot allocate the memory to check the proof")]
     OutOfMemory,
-    /// A step of a proof by relevance zones is in another kind of proof, or the other way round.
+    /// The step does not belong in this kind of proof, or at this point in it.
     #[error("the step has no meaning here")]
     Misplaced,
 }

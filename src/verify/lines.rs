@@ -1,17 +1,18 @@
-//! Checks on a position given by its *lines*: the hypergraph of its winning sets.
+//! Checks on a position represented by its *lines*: the hypergraph of its winning sets.
 //!
-//! In freestyle the lines are the whole game (Maker-Maker): whoever fills one first wins, and a
-//! stone outside them is a pass, which is never better than a move. Under the other rules they
-//! serve for Maker-Breaker proofs, since every win still fills one.
+//! In freestyle the lines describe the whole game (Maker-Maker): whoever first fills one wins, and
+//! a stone outside all lines is a pass, which is never better than a move. Under the other rules
+//! they support only Maker-Breaker proofs, which rely on every win filling some line.
+
+use std::iter;
 
 use super::flaw::Flaw;
-use super::line::{Line, fill, open_lines};
 use super::stones::SHORT_FOURS;
-use crate::game::{Cell, CellSet, Color, MAX_SIDE, Position};
+use crate::game::{Cell, CellSet, Color, DIRECTIONS, MAX_SIDE, Position};
 
 #[derive(Clone)]
 pub struct Lines {
-    /// Each side's, in the order of their straights.
+    /// Each side's lines, sorted by straight.
     lines: [Vec<Line>; 2],
     empty: CellSet,
     turn: Color,
@@ -57,7 +58,8 @@ impl Lines {
         Ok(self.lines[mover].iter().any(|line| line.is_filled()))
     }
 
-    /// A move outside `listed` that neither loses to a short VCF nor is dominated by one of them.
+    /// Finds a move that is not listed, does not lose to a short VCF, and is not dominated by a
+    /// listed move.
     pub fn uncovered(&self, listed: &[Cell]) -> Option<Cell> {
         // Neither side has time to fill a longer line before a short VCF ends.
         let mut short = self.clone();
@@ -81,7 +83,7 @@ impl Lines {
         potential < if self.turn == attacker { ONE / 2 } else { ONE }
     }
 
-    /// Drops the attacker's lines that touch `pairs`, each of which must hold a whole pair.
+    /// Drops the attacker's lines that touch `pairs`. Each such line must contain a whole pair.
     pub fn pair_off(&mut self, attacker: Color, pairs: &[[Cell; 2]]) -> Result<(), Flaw> {
         let mut paired = CellSet::default();
         for &cell in pairs.as_flattened() {
@@ -114,6 +116,7 @@ impl Lines {
         others
     }
 
+    /// The cells that lie on some line of either side.
     fn live_cells(&self) -> CellSet {
         self.all().flat_map(|(_, line)| line.cells()).collect()
     }
@@ -124,12 +127,13 @@ impl Lines {
         through.reduce(Line::shared).into_iter().flat_map(Line::cells)
     }
 
-    /// The position after a move that does not win.
+    /// The position after a move, or `None` if the move wins.
     fn after(&self, cell: Cell) -> Option<Self> {
         let mut next = self.clone();
         matches!(next.play(cell), Ok(false)).then_some(next)
     }
 
+    /// The cells of `color`'s lines that lack exactly `len` stones.
     fn cells_of_lines(&self, color: Color, len: usize) -> CellSet {
         let lines = self.lines[color].iter().filter(|line| line.len() == len);
         lines.flat_map(|line| line.cells()).collect()
@@ -148,4 +152,120 @@ impl Lines {
             || fours > 0
                 && self.cells_of_lines(me, 2).iter().filter_map(|it| self.after(it)).any(wins)
     }
+}
+
+/// A whole row, column or diagonal: an index into [`DIRECTIONS`], and a number among the straights
+/// in that direction.
+type Straight = (u8, u8);
+
+/// A winning set, reduced to its empty cells. All lie on one straight.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Line {
+    straight: Straight,
+    /// One bit per cell along the straight.
+    places: u32,
+}
+
+impl Line {
+    /// The line that contains only `cell`.
+    fn at(cell: Cell, direction: u8) -> Self {
+        let (row, col) = (cell.row(), cell.col());
+        let (number, place) = match direction {
+            0 => (row, col),
+            1 => (col, row),
+            2 => (MAX_SIDE + row - col, col),
+            _ => (row + col, col),
+        };
+        Self { straight: (direction, number as u8), places: 1 << place }
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        let (direction, number) = (self.straight.0, usize::from(self.straight.1));
+        let rests = iter::successors(Some(self.places), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(move |rest| {
+            let place = rest.trailing_zeros() as usize;
+            let (row, col) = match direction {
+                0 => (number, place),
+                1 => (place, number),
+                2 => (number + place - MAX_SIDE, place),
+                _ => (number - place, place),
+            };
+            Cell::from_index(row * MAX_SIDE + col)
+        })
+    }
+
+    fn len(self) -> usize {
+        self.places.count_ones() as usize
+    }
+
+    fn holds(self, cell: Cell) -> bool {
+        Self::at(cell, self.straight.0).is_part_of(self)
+    }
+
+    fn is_filled(self) -> bool {
+        self.places == 0
+    }
+
+    /// The intersection of two lines on one straight. It is empty for different straights, which
+    /// share at most one cell.
+    fn shared(self, other: Self) -> Self {
+        let places = if self.straight == other.straight { self.places & other.places } else { 0 };
+        Self { places, ..self }
+    }
+
+    fn is_part_of(self, other: Self) -> bool {
+        self.straight == other.straight && self.places & !other.places == 0
+    }
+}
+
+/// The minimal winning sets of `color`, sorted by straight.
+fn open_lines(position: &Position, color: Color) -> Vec<Line> {
+    let starts = position.rules().cells().flat_map(|cell| (0..4).map(move |it| (cell, it)));
+    let mut lines: Vec<Line> = starts
+        .filter_map(|(cell, direction)| open_line(position, color, cell, direction))
+        .collect();
+    lines.sort_by_key(|line| line.straight);
+    without_redundant(&lines)
+}
+
+/// The empty cells among the k from `start`, if `color` could still win by filling them.
+fn open_line(position: &Position, color: Color, start: Cell, direction: u8) -> Option<Line> {
+    let (rules, step) = (position.rules(), DIRECTIONS[usize::from(direction)]);
+    let k = rules.k();
+    let mut line = Line { places: 0, ..Line::at(start, direction) };
+    for count in 0..k as i32 {
+        let cell = rules.step(start, step, count)?;
+        match position.stone(cell) {
+            None => line.places |= Line::at(cell, direction).places,
+            Some(owner) if owner == color => {}
+            Some(_) => return None,
+        }
+    }
+    let ends = [-1, k as i32].map(|count| position.stone(rules.step(start, step, count)?));
+    let length = k + usize::from(ends.contains(&Some(color)));
+    rules.rule().wins(k, color, length, ends == [Some(!color); 2]).then_some(line)
+}
+
+/// Removes `cell` from `lines`, which are sorted by straight.
+fn fill(lines: &mut Vec<Line>, cell: Cell) {
+    for stone in (0..4).map(|direction| Line::at(cell, direction)) {
+        let start = lines.partition_point(|line| line.straight < stone.straight);
+        let end = lines.partition_point(|line| line.straight <= stone.straight);
+        lines[start..end].iter_mut().for_each(|line| line.places &= !stone.places);
+        lines.splice(start..end, without_redundant(&lines[start..end]));
+    }
+}
+
+/// Removes duplicates, and supersets of another line: the smaller line is always filled first.
+fn without_redundant(lines: &[Line]) -> Vec<Line> {
+    let mut kept = Vec::with_capacity(lines.len());
+    for straight in lines.chunk_by(|a, b| a.straight == b.straight) {
+        for (index, &line) in straight.iter().enumerate() {
+            let holds_smaller = straight.iter().any(|&it| it != line && it.is_part_of(line));
+            if !holds_smaller && !straight[..index].contains(&line) {
+                kept.push(line);
+            }
+        }
+    }
+    kept
 }

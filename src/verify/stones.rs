@@ -1,9 +1,11 @@
-//! Checks on a position given by its stones, under any rule.
+//! Checks on a position represented by its stones. They work under every rule.
+
+use std::collections::HashMap;
 
 use super::flaw::Flaw;
-use crate::game::{Cell, DIRECTIONS, Position};
+use crate::game::{Cell, Color, DIRECTIONS, Position};
 
-/// The most fours that it may take to beat a reply which the proof does not list.
+/// A proof need not list a reply that loses to a VCF of at most this many fours: a *short VCF*.
 pub const SHORT_FOURS: usize = 2;
 
 /// Plays a move, and says whether it wins.
@@ -23,7 +25,7 @@ pub fn pass_loses(position: &Position) -> bool {
     finder.wins(SHORT_FOURS)
 }
 
-/// A legal move outside `listed` that does not lose to a short VCF.
+/// Finds a legal move that is not listed and does not lose to a short VCF.
 pub fn uncovered(position: &Position, listed: &[Cell]) -> Option<Cell> {
     let mut finder = ShortVcf::new(position);
     let mut others = position.empty_cells().filter(|cell| !listed.contains(cell));
@@ -35,8 +37,8 @@ struct ShortVcf {
     position: Position,
     /// The cells that were empty at the start.
     empty: Vec<Cell>,
-    /// Killer moves: the one that last won with each number of fours to go. Most replies leave it
-    /// standing.
+    /// For each number of fours left, the move that last won. It usually wins against the next
+    /// reply too, so it is tried first.
     killers: [Option<Cell>; SHORT_FOURS + 1],
 }
 
@@ -93,7 +95,7 @@ impl ShortVcf {
         wins
     }
 
-    /// A cell in line with the stone just played, on which its owner would win.
+    /// A cell in line with the stone just played, on which that stone's owner would win.
     fn five_near(&self, stone: Cell) -> Option<Cell> {
         let (position, owner) = (&self.position, !self.position.turn());
         let end = |step, sign: i32| {
@@ -105,4 +107,42 @@ impl ShortVcf {
             DIRECTIONS.into_iter().flat_map(|step| [end(step, -1), end(step, 1)]).flatten();
         ends.find(|&cell| position.is_empty(cell) && position.wins_at(cell, owner))
     }
+}
+
+/// The most empty cells for which [`cannot_win`] runs minimax.
+const MAX_EMPTY_CELLS: usize = 12;
+
+/// Whether minimax shows that `attacker` has no win. Certificates before version 3 stop where black
+/// has only fouls left, so the checker has to play out the rest of the game.
+pub fn cannot_win(position: &Position, attacker: Color) -> bool {
+    position.empty_cells().count() <= MAX_EMPTY_CELLS
+        && !minimax_wins(position.clone(), attacker, &mut HashMap::new())
+}
+
+fn minimax_wins(
+    mut position: Position,
+    attacker: Color,
+    known: &mut HashMap<Position, bool>,
+) -> bool {
+    if position.must_pass() {
+        position.pass();
+    }
+    if let Some(&wins) = known.get(&position) {
+        return wins;
+    }
+    let mover = position.turn();
+    let wins_after = |cell: Cell| {
+        if position.wins_at(cell, mover) {
+            return mover == attacker;
+        }
+        let mut next = position.clone();
+        next.make(cell);
+        !next.is_full() && minimax_wins(next, attacker, known)
+    };
+    let wins = match mover == attacker {
+        true => position.playable_cells().any(wins_after),
+        false => position.playable_cells().all(wins_after),
+    };
+    known.insert(position, wins);
+    wins
 }

@@ -177,10 +177,10 @@ fn each_part_must_be_there_and_serve_once() {
         assert!(why.contains(reason), "{first:?} {later:?}: {why}");
     };
     verify(&[PART, 2, PART, 1], &[&[PART, 3], &[POTENTIAL], &[POTENTIAL]]).unwrap();
-    refuses(&[PART, 1, POTENTIAL], &[], "is no part");
-    refuses(&[PART, 0, POTENTIAL], &[], "is no part");
-    refuses(&[PART, 1, POTENTIAL], &[&[PART, 1]], "is no part");
-    refuses(&[PART, 1, PART, 1], &[&[POTENTIAL]], "is no part");
+    refuses(&[PART, 1, POTENTIAL], &[], "invalid part");
+    refuses(&[PART, 0, POTENTIAL], &[], "invalid part");
+    refuses(&[PART, 1, POTENTIAL], &[&[PART, 1]], "invalid part");
+    refuses(&[PART, 1, PART, 1], &[&[POTENTIAL]], "invalid part");
     refuses(&[POTENTIAL, POTENTIAL], &[&[POTENTIAL]], "more data");
     refuses(&[PART, 1, POTENTIAL], &[&[POTENTIAL, POTENTIAL]], "more data");
     refuses(&[REMEMBER, PART, 1, POTENTIAL], &[&[SEEN]], "not been proven");
@@ -280,7 +280,7 @@ fn each_argument_is_refused_where_it_is_unsound() {
     refuses(row(7, 5, renju, black_wins), "xxx.xx.", &[MOVE, 3], "d1 is not a legal move");
     refuses(row(3, 2, freestyle, black_wins), "oo.", &[MOVE, 2], "already over");
     refuses(row(3, 2, freestyle, black_wins), "x..", &[MOVE, 1, SEEN], "more data");
-    refuses(row(3, 2, freestyle, black_wins), "...", &[MOVE, 1], "breaks off");
+    refuses(row(3, 2, freestyle, black_wins), "...", &[MOVE, 1], "is incomplete");
     refuses(row(3, 2, freestyle, draw), "...", &vec![REMEMBER; 1 << 20], "nested more than");
-    refuses(row(3, 3, freestyle, draw), "...", &[FORGET, POTENTIAL, STEAL], "is no step");
+    refuses(row(3, 3, freestyle, draw), "...", &[FORGET, POTENTIAL, STEAL], "invalid step");
 }

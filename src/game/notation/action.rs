@@ -1,4 +1,4 @@
-//! Actions as the commands that take them: `move h8`, `choose black`, `offer g7 j9`.
+//! Actions as protocol commands: `move h8`, `choose black`, `offer g7 j9`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,16 +8,15 @@ use nom::combinator::{value, verify};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
+use super::NotationError;
 use super::coords::{self, Coords, WrittenCell};
-use super::error::NotationError;
-use crate::game::cell::{Cell, Color, Move};
-use crate::game::opening::Action;
+use crate::game::{Action, Cell, Color, Move};
 use crate::text::words::{count, integer, keyword, whole, word};
 
-/// An action as parsed, before its cells are placed on a board.
+/// A parsed action whose cells have not yet been checked against a board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum WrittenAction {
-    /// With no cell for a pass.
+    /// `None` is a pass.
     Move(Option<WrittenCell>),
     Choose(Color),
     Declare(usize),
@@ -26,13 +25,13 @@ pub enum WrittenAction {
 }
 
 impl WrittenAction {
-    /// Parses any action, with its command.
+    /// Parses any action, including its command word.
     pub fn parse(input: &str) -> IResult<&str, Self> {
         let played = alt((value(None, keyword("pass")), coords::cell.map(Some)));
         alt((preceded(keyword("move"), played).map(Self::Move), parse_decision)).parse(input)
     }
 
-    /// The action, with each cell where `locate` finds it.
+    /// Converts to an [`Action`], resolving each cell with `locate`.
     pub fn locate<E>(&self, locate: impl Fn(WrittenCell) -> Result<Cell, E>) -> Result<Action, E> {
         Ok(match self {
             Self::Move(None) => Action::Move(Move::Pass),
@@ -47,7 +46,7 @@ impl WrittenAction {
     }
 }
 
-/// Parses any action but a move.
+/// Parses an opening decision: any action except a move.
 pub fn parse_decision(input: &str) -> IResult<&str, WrittenAction> {
     let offers = verify(coords::cell_list, |cells: &[_]| !cells.is_empty());
     alt((
@@ -60,7 +59,7 @@ pub fn parse_decision(input: &str) -> IResult<&str, WrittenAction> {
 }
 
 impl Action {
-    /// The command that takes it, with cells as `coords` writes them.
+    /// The protocol command for this action, with cells written in `coords`.
     pub(crate) fn command(&self, coords: Coords) -> String {
         let arguments = match self {
             Self::Move(Move::Stone(cell)) | Self::Select(cell) => coords.word(*cell),
@@ -75,7 +74,7 @@ impl Action {
     }
 }
 
-/// The command that takes it, with names for cells.
+/// The protocol command for this action, with cells written as names.
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.command(Coords::Names))

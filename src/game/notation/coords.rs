@@ -5,8 +5,7 @@ use nom::multi::many0;
 use nom::{IResult, Parser};
 
 use super::names::{self, Point};
-use crate::game::cell::{Cell, MAX_SIDE};
-use crate::game::rules::Rules;
+use crate::game::{Cell, MAX_SIDE, Rules};
 use crate::text::words::{bracketed, integer, word};
 
 /// How cells are read, written and labelled.
@@ -19,20 +18,21 @@ pub enum Coords {
     One,
     /// Such as `d3`, with row 1 at the top.
     Names,
-    /// Names with row 1 at the bottom, which depend on the board's height: see [`on`](Self::on).
+    /// Names with row 1 at the bottom. They depend on the board's height, which [`on`](Self::on)
+    /// sets.
     Chess { rows: usize },
 }
 
-/// A cell as parsed, before it is placed on a board.
+/// A parsed cell that has not yet been checked against a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WrittenCell {
-    /// Row and column, counted from wherever the [`Coords`] say.
+    /// Row and column, from 0 or from 1 depending on the [`Coords`].
     Numbers(i64, i64),
     Name(Point),
 }
 
 impl Coords {
-    /// The value of the option `coords` that is called `name`.
+    /// Parses a value of the option `coords`.
     pub fn from_name(name: &str) -> Option<Self> {
         [Self::Zero, Self::One, Self::Names, Self::Chess { rows: MAX_SIDE }]
             .into_iter()
@@ -48,7 +48,7 @@ impl Coords {
         }
     }
 
-    /// These coordinates on the board of `rules`.
+    /// These coordinates, adjusted to the board's height.
     pub fn on(self, rules: Rules) -> Self {
         if self.counts_from_bottom() { Self::Chess { rows: rules.rows() } } else { self }
     }
@@ -61,7 +61,8 @@ impl Coords {
         matches!(self, Self::Chess { .. })
     }
 
-    /// Where `written` lies; `None` for numbers where cells have names, as they could count from 0 or from 1.
+    /// The point that `written` means. Numbers give `None` while names are in use, because they
+    /// could count from 0 or from 1.
     pub fn read(self, written: WrittenCell) -> Option<Point> {
         match (written, self) {
             (WrittenCell::Name(point), _) => Some(self.place(point)),
@@ -73,17 +74,17 @@ impl Coords {
         }
     }
 
-    /// The point that a parsed name means.
+    /// The point that a parsed name means: its row is flipped under chess coordinates.
     pub fn place(self, named: Point) -> Point {
         if let Self::Chess { rows } = self { named.flipped(rows) } else { named }
     }
 
-    /// The cell as one word.
+    /// The cell as one word: `7,7` or `h8`.
     pub fn word(self, cell: Cell) -> String {
         self.join(cell, ',')
     }
 
-    /// The cell with a space between its numbers.
+    /// The cell with a space between its numbers: `7 7` or `h8`.
     pub fn spaced(self, cell: Cell) -> String {
         self.join(cell, ' ')
     }
@@ -125,12 +126,12 @@ impl Coords {
     }
 }
 
-/// Exactly one cell, with or without brackets.
+/// Parses exactly one cell, with or without brackets.
 pub fn cell(input: &str) -> IResult<&str, WrittenCell> {
     cells.map_opt(|cells| (cells.len() == 1).then(|| cells[0])).parse(input)
 }
 
-/// One cell, or several names run together, with or without brackets.
+/// Parses one cell or a move string, with or without brackets.
 pub fn cells(input: &str) -> IResult<&str, Vec<WrittenCell>> {
     alt((bare_cells, bracketed(bare_cells))).parse(input)
 }
@@ -145,7 +146,7 @@ fn bare_cells(input: &str) -> IResult<&str, Vec<WrittenCell>> {
     alt((numbers, named)).parse(input)
 }
 
-/// Any number of cells.
+/// Parses any number of cells.
 pub fn cell_list(input: &str) -> IResult<&str, Vec<WrittenCell>> {
     many0(cells).map(|groups| groups.concat()).parse(input)
 }

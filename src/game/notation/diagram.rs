@@ -1,17 +1,19 @@
-//! Diagrams such as `x../.o./...`, and whole positions as text.
+//! Positions as text: our diagrams (`x../.o./...`) and FEN (`x2/1o1/3`).
 
 use std::fmt;
 use std::str::FromStr;
 
-use nom::character::complete::{char, one_of};
+use nom::branch::alt;
+use nom::bytes::complete::{take_until, take_while1};
+use nom::character::complete::{char, usize};
+use nom::combinator::{opt, value, verify};
 use nom::multi::{many0, separated_list1};
+use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::error::{DiagramError, NotationError};
-use crate::game::cell::Color;
-use crate::game::position::Position;
-use crate::game::rules::Rules;
-use crate::text::words::{whole, word};
+use super::{DiagramError, NotationError};
+use crate::game::{Color, MAX_SIDE, Position, Rules};
+use crate::text::words::{keyword, separators, whole, word};
 
 /// The game, the diagram and the turn: `3 3 3 freestyle x../.../... white`.
 impl fmt::Display for Position {
@@ -20,7 +22,7 @@ impl fmt::Display for Position {
     }
 }
 
-/// Without a turn, the side with fewer stones moves, or black if they have equally many.
+/// If the turn is omitted, white moves if black has more stones, and otherwise black.
 impl FromStr for Position {
     type Err = NotationError;
 
@@ -34,24 +36,25 @@ impl FromStr for Position {
 }
 
 impl Position {
-    /// Its rows from the top, as in `x../.o./...`.
+    /// The board's rows from the top, as in `x../.o./...`.
     pub fn diagram(&self) -> String {
         diagram(self)
     }
 
-    /// The position that such a [`diagram`](Self::diagram) draws. The side with fewer stones moves, or black.
+    /// Parses a [`diagram`](Self::diagram). White moves if black has more stones, and otherwise
+    /// black.
     pub fn from_diagram(rules: Rules, text: &str) -> Result<Self, NotationError> {
         let drawn = whole(word, text).and_then(|rows| whole(parse_diagram, &rows));
         Ok(drawn.ok_or(NotationError::Symbols)?.position(rules, None)?)
     }
 }
 
-/// The rows of a diagram, top first, which need not fit any board.
+/// The rows of a parsed diagram, top first, not yet checked against a board size.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagram(pub Vec<Vec<Option<Color>>>);
 
 impl Diagram {
-    /// The position drawn. Unless `turn` says otherwise, the side with fewer stones moves, or black.
+    /// The position that the diagram shows. Without a `turn`, it is inferred from the stone counts.
     pub fn position(&self, rules: Rules, turn: Option<Color>) -> Result<Position, DiagramError> {
         let (found, expected) = (self.0.len(), rules.rows());
         if found != expected {
@@ -74,11 +77,7 @@ impl Diagram {
 
 /// Parses rows of `x`, `o` and `.` joined by `/`.
 pub fn parse_diagram(input: &str) -> IResult<&str, Diagram> {
-    let stone = one_of("xo.").map(|symbol| match symbol {
-        'x' => Some(Color::Black),
-        'o' => Some(Color::White),
-        _ => None,
-    });
+    let stone = alt((parse_fen_color.map(Some), value(None, char('.'))));
     separated_list1(char('/'), many0(stone)).map(Diagram).parse(input)
 }
 
@@ -92,4 +91,28 @@ pub fn diagram(position: &Position) -> String {
         text.push(position.stone(cell).map_or('.', |color| ['x', 'o'][color]));
     }
     text
+}
+
+/// Parses Cute Chess's FEN: the board, the stones in reserve and the side to move, as in
+/// `3/1P1/3[PPPPpppp] b`. As in chess, `w` and capitals stand for the first player.
+pub fn parse_cute_chess_fen(input: &str) -> IResult<&str, (Diagram, Color)> {
+    let board =
+        preceded(separators, take_while1(|it: char| it.is_ascii_digit() || "Pp/".contains(it)));
+    let diagram = board
+        .map_opt(|text: &str| whole(parse_fen_rows, &text.replace('P', "x").replace('p', "o")));
+    let reserve = opt((char('['), take_until("]"), char(']')));
+    let turn = alt((value(Color::Black, keyword("w")), value(Color::White, keyword("b"))));
+    (diagram, reserve, turn).map(|(diagram, _, turn)| (diagram, turn)).parse(input)
+}
+
+/// Parses rows of `x`, `o` and numbers, where a number stands for that many empty cells.
+pub fn parse_fen_rows(input: &str) -> IResult<&str, Diagram> {
+    let gap = verify(usize, |&length| length <= MAX_SIDE).map(|length| vec![None; length]);
+    let row =
+        many0(alt((gap, parse_fen_color.map(|color| vec![Some(color)])))).map(|runs| runs.concat());
+    separated_list1(char('/'), row).map(Diagram).parse(input)
+}
+
+pub fn parse_fen_color(input: &str) -> IResult<&str, Color> {
+    alt((value(Color::Black, char('x')), value(Color::White, char('o')))).parse(input)
 }

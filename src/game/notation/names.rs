@@ -8,11 +8,8 @@ use nom::combinator::all_consuming;
 use nom::multi::many0;
 use nom::{IResult, Parser};
 
-use super::error::NotationError;
-use crate::game::cell::{Cell, Color, Move};
-use crate::game::history::Game;
-use crate::game::outcome::MoveError;
-use crate::game::rules::Rules;
+use super::NotationError;
+use crate::game::{Cell, Color, Game, Move, MoveError, Rules};
 use crate::text::words::{keyword, whole, word};
 
 /// The column's letters, then the row from 1 at the top: `h8`.
@@ -60,7 +57,7 @@ impl FromStr for Color {
     }
 }
 
-/// A row and a column from 0, as parsed: they may lie off the board.
+/// A parsed row and column, from 0. It may lie off the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Point {
     pub row: i64,
@@ -68,11 +65,12 @@ pub struct Point {
 }
 
 impl Point {
-    /// The cell, if any board has it.
+    /// The cell, if it is within 32x32.
     pub fn cell(self) -> Option<Cell> {
         Cell::new(self.row.try_into().ok()?, self.col.try_into().ok()?)
     }
 
+    /// The cell, if it is on the board of `rules`.
     pub fn on(self, rules: Rules) -> Option<Cell> {
         rules.cell(self.row, self.col)
     }
@@ -107,14 +105,14 @@ pub fn move_string(cells: &[Cell]) -> String {
     cells.iter().copied().map(name).collect()
 }
 
-/// As [`move_string`], with passes, and each cell as `name` writes it. Spaces keep a pass from
-/// running into the next name.
+/// Like [`move_string`], but allows passes and writes each cell with `name`. Spaces separate a pass
+/// from its neighbours.
 pub fn move_string_with_passes(moves: &[Move], name: impl Fn(Cell) -> String) -> String {
     let written = |played: &Move| played.cell().map_or(" pass ".to_owned(), &name);
     String::from_iter(moves.iter().map(written)).trim().to_owned()
 }
 
-/// Parses one name, in either letter case. Absurdly large ones saturate, and so are off the board.
+/// Parses one name, in either letter case. Huge coordinates saturate, and so stay off the board.
 pub fn parse_name(input: &str) -> IResult<&str, Point> {
     let point = |(letters, digits): (&str, &str)| {
         let add_letter = |col: i64, letter: u8| {
@@ -149,7 +147,7 @@ pub fn parse_game(rules: Rules, moves: &str) -> Result<Game, MoveStringError> {
     parse_game_with(rules, moves, |point| point)
 }
 
-/// As [`parse_game`], where `place` says which point each name means.
+/// Like [`parse_game`], but `place` maps each parsed name to the point that it means.
 pub fn parse_game_with(
     rules: Rules,
     moves: &str,

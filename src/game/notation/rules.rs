@@ -1,4 +1,4 @@
-//! Games and rules as text, and as Gomocup's numbers.
+//! Parsing the arguments of `newgame`, and Gomocup's rule numbers.
 
 use std::str::FromStr;
 
@@ -9,8 +9,7 @@ use nom::combinator::{opt, verify};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use crate::game::history::Game;
-use crate::game::rules::{Rule, Rules, RulesError};
+use crate::game::{Game, Rule, Rules, RulesError};
 use crate::text::words::{integer, keyword, separators, whole, word};
 
 const GOMOCUP_NUMBERS: [(Rule, u8); 5] = [
@@ -24,7 +23,7 @@ const GOMOCUP_NUMBERS: [(Rule, u8); 5] = [
 impl Rule {
     /// The value of Gomocup's `INFO rule`.
     pub(crate) fn gomocup_number(self) -> u8 {
-        GOMOCUP_NUMBERS.iter().find(|&&(rule, _)| rule == self).expect("every rule has one").1
+        GOMOCUP_NUMBERS.iter().find(|&&(rule, _)| rule == self).expect("every rule has a number").1
     }
 
     pub(crate) fn from_gomocup_number(number: i128) -> Option<Self> {
@@ -32,7 +31,8 @@ impl Rule {
     }
 }
 
-/// Reads what follows `newgame` (`15 15 5 renju`, `tictactoe`, `caro`), or what `Display` writes.
+/// Parses the arguments of `newgame` (`15 15 5 renju`, `tictactoe`, `caro`), or the output of
+/// `Display`.
 impl FromStr for Rules {
     type Err = RulesError;
 
@@ -41,7 +41,8 @@ impl FromStr for Rules {
     }
 }
 
-/// Reads all that follows `newgame`, as in `renju opening rif`, and gives the game before its first move.
+/// Parses the arguments of `newgame`, including any opening rule (`renju opening rif`), into a game
+/// with no moves.
 impl FromStr for Game {
     type Err = RulesError;
 
@@ -51,14 +52,14 @@ impl FromStr for Game {
 }
 
 impl Game {
-    /// The words after `newgame` that start such a game.
+    /// The arguments of `newgame` that start a game with these rules and this opening rule.
     pub(crate) fn arguments(&self) -> String {
         let opening = self.opening_rule().map(|rule| format!(" opening {rule}"));
         self.rules().arguments() + &opening.unwrap_or_default()
     }
 }
 
-/// Parses the rules, and perhaps `opening NAME`.
+/// Parses the rules, optionally followed by `opening NAME`.
 pub fn parse_new_game(input: &str) -> IResult<&str, Result<Game, RulesError>> {
     let game = |(rules, opening): (Result<Rules, _>, Option<String>)| match opening {
         Some(name) => Game::with_opening(rules?, name.parse()?),

@@ -1,13 +1,9 @@
-//! With the feature `serde`, a value that has a notation is serialised as that text.
+//! `serde` support. A value that has a text notation is serialised as that text.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::game::cell::{Cell, Color, Move};
-use crate::game::history::Game;
-use crate::game::opening::{Action, OpeningRule};
-use crate::game::position::Position;
-use crate::game::rules::{Rule, Rules};
+use crate::game::{Action, Cell, Color, Game, Move, OpeningRule, Position, Rule, Rules};
 
 macro_rules! as_text {
     ($($type:ty => $text:expr),+) => {$(
@@ -36,11 +32,11 @@ as_text!(
     Rules => |rules: &Rules| rules.arguments()
 );
 
-/// A game is its start and its moves, which are replayed and so checked.
+/// A game is stored as its start and its moves. Loading replays the moves, which validates them.
 #[derive(Serialize, Deserialize)]
 struct StoredGame {
     start: Position,
-    /// The rule, and the actions that it governed, whose stones are also among `moves`.
+    /// The opening rule and the actions taken under it. Their stones are also in `moves`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     opening: Option<(OpeningRule, Vec<Action>)>,
     moves: Vec<Move>,

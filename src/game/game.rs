@@ -1,13 +1,25 @@
-//! A game: a starting position, the legal actions taken from it, and how it ended.
+//! [`Game`]: a starting position, the legal actions taken from it, and the outcome.
+
+use std::fmt;
 
 use super::cell::{Cell, Color, Move};
 use super::cell_set::CellSet;
 use super::opening::{Action, ActionKind, Opening, OpeningError, OpeningRule, Seat, Stage};
-use super::outcome::{MoveError, Outcome, SetupError};
 use super::position::Position;
+use super::renju::Foul;
 use super::rules::{Rules, RulesError};
 
-/// A game in progress, or ended. It accepts only legal moves.
+/// A game, in progress or finished. It accepts only legal moves.
+///
+/// A game is a sequence of [`Action`]s: [`act`](Self::act) adds one, and
+/// [`take_back`](Self::take_back) removes one. Most actions are moves and most moves are stones, so
+/// those have shorthands. Use the first row that covers your games:
+///
+/// | The game has | Type | Add | List | Remove |
+/// |---|---|---|---|---|
+/// | only stones | [`Cell`] | [`play`](Self::play) | [`moves`](Self::moves) | [`undo`](Self::undo) |
+/// | passes too | [`Move`] | [`make`](Self::make) | [`history`](Self::history) | [`take_back`](Self::take_back) |
+/// | an [`OpeningRule`] | [`Action`] | [`act`](Self::act) | [`actions`](Self::actions) | [`take_back`](Self::take_back) |
 ///
 /// ```
 /// use inarow::{Cell, Color, Game, Outcome, Rules};
@@ -23,7 +35,7 @@ use super::rules::{Rules, RulesError};
 pub struct Game {
     start: Position,
     history: Vec<Move>,
-    /// The stones among `history`.
+    /// The stones in `history`, stored so that [`Self::moves`] can return a slice.
     moves: Vec<Cell>,
     position: Position,
     outcome: Option<Outcome>,
@@ -42,7 +54,8 @@ impl Game {
         Ok(Self { opening: Some(Opening { rule, actions: Vec::new() }), ..Self::new(rules) })
     }
 
-    /// A game that starts from any stones. If one side has a winning line, it is already over.
+    /// A game that starts from an arbitrary position. If one side has a winning line, or the board
+    /// is full, the game is already over.
     pub fn from_position(position: Position) -> Result<Self, SetupError> {
         let has_won = |color| {
             let mut stones = position.stones(color).iter();
@@ -68,43 +81,44 @@ impl Game {
         }
     }
 
-    /// The game being played.
+    /// The board size, k and rule.
     pub fn rules(&self) -> Rules {
         self.position.rules()
     }
 
-    /// The position before the first of [`moves`](Self::moves).
+    /// The position that the game started from.
     pub fn start(&self) -> &Position {
         &self.start
     }
 
-    /// The moves played, oldest first, with any passes.
+    /// The stones and passes played, oldest first: the [`actions`](Self::actions) without the
+    /// opening's decisions.
     pub fn history(&self) -> &[Move] {
         &self.history
     }
 
-    /// The stones played, oldest first.
+    /// The stones played, oldest first: the [`history`](Self::history) without its passes.
     pub fn moves(&self) -> &[Cell] {
         &self.moves
     }
 
-    /// The moves and the opening's decisions, oldest first.
+    /// Every action taken, oldest first: stones, passes and the opening's decisions.
     pub fn actions(&self) -> impl Iterator<Item = Action> {
         self.opening_actions()
             .chain(self.history[self.opening_len()..].iter().copied().map(Action::Move))
     }
 
-    /// Those that the opening rule governed.
+    /// The actions taken during the opening.
     pub(crate) fn opening_actions(&self) -> impl Iterator<Item = Action> {
         self.opening.iter().flat_map(|opening| &opening.actions).map(|(_, action)| action.clone())
     }
 
-    /// The rule that the game began under, if any.
+    /// The opening rule that the game began under, if any.
     pub fn opening_rule(&self) -> Option<OpeningRule> {
         self.opening.as_ref().map(|opening| opening.rule)
     }
 
-    /// How many of the moves the opening rule governed.
+    /// The number of stones and passes played during the opening.
     pub(crate) fn opening_len(&self) -> usize {
         self.opening.as_ref().map_or(0, Opening::move_count)
     }
@@ -114,29 +128,30 @@ impl Game {
         Self { opening: None, ..self.clone() }
     }
 
-    /// What is due, while the opening lasts.
+    /// Who must do what next in the opening, or `None` if no opening is under way.
     pub fn stage(&self) -> Option<Stage<'_>> {
         self.opening.as_ref().filter(|_| self.outcome.is_none())?.stage(self.rules())
     }
 
-    /// Who has `color`, after the swaps so far.
+    /// The seat that plays `color`, after the swaps so far.
     pub fn seat_of(&self, color: Color) -> Seat {
         self.opening
             .as_ref()
             .map_or([Seat::First, Seat::Second][color], |opening| opening.seat_of(color))
     }
 
-    /// The colour that `seat` has, after the swaps so far.
+    /// The colour that `seat` plays, after the swaps so far.
     pub fn color_of(&self, seat: Seat) -> Color {
         if self.seat_of(Color::Black) == seat { Color::Black } else { Color::White }
     }
 
-    /// The colour of the player who is to act. Only in an opening can it differ from the side to move.
+    /// The colour of the player who is to act. It differs from the side to move only during an
+    /// opening.
     pub fn actor(&self) -> Color {
         self.stage().map_or(self.position.turn(), |stage| self.color_of(stage.seat))
     }
 
-    /// The last two moves, the latest first.
+    /// The last two moves, latest first. A pass, or a move before the start, is `None`.
     pub(crate) fn recent_moves(&self) -> [Option<Cell>; 2] {
         let mut earlier = self.history.iter().rev().map(|played| played.cell());
         [earlier.next().flatten(), earlier.next().flatten()]
@@ -152,13 +167,13 @@ impl Game {
         self.outcome
     }
 
-    /// Whether the game goes on, but renju forbids black every empty cell. Black then plays
-    /// [`Move::Pass`], and white plays on.
+    /// Whether renju forbids black every empty cell in an unfinished game. Black must then play
+    /// [`Move::Pass`].
     pub fn must_pass(&self) -> bool {
         self.outcome.is_none() && self.position.must_pass()
     }
 
-    /// The moves that [`play`](Self::play) accepts, in row-major order.
+    /// The cells that [`play`](Self::play) accepts, in row-major order.
     pub fn legal_moves(&self) -> Vec<Cell> {
         match (self.outcome, self.stage()) {
             (Some(_), _) => Vec::new(),
@@ -169,7 +184,8 @@ impl Game {
         }
     }
 
-    /// The cells that the next stone may go to, in row-major order, even if a decision must come first.
+    /// The cells where the next stone could go, in row-major order. Unlike
+    /// [`legal_moves`](Self::legal_moves), this is not empty while an opening decision is due.
     pub(crate) fn candidate_moves(&self) -> Vec<Cell> {
         match self.stage() {
             Some(Stage { offers: offers @ [_, ..], .. }) => {
@@ -185,11 +201,11 @@ impl Game {
     /// The empty cells that renju forbids to the side to move, in row-major order.
     pub fn forbidden_moves(&self) -> Vec<Cell> {
         let is_forbidden =
-            |&cell: &Cell| matches!(self.check_cell(cell), Err(MoveError::Forbidden(_)));
+            |&cell: &Cell| self.outcome.is_none() && self.position.foul(cell).is_some();
         self.position.empty_cells().filter(is_forbidden).collect()
     }
 
-    /// The stones of every winning line, in row-major order; none unless the game is won.
+    /// The stones of every winning line, in row-major order. Empty unless the game is won.
     pub fn winning_line(&self) -> Vec<Cell> {
         let Some(Outcome::Win(winner)) = self.outcome else {
             return Vec::new();
@@ -199,42 +215,52 @@ impl Game {
         lines.collect::<CellSet>().iter().collect()
     }
 
-    /// Plays a move for the side to move.
+    /// Places a stone for the side to move. Shorthand for [`act`](Self::act).
     pub fn play(&mut self, cell: Cell) -> Result<(), MoveError> {
         self.act(&cell.into())
     }
 
-    /// Plays a stone or passes. Two passes in a row draw the game.
+    /// Places a stone or passes; two passes in a row draw the game. Shorthand for
+    /// [`act`](Self::act).
     pub fn make(&mut self, played: Move) -> Result<(), MoveError> {
         self.act(&Action::Move(played))
     }
 
-    /// Takes an action for the player whose turn it is.
+    /// Takes any action for the player who is to act. An illegal action leaves the game unchanged.
     pub fn act(&mut self, action: &Action) -> Result<(), MoveError> {
         self.check(action)?;
-        if let Some((seat, opening)) =
-            self.stage().map(|stage| stage.seat).zip(self.opening.as_mut())
-        {
+        let seat = self.stage().map(|stage| stage.seat);
+        if let (Some(seat), Some(opening)) = (seat, &mut self.opening) {
             opening.actions.push((seat, action.clone()));
         }
-        let (Some(played), mover) = (action.played(), self.position.turn()) else { return Ok(()) };
-        self.outcome = match played {
-            Move::Stone(cell) => {
-                self.position.make(cell);
-                self.moves.push(cell);
-                self.position.wins_at(cell, mover).then_some(Outcome::Win(mover))
-            }
-            Move::Pass => {
-                self.position.pass();
-                (self.history.last() == Some(&Move::Pass)).then_some(Outcome::Draw)
-            }
+        if let Some(played) = action.played() {
+            self.push_move(played);
         }
-        .or_else(|| draw_if_full(&self.position));
-        self.history.push(played);
         Ok(())
     }
 
-    /// The action that would put `played` on the board: where offers are waiting, it selects one.
+    /// Reverses the last [`act`](Self::act) and returns its action, or `None` at the start of the
+    /// game.
+    pub fn take_back(&mut self) -> Option<Action> {
+        let action = match &mut self.opening {
+            // No move has followed the opening, so the last action is in the opening's list.
+            Some(opening) if opening.move_count() == self.history.len() => opening.actions.pop()?.1,
+            _ => Action::Move(*self.history.last()?),
+        };
+        if let Some(played) = action.played() {
+            self.pop_move(played);
+        }
+        Some(action)
+    }
+
+    /// Repeats [`take_back`](Self::take_back) until a stone comes off the board, and returns its
+    /// cell. If no stone has been played, changes nothing and returns `None`.
+    pub fn undo(&mut self) -> Option<Cell> {
+        self.moves.last()?;
+        std::iter::from_fn(|| self.take_back()).find_map(|action| action.stone())
+    }
+
+    /// The action that makes the move `played`: a selection if offers are pending, else the move.
     pub(crate) fn action_for(&self, played: Move) -> Action {
         match played {
             Move::Stone(cell) if self.stage().is_some_and(|stage| !stage.offers.is_empty()) => {
@@ -244,38 +270,44 @@ impl Game {
         }
     }
 
-    /// Takes back the last action and returns it, or `None` if there is none.
-    pub fn take_back(&mut self) -> Option<Action> {
-        let action = match &mut self.opening {
-            Some(opening) if opening.move_count() == self.history.len() => opening.actions.pop()?.1,
-            _ => Action::Move(*self.history.last()?),
-        };
-        match action.played().and_then(|_| self.history.pop()) {
-            Some(Move::Stone(cell)) => {
-                self.position.unmake(cell);
-                self.moves.pop();
-            }
-            Some(Move::Pass) => self.position.pass(),
-            None => {}
-        }
-        self.outcome = None;
-        Some(action)
-    }
-
-    /// Takes back the last stone, with all after it, and returns its cell, or `None` if no
-    /// stone has been played.
-    pub fn undo(&mut self) -> Option<Cell> {
-        self.moves.last()?;
-        std::iter::from_fn(|| self.take_back()).find_map(|action| action.stone())
-    }
-
-    /// Whether [`act`](Self::act) accepts the action.
+    /// Whether [`act`](Self::act) would accept `action`.
     pub(crate) fn allows(&self, action: &Action) -> bool {
         self.check(action).is_ok()
     }
 
+    fn push_move(&mut self, played: Move) {
+        let mover = self.position.turn();
+        let outcome = match played {
+            Move::Stone(cell) => {
+                self.position.make(cell);
+                self.moves.push(cell);
+                self.position.wins_at(cell, mover).then_some(Outcome::Win(mover))
+            }
+            Move::Pass => {
+                self.position.pass();
+                (self.history.last() == Some(&Move::Pass)).then_some(Outcome::Draw)
+            }
+        };
+        self.history.push(played);
+        self.outcome = outcome.or_else(|| draw_if_full(&self.position));
+    }
+
+    fn pop_move(&mut self, played: Move) {
+        match played {
+            Move::Stone(cell) => {
+                self.position.unmake(cell);
+                self.moves.pop();
+            }
+            Move::Pass => self.position.pass(),
+        }
+        self.history.pop();
+        self.outcome = None;
+    }
+
     fn check(&self, action: &Action) -> Result<(), MoveError> {
-        self.outcome.map_or(Ok(()), |outcome| Err(MoveError::GameOver(outcome)))?;
+        if let Some(outcome) = self.outcome {
+            return Err(MoveError::GameOver(outcome));
+        }
         match action {
             Action::Move(Move::Stone(cell)) => self.check_cell(*cell)?,
             Action::Offer(cells) => cells.iter().try_for_each(|&cell| self.check_cell(cell))?,
@@ -289,9 +321,7 @@ impl Game {
     }
 
     fn check_cell(&self, cell: Cell) -> Result<(), MoveError> {
-        if let Some(outcome) = self.outcome {
-            Err(MoveError::GameOver(outcome))
-        } else if !self.rules().contains(cell) {
+        if !self.rules().contains(cell) {
             Err(MoveError::OffBoard)
         } else if let Some(color) = self.position.stone(cell) {
             Err(MoveError::Occupied(color))
@@ -305,4 +335,54 @@ impl Game {
 
 fn draw_if_full(position: &Position) -> Option<Outcome> {
     position.is_full().then_some(Outcome::Draw)
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+pub enum Outcome {
+    /// This side made a winning line.
+    Win(Color),
+    /// The board is full, or both sides have passed in a row.
+    Draw,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Win(color) => write!(f, "{color} wins"),
+            Self::Draw => f.write_str("draw"),
+        }
+    }
+}
+
+/// Why a move cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The game has ended.
+    #[error("the game is over ({0})")]
+    GameOver(Outcome),
+    /// The cell is not on the board.
+    #[error("the cell is off the board")]
+    OffBoard,
+    /// The cell holds a stone of this colour.
+    #[error("the cell already holds a {0} stone")]
+    Occupied(Color),
+    /// Renju forbids the move.
+    #[error("the move is forbidden to black ({0})")]
+    Forbidden(Foul),
+    /// The opening rule does not allow the action.
+    #[error(transparent)]
+    Opening(#[from] OpeningError),
+}
+
+/// Why a game cannot start from a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// Each side has a winning line.
+    #[error("both sides have a winning line")]
+    TwoWinners,
 }
