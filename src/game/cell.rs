@@ -140,3 +140,24 @@ impl<T> IndexMut<Color> for [T; 2] {
         &mut self[color as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn distances_and_lines_are_those_of_a_chess_king_and_queen() {
+        let from = Cell::new(4, 6).unwrap();
+        for (row, col, distance, is_in_line) in [
+            (4, 1, 5, true),
+            (9, 6, 5, true),
+            (1, 9, 3, true),
+            (6, 7, 2, false),
+            (3, 31, 25, false),
+        ] {
+            let to = Cell::new(row, col).unwrap();
+            assert_eq!((from.distance(to), from.is_in_line(to)), (distance, is_in_line), "{to:?}");
+        }
+        assert_eq!(format!("{from:?}"), "4,6");
+    }
+}

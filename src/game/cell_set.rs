@@ -100,3 +100,32 @@ impl Iterator for Cells<'_> {
         Some(Cell::from_index(self.row * MAX_SIDE + col))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_standard_set() {
+        let cells = [0, 1, 31, 32, 500, 1023].map(Cell::from_index);
+        let subset = |bits: usize| (0..6).filter(move |it| bits >> it & 1 == 1).map(|it| cells[it]);
+        let (other, other_model) = (subset(0b100110).collect(), subset(0b100110).collect());
+        let assert_same = |set: CellSet, model: BTreeSet<Cell>| {
+            assert!(set.iter().eq(model.iter().copied()), "{model:?}");
+            assert_eq!((set.len(), set.is_empty()), (model.len(), model.is_empty()));
+            assert_eq!(cells.map(|it| set.contains(it)), cells.map(|it| model.contains(&it)));
+            assert_eq!(CellSet::from_rows(*set.rows()), set);
+        };
+        for bits in 0..64 {
+            let (set, model): (CellSet, BTreeSet<_>) =
+                (subset(bits).collect(), subset(bits).collect());
+            assert_same(set.intersection(&other), &model & &other_model);
+            assert_same(set.difference(&other), &model - &other_model);
+            let mut overwritten = other;
+            cells.iter().for_each(|cell| overwritten.set(*cell, model.contains(cell)));
+            assert_same(overwritten, model);
+        }
+    }
+}

@@ -386,3 +386,62 @@ pub enum SetupError {
     #[error("both sides have a winning line")]
     TwoWinners,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::notation::move_string;
+
+    fn play(mut game: Game, actions: &str) -> Game {
+        actions.split(", ").for_each(|action| game.act(&action.parse().unwrap()).unwrap());
+        game
+    }
+
+    #[test]
+    fn the_three_lists_are_views_of_one_sequence() {
+        let text = "move h8, move h9, move c3, choose black, move pass, move a1, move pass";
+        let mut game = play("gomoku opening swap2".parse().unwrap(), text);
+        assert_eq!(Vec::from_iter(game.actions().map(|it| it.to_string())).join(", "), text);
+        let history = Vec::from_iter(game.history().iter().map(Move::to_string));
+        assert_eq!(history.join(" "), "h8 h9 c3 pass a1 pass");
+        assert_eq!(move_string(game.moves()), "h8h9c3a1");
+        assert_eq!((game.opening_len(), game.opening_actions().count()), (3, 4));
+        assert_eq!(game.recent_moves(), [None, "a1".parse().ok()]);
+        assert_eq!(game.without_opening().actions().count(), 6);
+
+        game.make(Move::Pass).unwrap();
+        assert_eq!(game.outcome(), Some(Outcome::Draw));
+        assert_eq!([game.undo(), game.undo()], ["a1", "c3"].map(|name| name.parse().ok()));
+        assert_eq!(game, play("gomoku opening swap2".parse().unwrap(), "move h8, move h9"));
+    }
+
+    #[test]
+    fn the_next_stone_has_candidates_while_a_decision_is_due() {
+        let game = play("renju opening rif".parse().unwrap(), "move h8");
+        assert_eq!((game.candidate_moves().len(), game.actor()), (8, Color::Black));
+        let game = play(game, "move h9, move j10");
+        assert_eq!((game.candidate_moves().len(), game.actor()), (222, Color::White));
+        let cell = "b2".parse().unwrap();
+        assert_eq!(game.action_for(Move::Stone(cell)), cell.into());
+
+        let game = play(game, "choose black, move a1, offer c3 b2");
+        assert_eq!(move_string(&game.candidate_moves()), "b2c3");
+        assert_eq!(game.action_for(Move::Stone(cell)), Action::Select(cell));
+        assert_eq!(game.color_of(Seat::First), Color::White);
+    }
+
+    #[test]
+    fn fouls_bind_black_only_while_the_game_goes_on() {
+        for (board, must_pass, forbidden) in [
+            ("xxx.xx/ooxoox black", true, "d1"),
+            ("xxx.xx/ooxoo. black", false, "d1"),
+            ("xxx.xx/ooxoox white", false, ""),
+            ("xxx.xx/ooooox black", false, ""),
+        ] {
+            let game =
+                Game::from_position(format!("2 6 5 renju {board}").parse().unwrap()).unwrap();
+            assert_eq!(game.must_pass(), must_pass, "{board}");
+            assert_eq!(move_string(&game.forbidden_moves()), forbidden, "{board}");
+        }
+    }
+}

@@ -436,3 +436,62 @@ impl Opening {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::game::Game;
+
+    /// Why the last of `actions` is refused.
+    fn refusal(rule: &str, actions: &str) -> String {
+        let mut game: Game = format!("renju opening {rule}").parse().unwrap();
+        let parse = |text: &str| text.parse().or_else(|_| format!("move {text}").parse()).unwrap();
+        let mut actions = Vec::from_iter(actions.split(", ").map(parse));
+        let last = actions.pop().unwrap();
+        actions.iter().for_each(|action| game.act(action).unwrap());
+        game.act(&last).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn each_refusal_names_its_cause() {
+        // These four stones are symmetric about column h.
+        let four = "h8, h9, h10, choose white, h7";
+        let three_offers = format!("{four}, declare 3, choose black, offer");
+        for (rule, actions, reason) in [
+            ("pro", "a1", "the stone must lie on the centre"),
+            ("pro", "h8, pass", "nobody may pass this early in the opening"),
+            ("long-pro", "h8, h9, h11", "the stone must lie outside the central 7x7"),
+            ("pro", "h8, h9, a1, choose black", "no opening is under way"),
+            ("rif", "h8, h9, h11", "the stone must lie in the central 5x5"),
+            ("swap2", "h8, h9, h10, declare 1", "the second seat must move or choose"),
+            (
+                "soosyrv-8",
+                &format!("{four}, declare 0"),
+                "the number of fifth moves must be 1 to 8",
+            ),
+            ("yamaguchi", "h8, h9, h10, declare 57", "the number of fifth moves must be 1 to 56"),
+            ("soosyrv-8", &format!("{three_offers} a1 a2"), "the number of offers must be 3"),
+            (
+                "soosyrv-8",
+                &format!("{three_offers} g8 i8"),
+                "offers 1 and 2 are the same or symmetric",
+            ),
+            (
+                "soosyrv-8",
+                &format!("{three_offers} a1 a2 o2"),
+                "offers 2 and 3 are the same or symmetric",
+            ),
+            ("rif", &format!("{four}, offer a1 h8"), "the cell already holds a black stone"),
+            ("rif", &format!("{four}, offer a1 a2, select a3"), "the cell was not offered"),
+        ] {
+            assert_eq!(refusal(rule, actions), reason, "{rule}: {actions}");
+        }
+    }
+
+    #[test]
+    fn a_rule_needs_a_board_that_holds_its_zones() {
+        for (rule, side) in [("rif", 7), ("Soosõrv8", 7), ("taraguchi10", 9), ("long-pro", 9)] {
+            let fits = |rows| format!("{rows} 15 5 opening {rule}").parse::<Game>().is_ok();
+            assert!(fits(side) && !fits(side - 1), "{rule}");
+        }
+    }
+}

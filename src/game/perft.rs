@@ -66,3 +66,32 @@ impl<F: FnMut(u64) -> ControlFlow<()>> Perft<F> {
         ControlFlow::Continue(sequences)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sequences_end_at_a_win_and_skip_fouls() {
+        for (position, expected) in [
+            // Black wins at once on b1. Otherwise white has two replies, and black one more move.
+            ("1 4 2 standard x... black", [1, 3, 4, 4, 0]),
+            ("1 7 5 renju xxx.xx. black", [1, 1, 1, 0, 0]),
+            ("1 4 2 standard xx.. white", [1, 0, 0, 0, 0]),
+        ] {
+            let game = Game::from_position(position.parse().unwrap()).unwrap();
+            let counts = [0, 1, 2, 3, 4].map(|depth| game.perft(depth, &StopToken::new()));
+            assert_eq!(counts, expected.map(Some), "{position}");
+        }
+    }
+
+    #[test]
+    fn the_callback_counts_the_moves_made() {
+        let mut last = 0;
+        perft(&"tictactoe".parse().unwrap(), 2, |moves| {
+            last = moves;
+            ControlFlow::Continue(())
+        });
+        assert_eq!(last, 9 + 9 * 8);
+    }
+}

@@ -147,3 +147,73 @@ impl LineThrough<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Foul::*;
+    use super::*;
+    use crate::game::{Color, Rule, Rules};
+
+    /// Black's foul on the centre, given lines through it in which `*` marks the centre.
+    fn foul_of(lines: &[(Direction, &str)], more_black: &[&str]) -> Option<Foul> {
+        let rules = Rules::gomoku(Rule::Renju);
+        let mut position = Position::new(rules);
+        for &(step, line) in lines {
+            for (symbol, count) in line.chars().zip(-(line.find('*').unwrap() as i32)..) {
+                let stone = "xo".find(symbol).map(|it| Color::BOTH[it]);
+                position.set_stone(rules.step(rules.centre(), step, count).unwrap(), stone);
+            }
+        }
+        more_black.iter().for_each(|it| position.set_stone(it.parse().unwrap(), Some(Black)));
+        position.foul(rules.centre())
+    }
+
+    #[test]
+    fn two_lines_make_a_foul_if_both_are_threes_or_both_are_fours() {
+        let threes = ["*xx", "xx*", "x*x", "*x.x", "x.x*", "*.xx", "xx.*", "x.*x", "o..x*x.o"];
+        let fours = ["*xxx", "ox*xx", "xxx.*", "*x.xx"];
+        // Blocked, too cramped for a straight four, or able to make only an overline.
+        let neither = ["*x", "o*xx", "o.x*x.o", "x..x*x..x", "oxx*xo", "x.xx*x.x"];
+        let kinds =
+            [(&threes[..], Some(DoubleThree)), (&fours, Some(DoubleFour)), (&neither, None)];
+        let shapes = kinds.map(|(lines, foul)| lines.iter().map(move |&line| (line, foul)));
+        let shapes = Vec::from_iter(shapes.into_iter().flatten());
+        for (first, second) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            for &(one, foul) in &shapes {
+                for &(other, other_foul) in &shapes {
+                    let lines = [(DIRECTIONS[first], one), (DIRECTIONS[second], other)];
+                    let expected = foul.filter(|_| foul == other_foul);
+                    assert_eq!(foul_of(&lines, &[]), expected, "{lines:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn one_line_can_make_a_foul_but_a_five_never_does() {
+        for step in DIRECTIONS {
+            for line in ["x.x*x.x", "xx.*x.xx", "xxx.*.xxx"] {
+                assert_eq!(foul_of(&[(step, line)], &[]), Some(DoubleFour), "{line}");
+            }
+            assert_eq!(foul_of(&[(step, "xx*xxx")], &[]), Some(Overline));
+        }
+        assert_eq!(foul_of(&[((0, 1), "xx*xxx"), ((1, 0), "xx*xx")], &[]), None);
+    }
+
+    #[test]
+    fn a_three_counts_only_if_black_may_make_it_a_straight_four() {
+        // The row needs j8, which the extra stones turn into an overline or a five.
+        let lines = [((0, 1), "*x.x"), ((1, 0), "x*x")];
+        assert_eq!(foul_of(&lines, &[]), Some(DoubleThree));
+        assert_eq!(foul_of(&lines, &["j5", "j6", "j7", "j9", "j10"]), None);
+        assert_eq!(foul_of(&lines, &["j5", "j6", "j7", "j9"]), None);
+    }
+
+    #[test]
+    fn a_pass_is_inserted_where_black_has_only_fouls_left() {
+        let position: Position = "1 7 5 renju xxx.xx. white".parse().unwrap();
+        let stones = ["g1", "d1"].map(|name| name.parse().unwrap());
+        let expected = [Move::Stone(stones[0]), Move::Pass, Move::Stone(stones[1])];
+        assert_eq!(position.with_passes(&stones), expected);
+    }
+}

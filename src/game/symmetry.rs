@@ -57,3 +57,34 @@ impl Symmetry {
         Cell::from_index(row * MAX_SIDE + col)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_square_has_eight_symmetries_and_a_rectangle_four() {
+        for (rules, expected) in [
+            ("5 5 3", "b1 b5 d1 d5 a2 e2 a4 e4"),
+            ("3 5 3", "b1 b3 d1 d3"),
+            ("5 4 3", "b1 b5 c1 c5"),
+        ] {
+            let images = Symmetry::all(rules.parse().unwrap())
+                .map(|symmetry| symmetry.image("b1".parse().unwrap()).to_string());
+            assert_eq!(Vec::from_iter(images).join(" "), expected);
+        }
+    }
+
+    #[test]
+    fn only_symmetries_that_keep_both_colours_make_cells_alike() {
+        for (board, expected) in [
+            (".../.x./...", "a1 b1"),
+            ("o../.x./...", "b1 c1 c2 c3"),
+            ("xo./.../...", "c1 a2 b2 c2 a3 b3 c3"),
+        ] {
+            let position = Position::from_diagram(Rules::TIC_TAC_TOE, board).unwrap();
+            let cells = position.distinct(&Vec::from_iter(position.empty_cells()));
+            assert_eq!(Vec::from_iter(cells.iter().map(Cell::to_string)).join(" "), expected);
+        }
+    }
+}

@@ -10,7 +10,7 @@ use bytemuck::Zeroable;
 const HEADROOM: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("cannot allocate {} MB", bytes.div_ceil(1 << 20))]
+#[error("cannot allocate {} MB of memory", bytes.div_ceil(1 << 20))]
 pub struct OutOfMemory {
     pub bytes: usize,
 }

@@ -7,6 +7,8 @@ mod names;
 mod rules;
 #[cfg(feature = "serde")]
 mod serde;
+#[cfg(test)]
+mod tests;
 
 pub use action::{WrittenAction, parse_decision};
 pub use diagram::{
