@@ -40,18 +40,20 @@ impl<'a, 'r> Checker<'a, 'r> {
     }
 
     /// Reads one proof, and checks that it reaches the goal from `state`.
+    ///
+    /// Each step has its own method, which keeps this frame small enough for [`MAX_DEPTH`] levels
+    /// of recursion even in an unoptimised build.
     pub fn proof(&mut self, state: State, depth: usize) -> Result<(), Flaw> {
         require(depth < MAX_DEPTH, Flaw::TooDeep(MAX_DEPTH))?;
-        let Goal { attacker, wins } = self.goal;
         let (is_first, depth) = (depth == 0, depth + 1);
         match self.reader.step()? {
             Step::Move(cell) => {
                 require(state.turn() == self.goal.prover(), Flaw::WrongTurn(state.turn()))?;
-                self.follow(state, cell, depth)
+                self.follow(&state, cell, depth)
             }
             Step::Replies(cells) => {
                 self.check_cover(&state, &cells)?;
-                cells.into_iter().try_for_each(|cell| self.follow(state.clone(), cell, depth))
+                cells.into_iter().try_for_each(|cell| self.follow(&state, cell, depth))
             }
             Step::Remember => {
                 let fingerprint = self.fingerprint(&state);
@@ -59,60 +61,18 @@ impl<'a, 'r> Checker<'a, 'r> {
                 self.remember(fingerprint)
             }
             Step::Seen => require(self.proven.contains(&self.fingerprint(&state)), Flaw::Unseen),
-            Step::Stuck => {
-                let is_full = match &state {
-                    State::Stones(position) if position.must_pass() => {
-                        let is_harmless = !Lines::of(position).has_any(attacker)
-                            || stones::cannot_win(position, attacker);
-                        return require(!wins && is_harmless, Flaw::UncoveredPass);
-                    }
-                    State::Stones(position) => position.is_full(),
-                    State::Lines(lines) => lines.is_board_full(),
-                };
-                require(is_full, Flaw::NotStuck).and(require(!wins, Flaw::Drawn))
-            }
-            Step::Pass => {
-                let State::Stones(mut position) = state else { return Err(Flaw::Misplaced) };
-                require(position.must_pass(), Flaw::Unsound("passing"))?;
-                position.pass();
-                self.proof(State::Stones(position), depth)
-            }
-            Step::Steal => require(is_first && self.can_steal(), Flaw::Unsound("stealing")),
-            Step::Block => {
-                let mut lines = match state {
-                    State::Stones(position) => Lines::of(&position),
-                    State::Lines(lines) => lines,
-                };
-                // In renju the blocking move could be a foul for black.
-                let is_bound = self.start.rules().rule().restricts(!attacker);
-                let can_block = !is_bound || !lines.has_any(attacker);
-                require(!wins && can_block, Flaw::Unsound("blocking"))?;
-                lines.drop_lines_of(!attacker);
-                self.proof(State::Lines(lines), depth)
-            }
-            Step::Potential => {
-                require(!wins, Flaw::Unsound("potential"))?;
-                require(state.into_lines("potential")?.has_low_potential(attacker), Flaw::Potential)
-            }
-            Step::Pairs(pairs) => {
-                let mut lines = self.for_blocking(state, "pairs")?;
-                lines.pair_off(attacker, &pairs)?;
-                self.proof(State::Lines(lines), depth)
-            }
-            Step::Split(cell) => {
-                // The defender's strategy is to answer in the component where the attacker has just
-                // played, so the attacker must be to move.
-                require(state.turn() == attacker, Flaw::WrongTurn(state.turn()))?;
-                let mut component = self.for_blocking(state, "splitting")?;
-                let rest = component.split_off(attacker, cell);
-                self.proof(State::Lines(component), depth)?;
-                if wins { Ok(()) } else { self.proof(State::Lines(rest), depth) }
-            }
             Step::Forget => {
                 self.proven.clear();
                 self.proof(state, depth)
             }
             Step::Part(number) => self.defer(number, state),
+            Step::Stuck => self.stuck(&state),
+            Step::Pass => self.pass(state, depth),
+            Step::Steal => require(is_first && self.can_steal(), Flaw::Unsound("stealing")),
+            Step::Block => self.block(state, depth),
+            Step::Potential => self.potential(state),
+            Step::Pairs(pairs) => self.pairs(state, &pairs, depth),
+            Step::Split(cell) => self.split(state, cell, depth),
             Step::Lines
             | Step::Win
             | Step::Four
@@ -121,6 +81,65 @@ impl<'a, 'r> Checker<'a, 'r> {
             | Step::Cover
             | Step::End => Err(Flaw::Misplaced),
         }
+    }
+
+    fn stuck(&self, state: &State) -> Result<(), Flaw> {
+        let Goal { attacker, wins } = self.goal;
+        let is_full = match state {
+            State::Stones(position) if position.must_pass() => {
+                let is_harmless = || {
+                    !Lines::of(position).has_any(attacker) || stones::cannot_win(position, attacker)
+                };
+                return require(!wins && is_harmless(), Flaw::UncoveredPass);
+            }
+            State::Stones(position) => position.is_full(),
+            State::Lines(lines) => lines.is_board_full(),
+        };
+        require(is_full, Flaw::NotStuck).and(require(!wins, Flaw::Drawn))
+    }
+
+    fn pass(&mut self, mut state: State, depth: usize) -> Result<(), Flaw> {
+        let State::Stones(position) = &mut state else { return Err(Flaw::Misplaced) };
+        require(position.must_pass(), Flaw::Unsound("passing"))?;
+        position.pass();
+        self.proof(state, depth)
+    }
+
+    fn block(&mut self, state: State, depth: usize) -> Result<(), Flaw> {
+        let Goal { attacker, wins } = self.goal;
+        let mut lines = match state {
+            State::Stones(position) => Lines::of(&position),
+            State::Lines(lines) => lines,
+        };
+        // In renju the blocking move could be a foul for black.
+        let has_fouls = self.start.rules().rule().restricts(!attacker);
+        let can_block = !has_fouls || !lines.has_any(attacker);
+        require(!wins && can_block, Flaw::Unsound("blocking"))?;
+        lines.drop_lines_of(!attacker);
+        self.proof(State::Lines(lines), depth)
+    }
+
+    fn potential(&self, state: State) -> Result<(), Flaw> {
+        require(!self.goal.wins, Flaw::Unsound("potential"))?;
+        let lines = state.into_lines("potential")?;
+        require(lines.has_low_potential(self.goal.attacker), Flaw::Potential)
+    }
+
+    fn pairs(&mut self, state: State, pairs: &[[Cell; 2]], depth: usize) -> Result<(), Flaw> {
+        let mut lines = self.for_blocking(state, "pairs")?;
+        lines.pair_off(self.goal.attacker, pairs)?;
+        self.proof(State::Lines(lines), depth)
+    }
+
+    /// The defender's strategy is to answer in the component where the attacker has just played, so
+    /// the attacker must be to move.
+    fn split(&mut self, state: State, cell: Cell, depth: usize) -> Result<(), Flaw> {
+        let Goal { attacker, wins } = self.goal;
+        require(state.turn() == attacker, Flaw::WrongTurn(state.turn()))?;
+        let mut component = self.for_blocking(state, "splitting")?;
+        let rest = component.split_off(attacker, cell);
+        self.proof(State::Lines(component), depth)?;
+        if wins { Ok(()) } else { self.proof(State::Lines(rest), depth) }
     }
 
     /// Queues part `number`, which must reach the goal from `state`.
@@ -142,8 +161,8 @@ impl<'a, 'r> Checker<'a, 'r> {
     }
 
     /// Plays `cell`, and checks the proof that follows unless the move wins.
-    fn follow(&mut self, mut state: State, cell: Cell, depth: usize) -> Result<(), Flaw> {
-        let mover = state.turn();
+    fn follow(&mut self, state: &State, cell: Cell, depth: usize) -> Result<(), Flaw> {
+        let (mover, mut state) = (state.turn(), state.clone());
         if state.play(cell)? {
             return require(mover == self.goal.prover(), Flaw::WinningReply(cell));
         }

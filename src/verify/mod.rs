@@ -6,6 +6,8 @@ mod fingerprint;
 mod flaw;
 mod lines;
 mod stones;
+#[cfg(test)]
+mod tests;
 mod zones;
 
 use std::io::{self, Read, Seek, SeekFrom};

@@ -9,6 +9,7 @@ mod book;
 mod book_files;
 mod book_safety;
 mod certificates;
+mod checker;
 mod checking;
 mod collections;
 mod conversation;

@@ -9,7 +9,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 pub const WON: i32 = 100;
 
-/// 0 for a draw; for a win `WON` less the plies that it takes, and the negative for a loss.
+/// The score for the side to move: 0 for a draw, `WON - n` for a win in n plies, and `n - WON` for
+/// a loss.
 pub fn minimax(game: &mut Game, known: &mut HashMap<Position, i32>) -> i32 {
     match (game.outcome(), known.get(game.position())) {
         (Some(Outcome::Draw), _) => 0,
@@ -35,13 +36,14 @@ pub fn value_after(game: &mut Game, played: Move, known: &mut HashMap<Position, 
     value - value.signum()
 }
 
-/// The stones of an open game, or the pass if there is none.
+/// The legal stones in an unfinished game, or a pass if there are none.
 pub fn moves(game: &Game) -> Vec<Move> {
     let stones = Vec::from_iter(game.legal_moves().into_iter().map(Move::Stone));
     if stones.is_empty() { vec![Move::Pass] } else { stones }
 }
 
-/// An open position with at most `most_empty` empty cells, and any share of black and white stones.
+/// An unfinished game with at most `most_empty` empty cells, and any ratio of black to white
+/// stones.
 pub fn nearly_full(random: &mut Xoshiro256PlusPlus, rule: Rule, most_empty: usize) -> Game {
     loop {
         let [rows, cols] = [(); 2].map(|()| random.random_range(1..=7));
@@ -74,15 +76,11 @@ pub fn nearly_full(random: &mut Xoshiro256PlusPlus, rule: Rule, most_empty: usiz
 /// The commands that set up the position of `game`.
 pub fn setup(game: &Game) -> String {
     let (rules, position) = (game.rules(), game.position());
-    let symbols: Vec<char> =
-        rules.cells().map(|cell| position.stone(cell).map_or('.', |it| ['x', 'o'][it])).collect();
-    let rows: Vec<String> = symbols.chunks(rules.cols()).map(String::from_iter).collect();
-    let (board, turn) = (rows.join("/"), position.turn());
     let game = format!("{} {} {} {}", rules.rows(), rules.cols(), rules.k(), rules.rule());
-    format!("newgame {game}\nsetup {board} {turn}\n")
+    format!("newgame {game}\nsetup {} {}\n", position.diagram(), position.turn())
 }
 
-/// The result that a `score` of minimax stands for, if it is that of `side`.
+/// The outcome that a minimax `score` for `side` stands for.
 pub fn outcome(score: i32, side: Color) -> Outcome {
     match score {
         0 => Outcome::Draw,

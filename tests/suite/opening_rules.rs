@@ -1,4 +1,4 @@
-//! Opening rules: the referee, the engine's decisions, and where they are kept.
+//! Opening rules: what is legal, what the engine decides, and how records and matches store it.
 
 use std::collections::HashSet;
 
@@ -30,7 +30,7 @@ fn decision(start: &str, actions: &str) -> Action {
     engine.decide(&nodes(30_000), &mut ()).unwrap()
 }
 
-/// The engine's own opening.
+/// The opening that the engine plays against itself.
 fn opening(rules: Rules, rule: OpeningRule, level: Level, seed: u64, limits: &Limits) -> Game {
     let mut engine = Engine::new();
     engine.set_level(level);
@@ -44,7 +44,7 @@ fn opening(rules: Rules, rule: OpeningRule, level: Level, seed: u64, limits: &Li
 }
 
 #[test]
-fn each_action_falls_to_the_right_seat() {
+fn each_action_is_taken_by_the_right_seat() {
     let ten = "offer a1 a2 a3 a4 a5 a6 a7 a8 a9 a10";
     let four = "h8, choose black, h9, choose black, i10, choose white, e5";
     for (rule, actions, seats, black) in [
@@ -113,7 +113,7 @@ fn zones_hold_the_cells_that_the_rules_state() {
 }
 
 #[test]
-fn a_pass_is_barred_only_from_the_first_three_moves_and_from_swap2() {
+fn a_pass_is_forbidden_only_in_the_first_three_moves_and_in_swap2() {
     let taraguchi = "h8, choose black, h9, choose black";
     for (rule, actions, is_allowed) in [
         ("rif", "h8, h9", false),
@@ -173,7 +173,7 @@ fn openings_follow_the_seed() {
 }
 
 #[test]
-fn the_engine_takes_the_better_colour_and_keeps_the_worst_offer() {
+fn the_engine_takes_the_better_colour_and_selects_the_worst_offer() {
     let swap2 = "standard opening swap2";
     assert_eq!(decision(swap2, "h8, a1, i9"), Action::Choose(Color::Black));
     assert_eq!(decision(swap2, "a1, h8, o15"), Action::Choose(Color::White));
@@ -191,7 +191,7 @@ fn the_engine_takes_the_better_colour_and_keeps_the_worst_offer() {
 }
 
 #[test]
-fn an_action_passes_to_another_engine_as_it_is() {
+fn an_engine_accepts_the_action_line_of_another_unchanged() {
     for coords in ["zero", "chess"] {
         let flags = ["--game=renju opening soosyrv-8", "--coords", coords];
         let [mut one, mut other] = [(); 2].map(|()| Live::start(&flags));
@@ -207,7 +207,7 @@ fn an_action_passes_to_another_engine_as_it_is() {
 }
 
 #[test]
-fn a_match_is_played_by_seats_in_each_protocol_that_has_the_words() {
+fn a_match_is_played_by_seats_in_each_protocol_that_supports_the_rule() {
     let (folder, engine) = (Folder::new(), shlex::try_quote(env!("CARGO_BIN_EXE_inarow")).unwrap());
     let weak = format!("{engine} --level random");
     let play = |protocol, rule| {
@@ -255,7 +255,7 @@ fn a_match_is_played_by_seats_in_each_protocol_that_has_the_words() {
 }
 
 #[test]
-fn results_of_version_2_open() {
+fn match_results_of_version_2_are_readable() {
     let report = replies(&["match", "--totals", "tests/formats/match-2.jsonl"], "");
     assert!(
         report.contains("\ngames 4 wins 4 ") && report.ends_with("seat-wins 2 2\n"),

@@ -1,15 +1,20 @@
-//! Certificates as bytes, taken apart and put together as `docs/proofs.md` describes.
+//! Building certificates and taking them apart, following `docs/proofs.md` and not the crate's
+//! code.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::io::{Cursor, Read, Write};
 
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
+use inarow::{Claim, Flaw, Position, Rejection, Rule};
 
 const HEAD: &[u8] = b"inarow proof 2\n";
-/// The place of the value in part 0, after rows, columns, k, rule and turn.
+/// The offset of the value in part 0, after rows, columns, k, rule and turn.
 pub const VALUE: usize = 5;
+pub const BLACK_WINS: u8 = 0;
+pub const DRAW: u8 = 2;
+
 pub const MOVE: u8 = 0;
 pub const REPLIES: u8 = 1;
 pub const REMEMBER: u8 = 2;
@@ -45,6 +50,7 @@ pub fn seal_version_1(body: &[u8]) -> Vec<u8> {
     with_checksum([&b"inarow proof 1\n"[..], &deflate(body)].concat())
 }
 
+/// The certificate that holds `parts`, with a valid checksum.
 pub fn seal(parts: &[Vec<u8>]) -> Vec<u8> {
     let mut file = HEAD.to_vec();
     for (number, part) in (0u16..).zip(parts) {
@@ -56,17 +62,41 @@ pub fn seal(parts: &[Vec<u8>]) -> Vec<u8> {
     with_checksum(file)
 }
 
-pub fn unseal(file: &[u8]) -> Vec<Vec<u8>> {
+/// The compressed bytes of each part.
+pub fn compressed_parts(file: &[u8]) -> Vec<Vec<u8>> {
     let (mut rest, mut parts) = (&file[HEAD.len()..file.len() - 4], BTreeMap::new());
     while let &[a, b, c, d, ref tail @ ..] = rest {
         let frame;
         (frame, rest) = tail.split_at(u16::from_le_bytes([c, d]).into());
         parts.entry(u16::from_le_bytes([a, b])).or_insert_with(Vec::new).extend_from_slice(frame);
     }
+    parts.into_values().collect()
+}
+
+/// The decompressed bytes of each part.
+pub fn unseal(file: &[u8]) -> Vec<Vec<u8>> {
     let inflate = |part: Vec<u8>| {
         let mut bytes = Vec::new();
         DeflateDecoder::new(&part[..]).read_to_end(&mut bytes).unwrap();
         bytes
     };
-    parts.into_values().map(inflate).collect()
+    compressed_parts(file).into_iter().map(inflate).collect()
+}
+
+/// Part 0 of a certificate that claims `value` for `position`, and proves it with `steps`.
+pub fn first_part(position: &Position, value: u8, steps: &[u8]) -> Vec<u8> {
+    let rules = position.rules();
+    let rule = Rule::ALL.iter().position(|&it| it == rules.rule()).unwrap();
+    let head = [rules.rows(), rules.cols(), rules.k(), rule, position.turn() as usize];
+    let stones = rules.cells().map(|cell| position.stone(cell).map_or(0, |it| it as u8 + 1));
+    [&head.map(|it| it as u8)[..], &[value], &Vec::from_iter(stones), steps].concat()
+}
+
+pub fn check_parts(parts: &[Vec<u8>]) -> Result<Claim, Rejection> {
+    inarow::verify(Cursor::new(seal(parts)))
+}
+
+/// Checks `steps` as a proof that black wins `position`.
+pub fn check_win(position: &Position, steps: &[u8]) -> Result<(), Flaw> {
+    check_parts(&[first_part(position, BLACK_WINS, steps)]).map(drop).map_err(|it| it.flaw)
 }

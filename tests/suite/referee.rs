@@ -1,4 +1,4 @@
-//! The rules against a referee that knows nothing but text.
+//! The rules, compared with an independent referee that searches the board as text.
 
 use std::collections::HashSet;
 
@@ -23,14 +23,14 @@ fn has_won(position: &Position, color: Color) -> bool {
     let run = "x".repeat(rules.k());
     let overline = text.contains(&format!("{run}x"));
     let exact = |before: char, after: char| text.contains(&format!("{before}{run}{after}"));
-    let unshut = ['.', '|']
+    let unblocked = ['.', '|']
         .iter()
         .any(|&open| ['.', '|', 'o'].iter().any(|&any| exact(open, any) || exact(any, open)));
     match (rules.rule(), color) {
         (Rule::Freestyle, _) | (Rule::Renju, Color::White) => text.contains(&run),
-        (Rule::Standard | Rule::Renju, _) => unshut || exact('o', 'o'),
-        (Rule::Caro, _) => unshut || overline,
-        _ => unshut,
+        (Rule::Standard | Rule::Renju, _) => unblocked || exact('o', 'o'),
+        (Rule::Caro, _) => unblocked || overline,
+        _ => unblocked,
     }
 }
 

@@ -1,7 +1,6 @@
 //! The checker's relevance zones never leave out a reply that saves the defender.
 
 use std::collections::HashMap;
-use std::io::Cursor;
 
 use inarow::{
     Cell, Color, Engine, Flaw, Game, Limits, Outcome, Position, Rule, Rules, SolveScope, SolveTask,
@@ -12,17 +11,6 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::minimax::minimax;
 use crate::proof_file::*;
-
-/// Checks `steps` as a proof that black wins `position`.
-fn check(position: &Position, steps: &[u8]) -> Result<(), Flaw> {
-    let rules = position.rules();
-    let rule = Rule::ALL.iter().position(|&it| it == rules.rule()).unwrap();
-    let head = [rules.rows(), rules.cols(), rules.k(), rule, position.turn() as usize, 0];
-    let stones = rules.cells().map(|cell| position.stone(cell).map_or(0, |it| it as usize + 1));
-    let claim = head.into_iter().chain(stones).map(|number| number as u8);
-    let file = seal(&[claim.chain(steps.iter().copied()).collect()]);
-    inarow::verify(Cursor::new(file)).map(drop).map_err(|rejection| rejection.flaw)
-}
 
 /// `position` with a white stone on `reply` or, without one, after white's pass.
 fn after(position: &Position, reply: Option<Cell>) -> Position {
@@ -46,7 +34,8 @@ fn win_by_threats(engine: &mut Engine, position: &Position) -> Option<Vec<u8>> {
     Some(unseal(&file)[0][VALUE + 1 + position.rules().cells().count()..].to_vec())
 }
 
-/// Minimax where it is quick, and else the solver, which uses no zones on so small a board.
+/// Uses minimax if that is quick, and otherwise the solver, which uses no zones on so small a
+/// board.
 fn black_wins(engine: &mut Engine, position: &Position) -> bool {
     let mut game = open_game(position).unwrap();
     if game.legal_moves().len() <= 10 {
@@ -76,7 +65,8 @@ fn random_position(random: &mut Xoshiro256PlusPlus) -> Position {
     }
 }
 
-/// Answers just the replies that the checker asks for, whether or not black wins.
+/// Builds proofs that answer only the replies that the checker asks for. Black must really win
+/// wherever one is accepted.
 #[test]
 fn a_proof_with_only_the_replies_in_the_zones_is_true() {
     let (mut engine, mut random) = (Engine::new(), Xoshiro256PlusPlus::seed_from_u64(0));
@@ -87,7 +77,7 @@ fn a_proof_with_only_the_replies_in_the_zones_is_true() {
         let (mut steps, rules) = ([&[PASS], &pass[..]].concat(), position.rules());
         let mut open = rules.cells().filter(|&cell| position.stone(cell).is_none()).count();
         loop {
-            let reply = match check(&position, &[&steps[..], &[END]].concat()) {
+            let reply = match check_win(&position, &[&steps[..], &[END]].concat()) {
                 Err(Flaw::Uncovered(reply)) => reply,
                 verdict => {
                     verdict.unwrap();
@@ -120,7 +110,7 @@ fn a_proof_is_not_accepted_once_extra_stones_have_made_it_false() {
         cells.shuffle(&mut random);
         for cell in cells {
             let extended = after(&position, Some(cell));
-            let is_accepted = check(&extended, &steps).is_ok();
+            let is_accepted = check_win(&extended, &steps).is_ok();
             counts[usize::from(is_accepted)] += 1;
             if is_accepted {
                 assert!(black_wins(&mut engine, &extended), "{extended} {steps:?}");
@@ -129,60 +119,4 @@ fn a_proof_is_not_accepted_once_extra_stones_have_made_it_false() {
         }
     }
     assert!(counts[0] > 100, "rejected and accepted: {counts:?}");
-}
-
-/// Black has an open three on the top row, and white has stones on the bottom one.
-#[test]
-fn distant_stones_that_make_threats_of_their_own_are_in_the_zone() {
-    let uncovered = |black: &[&str], last_row: &str, steps: &[u8]| {
-        let rows = format!("..xxx..../{}{last_row}", "........./".repeat(7));
-        let mut position: Position = format!("9 9 5 freestyle {rows} white").parse().unwrap();
-        black.iter().for_each(|it| position.set_stone(it.parse().unwrap(), Some(Color::Black)));
-        match check(&position, steps) {
-            Err(Flaw::Uncovered(cell)) => Some(cell.to_string()),
-            verdict => verdict.map(|()| None).unwrap(),
-        }
-    };
-    // An open four loses only to a five.
-    let four = [FOUR, MOVE, 6];
-    assert_eq!(uncovered(&["f1"], "ooo......", &four), None);
-    assert_eq!(uncovered(&["f1"], "oo.oo....", &four).unwrap(), "c9");
-    // No single stone stops two open threes, but a four comes first.
-    let second = ["c3", "d3", "e3"];
-    let threes = [&[PASS, MOVE, 5][..], &four, &[PASS, MOVE, 23, FOUR, MOVE, 24, END]].concat();
-    assert_eq!(uncovered(&second, "..oo.....", &threes), None);
-    assert_eq!(uncovered(&second, "..ooo....", &threes).unwrap(), "a9");
-}
-
-#[test]
-fn each_step_is_refused_where_it_is_unsound() {
-    let refuses = |position: &str, steps: &[u8], reason: &str| {
-        let why = check(&position.parse().unwrap(), steps).unwrap_err().to_string();
-        assert!(why.contains(reason), "{position} {steps:?}: {why}");
-    };
-    let fork = [FOUR, WIN];
-    check(&"1 3 2 standard .x. white".parse().unwrap(), &fork).unwrap();
-    refuses("1 3 2 caro .x. white", &fork, "no meaning here");
-    refuses("1 3 2 caro .x. white", &[PASS, MOVE, 0, END], "passing does not apply");
-    refuses("1 3 2 standard .x. white", &[REPLY, 0, MOVE, 2, COVER, END], "by covering");
-    refuses("1 3 2 standard .x. black", &[LINES, MOVE, 0], "by lines");
-    refuses("1 3 2 freestyle .x. black", &fork, "black is to move");
-    refuses("1 3 2 freestyle .x. white", &[MOVE, 0], "white is to move");
-    refuses("1 3 2 freestyle .x. white", &[END], "no meaning here");
-    refuses("1 3 2 freestyle .x. white", &[PASS, MOVE, 0, COVER, END], "no meaning here");
-    refuses("1 3 2 freestyle .x. white", &[REMEMBER, SEEN], "not been proven");
-    refuses("1 4 3 freestyle .x.. white", &[FOUR], "by a four");
-    refuses("1 4 3 freestyle .x.. black", &[WIN], "by a win at once");
-    refuses("1 4 2 standard xo.. black", &[WIN], "by a win at once");
-    refuses("1 5 2 standard ox.xo black", &[WIN], "by a win at once");
-    refuses("1 3 2 freestyle .x. white", &[WIN], "white is to move");
-    check(&"1 3 2 standard .x. white".parse().unwrap(), &[NEXT, WIN, NEXT, WIN, END]).unwrap();
-    refuses("1 4 2 standard .x.. white", &[NEXT, WIN, END], "c1 is not covered");
-    refuses("1 3 2 standard .x. white", &[NEXT, WIN, NEXT, WIN, NEXT], "no meaning here");
-    refuses("1 4 2 freestyle ox.. white", &[PASS, MOVE, 2, END], "c1 is not covered");
-    refuses("1 3 2 freestyle x.o white", &[FOUR], "the reply b1 wins");
-    refuses("1 5 2 freestyle .x.o. white", &fork, "c1 is not covered");
-    refuses("1 4 2 freestyle .x.. white", &[REPLY, 0, MOVE, 2, END], "c1 is not covered");
-    let forgetful = [PASS, REMEMBER, MOVE, 0, PASS, FORGET, SEEN];
-    refuses("1 3 2 freestyle .x. white", &forgetful, "not been proven");
 }
