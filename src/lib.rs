@@ -29,8 +29,6 @@
 //! | `serde` | `Serialize` and `Deserialize` for positions, games, limits and results |
 
 #![warn(missing_debug_implementations)]
-// The core has a few items that only the tools use, such as those for training.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module imports only from those above it.
 mod platform;

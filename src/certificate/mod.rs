@@ -1,4 +1,4 @@
-//! The format of a certificate, the file that holds a proof; `docs/proofs.md` specifies it. The
+//! The format of a certificate, the file that holds a proof; `docs/solver.md` specifies it. The
 //! solver writes it and `verify` reads it. Apart from the rules, they share no other code.
 
 mod read;

@@ -19,6 +19,14 @@ use crate::text::words::{keyword, whole, without_comment};
 use crate::tools::editor::{Editor, Typed};
 use crate::tools::output::{stdout, warn};
 
+const DIALECTS: [(&str, Dialect); 5] = [
+    ("native", Dialect::Native),
+    ("gomocup", Dialect::Gomocup),
+    ("yixin", Dialect::Yixin),
+    ("ugi", Dialect::Ugi),
+    ("gtp", Dialect::Gtp),
+];
+
 /// Replaces `--log` for front ends that cannot pass flags.
 const LOG_VARIABLE: &str = "INAROW_LOG";
 
@@ -82,8 +90,8 @@ impl Serve {
 }
 
 fn dialect() -> impl TypedValueParser<Value = Dialect> {
-    PossibleValuesParser::new(Dialect::NAMED.map(|(name, _)| name)).try_map(|given| {
-        let named = Dialect::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+    PossibleValuesParser::new(DIALECTS.map(|(name, _)| name)).try_map(|given| {
+        let named = DIALECTS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
         named.map(|(_, dialect)| dialect).ok_or("there is no such dialect")
     })
 }

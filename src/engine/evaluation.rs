@@ -7,7 +7,7 @@ use super::error::Error;
 use crate::eval::{Evaluator, Model, POLICY_DOUBLING};
 use crate::game::{Cell, Game};
 use crate::search::{Limits, MAX_EVAL};
-use crate::threat::{Board, Threat};
+use crate::threat::{Board, ThreatLevel};
 
 /// The result of [`Engine::evaluate`](crate::Engine::evaluate).
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +44,7 @@ fn likely_moves(board: &Board, moves: &[Cell]) -> Vec<Cell> {
     let (win, forced, near) =
         (board.quick_win(), board.forced_replies(), board.nearby_cells::<2, 3>());
     let filters: [&dyn Fn(Cell) -> bool; 6] = [
-        &|cell| board.threat(cell, board.turn()) == Threat::Five,
+        &|cell| board.threat(cell, board.turn()) == ThreatLevel::Five,
         &|cell| win.is_some_and(|win| win.cell == cell),
         &|cell| forced.as_ref().is_some_and(|(_, replies)| replies.contains(cell)),
         &|cell| near.contains(cell),

@@ -26,6 +26,7 @@ pub use self::evaluation::Evaluation;
 pub(crate) use self::findings::Findings;
 pub use self::level::{Grade, Level, UnknownLevel};
 pub(crate) use self::resources::Resources;
+#[cfg(feature = "cli")]
 pub(crate) use self::rng::Rng;
 pub use self::rng::Seed;
 pub(crate) use self::setup::{Owner, Variant};

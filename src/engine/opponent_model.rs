@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use crate::game::{Cell, Color, DIRECTIONS, Position};
-use crate::threat::{Board, Threat};
+use crate::threat::{Board, ThreatLevel};
 
 /// A probability of 1.
 const CERTAIN: u32 = 1 << 20;
@@ -54,7 +54,8 @@ impl Expectimax<'_> {
 
     fn model_turn(&mut self, depth: usize) -> Option<u32> {
         let mut replies = self.legal_moves();
-        let blocks = |cell: &Cell| self.board.threat(*cell, !self.board.turn()) == Threat::Five;
+        let blocks =
+            |cell: &Cell| self.board.threat(*cell, !self.board.turn()) == ThreatLevel::Five;
         if replies.iter().any(blocks) {
             replies.retain(blocks);
         }

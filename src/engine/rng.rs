@@ -64,6 +64,7 @@ impl Rng {
     }
 
     /// A seed for another generator.
+    #[cfg(feature = "cli")]
     pub fn seed(&mut self) -> Seed {
         Seed::Fixed(self.state.next_u64())
     }

@@ -21,6 +21,7 @@ pub enum WeightsError {
     Shape,
 }
 
+#[cfg(any(test, feature = "cli"))]
 pub fn wrap(magic: &[u8; 3], version: u8, body: impl Iterator<Item = u8>) -> Vec<u8> {
     let mut file: Vec<u8> = magic.iter().copied().chain([version]).chain(body).collect();
     file.extend(crc32fast::hash(&file).to_le_bytes());

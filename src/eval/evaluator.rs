@@ -6,7 +6,7 @@ use super::model::Weights;
 use super::network::Accumulator;
 use super::tables::{Tables, VALUE_QUANTIZATION, features, half_for};
 use crate::game::{Cell, Color, Move};
-use crate::threat::{Board, Threat};
+use crate::threat::{Board, ThreatLevel};
 
 /// Evaluates one [`Board`] through a search. Updates are lazy: moves are applied only when a value
 /// or a policy is asked for, so most forcing lines cost nothing.
@@ -116,7 +116,7 @@ impl<'a> Evaluator<'a> {
 fn late_fouls(board: &Board) -> i32 {
     const EACH: i32 = 100;
     let (fouls, rules) =
-        (board.threats(Color::Black).count(Threat::Foul), board.position().rules());
+        (board.threats(Color::Black).count(ThreatLevel::Foul), board.position().rules());
     if fouls == 0 || 3 * board.empty_count() > 2 * rules.cell_count() {
         return 0;
     }

@@ -8,7 +8,9 @@ pub mod network;
 pub mod tables;
 
 pub use evaluator::Evaluator;
-pub use model::{Model, ModelCache, NETWORK_K, WeightSource, Weights};
+#[cfg(feature = "cli")]
+pub use model::NETWORK_K;
+pub use model::{Model, ModelCache, WeightSource, Weights};
 
 /// Centipawns per logit: a value that is higher by this much multiplies the odds of winning by e.
 pub const VALUE_SCALE: i32 = 200;

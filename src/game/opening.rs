@@ -10,7 +10,7 @@ use super::position::Position;
 use super::rules::{Rules, RulesError};
 use super::symmetry::Symmetry;
 
-/// How a tournament game begins. `docs/openings.md` states each rule.
+/// How a tournament game begins. `docs/playing.md` states each rule.
 ///
 /// ```
 /// use inarow::{Action, Color, Game, Seat};

@@ -23,6 +23,7 @@ pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io
     builder(STACK_BYTES)?.spawn(work).map(drop)
 }
 
+#[cfg(feature = "cli")]
 pub fn spawn_scoped<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,

@@ -40,6 +40,7 @@ pub fn board(position: &Position, layout: Layout, coords: Coords, stones: Stones
 }
 
 /// The line and column at which [`board`] draws `cell`.
+#[cfg(feature = "cli")]
 pub fn place(cell: Cell, rules: Rules, layout: Layout, coords: Coords) -> (usize, usize) {
     let margin = margin(rules, coords);
     let width = coords.column_label(rules.cols() - 1).len();

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
 use std::process;
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
@@ -22,7 +21,8 @@ struct LogFile {
 
 impl Log {
     /// Appends to the file, because front ends restart an engine, or run several at once.
-    pub fn open(path: &Path) -> io::Result<Self> {
+    #[cfg(feature = "cli")]
+    pub fn open(path: &std::path::Path) -> io::Result<Self> {
         let file = File::options().create(true).append(true).open(path)?;
         let log = Self(Some(Arc::new(LogFile { file, first_failure: OnceLock::new() })));
         log.record("# ", concat!("inarow log 1, version ", env!("CARGO_PKG_VERSION")));
@@ -30,6 +30,7 @@ impl Log {
     }
 
     /// The first write error, if any.
+    #[cfg(feature = "cli")]
     pub fn failure(&self) -> Option<&io::Error> {
         self.0.as_ref()?.first_failure.get()
     }

@@ -14,11 +14,15 @@ mod serve;
 mod ugi;
 mod yixin;
 
-pub use connection::Inbox;
 pub use conversation::Conversation;
 pub use drawing::show;
-pub use gomocup::Framing;
 pub use host::{Host, Input, Storage};
-pub use log::Log;
-pub use options::{Format, Setting, Style};
-pub use serve::{Dialect, ServeError, SessionOptions, listen, serve};
+pub use serve::{Dialect, ServeError, SessionOptions, serve};
+#[cfg(feature = "cli")]
+pub use {
+    connection::Inbox,
+    gomocup::Framing,
+    log::Log,
+    options::{Format, Setting, Style},
+    serve::listen,
+};

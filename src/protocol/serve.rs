@@ -40,14 +40,6 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    pub(crate) const NAMED: [(&str, Self); 5] = [
-        ("native", Self::Native),
-        ("gomocup", Self::Gomocup),
-        ("yixin", Self::Yixin),
-        ("ugi", Self::Ugi),
-        ("gtp", Self::Gtp),
-    ];
-
     /// The dialect of the command on `line`; `None` if the command is unknown or ambiguous.
     pub(super) fn picked_by(line: &Line) -> Option<Self> {
         match line.command()?.ok()? {

@@ -12,7 +12,7 @@ use super::transposition::{Bound, Entry, LeafData};
 use super::vcf::VcfLimits;
 use super::worker::{MAX_PLY, Worker};
 use crate::game::{Cell, CellSet};
-use crate::threat::{Board, Shape, Threat};
+use crate::threat::{Board, Shape, ThreatLevel};
 
 /// The node limit of the VCF search at a leaf.
 const LEAF_VCF_NODES: u64 = 200;
@@ -161,7 +161,8 @@ impl Worker<'_> {
         if score::is_decisive(window.beta) {
             return Ok(None);
         }
-        let is_threatened = self.board.threats(!self.board.turn()).has_at_least(Threat::FourThree);
+        let is_threatened =
+            self.board.threats(!self.board.turn()).has_at_least(ThreatLevel::FourThree);
         let futility = params::rfp_base() + params::rfp_per_ply() * window.depth / PLY
             - params::rfp_improving() * i32::from(improving)
             + params::rfp_threatened() * i32::from(is_threatened);
@@ -338,7 +339,7 @@ impl Worker<'_> {
     /// A short VCF search, whose result is stored so that it is not repeated.
     fn leaf_vcf<const PV: bool>(&mut self, leaf: LeafData) -> Result<Option<Value>, Stopped> {
         if leaf.lacks_vcf
-            || !self.board.threats(self.board.turn()).has_at_least(Threat::MaybeFoulFour)
+            || !self.board.threats(self.board.turn()).has_at_least(ThreatLevel::MaybeFoulFour)
         {
             return Ok(None);
         }
@@ -362,7 +363,7 @@ impl Worker<'_> {
 /// What a move threatens.
 #[derive(Clone, Copy)]
 struct MoveKind {
-    threat: Threat,
+    threat: ThreatLevel,
     /// Whether it makes an open three or better.
     is_forcing: bool,
 }
@@ -419,7 +420,7 @@ impl Node {
     fn cost(&self, kind: MoveKind) -> Depth {
         if self.exact {
             PLY
-        } else if kind.threat >= Threat::MaybeFoulFour {
+        } else if kind.threat >= ThreatLevel::MaybeFoulFour {
             params::four_cost()
         } else if self.defences.is_some() {
             params::defence_cost()
@@ -448,7 +449,7 @@ impl Node {
         }
         late_move_reduction(window.depth, count, neg_log_policy)
             + params::lmr_cut_node() * Depth::from(window.cut_node)
-            + params::lmr_bare_four() * Depth::from(kind.threat == Threat::Four)
+            + params::lmr_bare_four() * Depth::from(kind.threat == ThreatLevel::Four)
             + params::lmr_surplus() * self.surplus.clamp(-200, 200) / 100
             - params::lmr_pv_node() * Depth::from(PV)
             - params::lmr_forcing() * Depth::from(kind.is_forcing)

@@ -8,7 +8,7 @@ use super::score::{self, INFINITY, Value, Window};
 use super::vcf::VcfLimits;
 use super::worker::{MAX_PLY, StopCheck, Worker};
 use crate::game::Cell;
-use crate::threat::Threat;
+use crate::threat::ThreatLevel;
 
 const VCF_NODES: u64 = 2000;
 
@@ -35,7 +35,7 @@ impl Worker<'_> {
             } else if index == pv.len() {
                 pv.push(self.longest_defence()?);
             }
-            if self.board.threat(pv[index], self.board.turn()) == Threat::Five {
+            if self.board.threat(pv[index], self.board.turn()) == ThreatLevel::Five {
                 pv.truncate(index + 1);
                 return Ok(());
             }
@@ -48,7 +48,7 @@ impl Worker<'_> {
     /// the move `loses`, we first look for the opponent's VCF, since the transposition table stores
     /// no move for a VCF.
     pub(super) fn likely_reply(&mut self, cell: Cell, loses: bool) -> Vec<Cell> {
-        if self.board.threat(cell, self.board.turn()) == Threat::Five {
+        if self.board.threat(cell, self.board.turn()) == ThreatLevel::Five {
             return Vec::new();
         }
         self.board.make(cell);

@@ -12,7 +12,7 @@ use super::vcf::VcfLimits;
 use super::vct::Vct;
 use super::worker::Worker;
 use crate::game::Cell;
-use crate::threat::Threat;
+use crate::threat::ThreatLevel;
 
 /// Aspiration windows are used from this depth on.
 const ASPIRATION_DEPTH: u32 = 4;
@@ -103,7 +103,7 @@ impl Root {
         let forced = board.forced_replies();
         let quick_win = board.quick_win();
         let value = |cell| match (quick_win, &forced) {
-            _ if board.threat(cell, board.turn()) == Threat::Five => score::win_at(1),
+            _ if board.threat(cell, board.turn()) == ThreatLevel::Five => score::win_at(1),
             (Some(win), _) if win.cell == cell => score::win_at(win.plies),
             (_, Some((plies, replies))) if !replies.contains(cell) => score::loss_at(*plies),
             _ => static_eval,
@@ -183,7 +183,12 @@ impl Root {
             let ties = self.moves.iter().take_while(|it| it.value == longest).count();
             self.moves[..ties].sort_by_cached_key(|it| {
                 board.make(it.cell);
-                let wins = [Threat::Five, Threat::OpenFour, Threat::FourThree, Threat::DoubleThree];
+                let wins = [
+                    ThreatLevel::Five,
+                    ThreatLevel::OpenFour,
+                    ThreatLevel::FourThree,
+                    ThreatLevel::DoubleThree,
+                ];
                 let ways = wins.map(|threat| board.threats(board.turn()).count(threat));
                 board.undo();
                 ways

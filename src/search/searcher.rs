@@ -1,7 +1,5 @@
 //! What the search keeps from move to move.
 
-use std::collections::HashSet;
-
 use super::deepening::SharedSearch;
 use super::history::History;
 use super::limits::Request;
@@ -10,7 +8,6 @@ use super::pv::NodeLimit;
 use super::score::Score;
 use super::transposition::TranspositionTable;
 use super::worker::Worker;
-use crate::game::Cell;
 use crate::platform::Instant;
 use crate::platform::memory::OutOfMemory;
 use crate::platform::threads::{self, ThreadPool};
@@ -86,12 +83,11 @@ impl Searcher {
         Ok(search.search(self.helpers.as_ref(), observer, started))
     }
 
-    /// For each position below `board` that the transposition table holds, the moves that lead to
-    /// it.
-    pub fn evaluated_lines(&self, board: &mut Board) -> Vec<Vec<Cell>> {
-        let (mut lines, mut seen) = (Vec::new(), HashSet::new());
-        self.tt.iter().for_each(|tt| add_evaluated_lines(tt, board, &mut seen, &mut lines));
-        lines
+    /// Whether the moves of the position with `key` were searched. `None` if the transposition
+    /// table does not hold the position at all.
+    #[cfg(feature = "cli")]
+    pub fn was_expanded(&self, key: u64) -> Option<bool> {
+        Some(self.tt.as_ref()?.probe(key, 0)?.entry.is_some())
     }
 
     /// Extends the principal variation of a win that the last search has found to the winning stone.
@@ -111,33 +107,6 @@ impl Searcher {
             worker.allows_pass = request.allows_pass;
             // If the nodes run out, the line is incomplete but still correct.
             let _ = worker.complete_pv(&mut info.pv, plies);
-        }
-    }
-}
-
-fn add_evaluated_lines(
-    tt: &TranspositionTable,
-    board: &mut Board,
-    seen: &mut HashSet<u64>,
-    lines: &mut Vec<Vec<Cell>>,
-) {
-    let cells = match board.faces_four() {
-        true => board.blocks().into_iter().collect(),
-        false => board.nearby_cells::<2, 3>(),
-    };
-    for cell in cells.iter() {
-        let (key, is_four) = (board.key_after(cell), board.makes_four(cell, board.turn()));
-        let hit = tt.probe(key, 0);
-        // The table keeps no position that faces a four, so the walk looks past the block.
-        if (hit.is_some() || is_four && !board.faces_four()) && seen.insert(key) {
-            board.make(cell);
-            if hit.is_some() {
-                lines.push((0..board.ply()).filter_map(|ply| board.move_at(ply).cell()).collect());
-            }
-            if hit.is_none_or(|hit| hit.entry.is_some()) {
-                add_evaluated_lines(tt, board, seen, lines);
-            }
-            board.undo();
         }
     }
 }

@@ -9,7 +9,7 @@ use super::limits::Stopped;
 use super::score::{self, Value};
 use super::worker::{MAX_PLY, Worker};
 use crate::game::Cell;
-use crate::threat::Threat;
+use crate::threat::ThreatLevel;
 
 /// No more fours than this are tried in one position.
 const MAX_BRANCHES: usize = 64;
@@ -82,7 +82,7 @@ impl Worker<'_> {
     }
 
     fn vcf_defend<const PV: bool>(&mut self, limits: &mut VcfLimits, four: Cell) -> VcfResult {
-        if self.board.threats(self.board.turn()).has(Threat::Five) {
+        if self.board.threats(self.board.turn()).has(ThreatLevel::Five) {
             return Ok(None);
         }
         if PV {
@@ -119,7 +119,7 @@ impl Worker<'_> {
         let is_wanted = |&cell: &Cell| {
             board.makes_four(cell, me)
                 && (limits.seen.is_some()
-                    || (bare_may_win || board.threat(cell, me) != Threat::Four)
+                    || (bare_may_win || board.threat(cell, me) != ThreatLevel::Four)
                         && is_connected(cell))
                 && board.allows(cell)
         };

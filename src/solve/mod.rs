@@ -1,4 +1,4 @@
-//! The solver: proves the value of a position. `docs/solver.md` describes the methods.
+//! The solver: proves the value of a position. `docs/architecture.md` describes the methods.
 //!
 //! It reduces a value to *questions* of the form "does this side win?". That side is the
 //! *attacker*, and the other is the *defender*, for whom a draw is enough. Two searches alternate

@@ -2,7 +2,7 @@
 //! defending stones might break the proof. So if the attacker wins after a null move, every reply
 //! outside that proof's zone loses too, and needs no search.
 //!
-//! The checker derives its own zones, as `docs/proofs.md` describes. Ours must be supersets of
+//! The checker derives its own zones, as `docs/solver.md` describes. Ours must be supersets of
 //! them.
 
 use std::array;

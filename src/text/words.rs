@@ -98,6 +98,7 @@ pub fn whole<'a, T>(
 }
 
 /// Concatenates the words of `text`, as for a move string. `None` if `text` contains brackets.
+#[cfg(feature = "cli")]
 pub fn run_together(text: &str) -> Option<String> {
     whole(many0(word), text).map(|words| words.concat())
 }

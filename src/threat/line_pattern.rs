@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use super::line::{HalfLines, LOW_BITS, Lines};
-use super::shape::Shape;
 use super::update::for_each_neighbour;
-use crate::game::{CELL_COUNT, Cell, Color, Position, Rule};
+use crate::game::{CELL_COUNT, Cell, Color, Position};
 
 /// How many cells a pattern covers on each side.
 const REACH: usize = 4;
@@ -44,10 +43,11 @@ impl LinePattern {
     }
 
     /// The shape that `color` would make here in freestyle with k = 5.
-    pub fn shape(self, color: Color) -> Shape {
+    #[cfg(feature = "cli")]
+    pub fn shape(self, color: Color) -> super::shape::Shape {
         let [before, after] = PATTERN_INDEX.half_lines_of[self.index()];
-        Shape::classify(
-            Rule::Freestyle,
+        super::shape::Shape::classify(
+            crate::game::Rule::Freestyle,
             REACH + 1,
             color,
             PATTERN_INDEX.half_lines.join(before, after),

@@ -22,5 +22,3 @@ pub use board::{Board, Threats};
 pub use line_pattern::{LinePattern, PatternBoard, PatternChange};
 pub use shape::{Shape, ShapeCode, ThreatLevel, all_shape_sets};
 pub use shape_tables::ShapeTables;
-// Temporary, until the other modules use the new name.
-pub use shape::ThreatLevel as Threat;

@@ -1,5 +1,6 @@
 //! Samples from the engine's own play: its games, and the positions in its search trees.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
@@ -11,6 +12,8 @@ use crate::engine::Rng;
 use crate::eval::network::Parameters;
 use crate::eval::{ModelCache, NETWORK_K, WeightSource};
 use crate::game::{Cell, Game, Outcome, Position, Rules};
+use crate::search::Searcher;
+use crate::threat::Board;
 use crate::tools::openings::{self, Balance};
 use crate::tools::selfplay::{self, Adjudicator, Origin, PlayedGame, engine_for, in_rotation};
 use crate::tools::train::targets::{self, Target};
@@ -85,7 +88,8 @@ pub fn tree_positions(
         while game.moves().len() < MAX_STONES {
             searcher.clear();
             let Some(best) = search(&mut searcher, models.get(rules), &game, nodes)? else { break };
-            let lines = searcher.evaluated_lines(&mut board_of(game.position()));
+            let (mut board, mut lines) = (board_of(game.position()), Vec::new());
+            add_evaluated_lines(&searcher, &mut board, &mut HashSet::new(), &mut lines);
             // In a small tree the same few positions would count for too much.
             let count = POSITIONS_PER_TREE.min(lines.len() / 8);
             samples.extend(sample_after(&game, &[]));
@@ -99,6 +103,34 @@ pub fn tree_positions(
         }
     }
     Ok(samples)
+}
+
+/// Adds to `lines` the moves from `board` to each position that the last search evaluated.
+fn add_evaluated_lines(
+    searcher: &Searcher,
+    board: &mut Board,
+    seen: &mut HashSet<u64>,
+    lines: &mut Vec<Vec<Cell>>,
+) {
+    let cells = match board.faces_four() {
+        true => board.blocks().into_iter().collect(),
+        false => board.nearby_cells::<2, 3>(),
+    };
+    for cell in cells.iter() {
+        let (key, is_four) = (board.key_after(cell), board.makes_four(cell, board.turn()));
+        let hit = searcher.was_expanded(key);
+        // The table keeps no position that faces a four, so the walk looks past the block.
+        if (hit.is_some() || is_four && !board.faces_four()) && seen.insert(key) {
+            board.make(cell);
+            if hit.is_some() {
+                lines.push((0..board.ply()).filter_map(|ply| board.move_at(ply).cell()).collect());
+            }
+            if hit != Some(false) {
+                add_evaluated_lines(searcher, board, seen, lines);
+            }
+            board.undo();
+        }
+    }
 }
 
 /// The position after `line`, unless it has nothing to teach. Only a VCF gives it a label.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::eval::{Model, WeightSource};
 use crate::game::{Cell, Game, Position, Rule, Rules};
 use crate::search::{Info, Limits, Purpose, Request, Searcher};
-use crate::threat::{Board, ShapeTables, Threat};
+use crate::threat::{Board, ShapeTables, ThreatLevel};
 
 /// The shape tables of `rules`, whose k must be the network's, and the built-in weights.
 pub fn built_in_model(rules: Rules) -> &'static Model {
@@ -50,7 +50,7 @@ fn connected_vcf(board: &mut Board, previous: Option<Cell>, budget: &mut u32) ->
         *budget = budget.checked_sub(1)?;
         board.make(four);
         let wins = board.faces_four()
-            && !board.threats(!mover).has(Threat::Five)
+            && !board.threats(!mover).has(ThreatLevel::Five)
             && board.blocks().into_iter().all(|block| {
                 board.make(block);
                 let wins = connected_vcf(board, Some(four), budget).is_some();

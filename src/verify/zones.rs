@@ -1,6 +1,6 @@
 //! Checking a proof of a win by relevance zones. A zone says which extra defending stones the proof
 //! tolerates, so that replies outside it need no proof of their own. The file stores no zones: the
-//! checker derives them. `docs/proofs.md` proves the method sound.
+//! checker derives them. `docs/solver.md` proves the method sound.
 
 use std::collections::HashMap;
 

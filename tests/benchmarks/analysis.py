@@ -1,4 +1,4 @@
-"""Measures the figures of docs/analysis.md and docs/review.md on a table of tournament games.
+"""Measures the figures of analysis in docs/performance.md on a table of tournament games.
 
 analysis.py winrate|review|pipe ENGINE games.tsv
 """

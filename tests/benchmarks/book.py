@@ -1,4 +1,4 @@
-"""Measures the book against the targets in docs/book.md. Needs Linux and 2 GB of disk."""
+"""Measures the book against the targets in docs/performance.md. Needs Linux and 2 GB of disk."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""Measures the time and memory of reading and converting, as in docs/records.md. Needs Linux."""
+"""Measures the time and memory of reading and converting, as in docs/performance.md. Needs Linux."""
 
 import argparse
 import json

@@ -251,7 +251,7 @@ fn a_match_is_played_by_seats_in_each_protocol_that_supports_the_rule() {
         }
     }
     let (status, report) = play("ugi", "rif");
-    assert!(status == 2 && report.contains("no words for rif"), "{report}");
+    assert!(status == 2 && report.contains("does not support rif"), "{report}");
 }
 
 #[test]

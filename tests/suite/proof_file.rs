@@ -1,4 +1,4 @@
-//! Building certificates and taking them apart, following `docs/proofs.md` and not the crate's
+//! Building certificates and taking them apart, following `docs/solver.md` and not the crate's
 //! code.
 
 use std::collections::BTreeMap;

@@ -62,7 +62,7 @@ def our_modules():
 
 def test_no_files_import_each_other_in_a_circle():
     graph = import_graph(our_modules())
-    assert ("game", "cell") in graph[("search", "pvs")]
+    assert ("game", "cell") in graph[("search", "node")]
     graphlib.TopologicalSorter(graph).prepare()
 
 

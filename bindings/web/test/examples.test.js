@@ -8,7 +8,7 @@ import { test } from "node:test";
 
 // Within the package, its own name can be imported.
 const FOLDER = "generated/examples";
-const PAGES = ["README.md", "../../docs/web.md"];
+const PAGES = ["README.md", "../../docs/library.md"];
 
 const blocksOf = (page) => [...readFileSync(page, "utf8").matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
 const examples = PAGES.flatMap(blocksOf).map((code, index) => ({ code, name: `${index + 1}.js` }));

@@ -118,6 +118,7 @@ impl<'a> Accumulator<'a> {
 }
 
 /// The instruction sets that this processor has, by name: the scalar first and the best last.
+#[cfg(any(test, feature = "cli"))]
 pub fn levels() -> Vec<(&'static str, Level)> {
     let best = Level::new();
     let levels = [

@@ -18,6 +18,7 @@ impl Parameters {
     }
 
     /// The network as a file of the current version.
+    #[cfg(any(test, feature = "cli"))]
     pub fn encode(&self) -> Vec<u8> {
         let numbers = self.numbers.iter().flat_map(|number| number.to_le_bytes());
         let body = (self.channels as u16).to_le_bytes().into_iter().chain(numbers);

@@ -10,9 +10,12 @@ mod parameters;
 #[cfg(test)]
 mod tests;
 
-pub use self::accumulator::{Accumulator, levels};
+pub use self::accumulator::Accumulator;
 pub use self::file::MAGIC;
 pub use self::packed::Network;
-pub use self::parameters::{
-    CONVOLVED, HEAD_COUNT, HIDDEN, Parameters, TABLE_QUARTERS, head_for, scale,
+pub use self::parameters::Parameters;
+#[cfg(any(test, feature = "cli"))]
+pub use self::{
+    accumulator::levels,
+    parameters::{CONVOLVED, HEAD_COUNT, HIDDEN, TABLE_QUARTERS, head_for, scale},
 };

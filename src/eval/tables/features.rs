@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use crate::game::{Cell, MAX_SIDE};
-use crate::threat::{Board, Shape, ShapeCode, Threat, Threats, all_shape_sets};
+use crate::threat::{Board, Shape, ShapeCode, ThreatLevel, Threats, all_shape_sets};
 
 /// The number of sets of threat kinds that one side can have.
 pub const THREAT_SETS: usize = 64;
@@ -72,15 +72,15 @@ pub const fn last_move_offset(
 /// The [`threats`] feature of a board.
 pub fn threats_on(board: &Board) -> usize {
     let summary = |threats: &Threats| {
-        let fouls = threats.has(Threat::MaybeFoul)
-            | threats.has(Threat::Foul)
-            | threats.has(Threat::MaybeFoulFour);
+        let fouls = threats.has(ThreatLevel::MaybeFoul)
+            | threats.has(ThreatLevel::Foul)
+            | threats.has(ThreatLevel::MaybeFoulFour);
         let kinds = [
-            Threat::OpenFour,
-            Threat::FourThree,
-            Threat::FourPlus,
-            Threat::Four,
-            Threat::DoubleThree,
+            ThreatLevel::OpenFour,
+            ThreatLevel::FourThree,
+            ThreatLevel::FourPlus,
+            ThreatLevel::Four,
+            ThreatLevel::DoubleThree,
         ];
         kinds
             .into_iter()
@@ -102,7 +102,7 @@ pub struct MoveFeatures<'a> {
 impl<'a> MoveFeatures<'a> {
     /// `recent` holds the last two moves, the latest first.
     pub fn new(board: &'a Board<'a>, recent: [Option<Cell>; 2]) -> Self {
-        let is_threatened = board.threats(!board.turn()).has_at_least(Threat::OpenFour);
+        let is_threatened = board.threats(!board.turn()).has_at_least(ThreatLevel::OpenFour);
         let situation = if is_threatened { Situation::Defending } else { Situation::Free };
         let origin = |last: Option<Cell>| last.map_or(NO_MOVE, |last| OFFSET_CENTRE - spread(last));
         Self {

@@ -40,6 +40,7 @@ impl Tables {
     }
 
     /// Encodes either one table for both colours, or black's table followed by white's.
+    #[cfg(any(test, feature = "cli"))]
     pub fn encode(tables: &[Box<Table>]) -> Vec<u8> {
         let weights =
             tables.iter().flat_map(|table| table.iter().copied().flat_map(i16::to_le_bytes));

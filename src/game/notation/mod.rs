@@ -10,15 +10,19 @@ mod serde;
 #[cfg(test)]
 mod tests;
 
-pub use action::{WrittenAction, parse_decision};
+pub use action::parse_decision;
 pub use diagram::{
     Diagram, diagram, parse_cute_chess_fen, parse_diagram, parse_fen_color, parse_fen_rows,
 };
 pub use names::{
-    MoveStringError, Point, move_string, move_string_with_passes, name, name_from_bottom,
-    parse_game, parse_game_with, parse_move_string, parse_name,
+    Point, move_string, move_string_with_passes, name, name_from_bottom, parse_game, parse_name,
 };
 pub use rules::parse_new_game;
+#[cfg(feature = "cli")]
+pub use {
+    action::WrittenAction,
+    names::{MoveStringError, parse_game_with, parse_move_string},
+};
 
 use super::RulesError;
 

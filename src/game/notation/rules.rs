@@ -22,6 +22,7 @@ const GOMOCUP_NUMBERS: [(Rule, u8); 5] = [
 
 impl Rule {
     /// The value of Gomocup's `INFO rule`.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn gomocup_number(self) -> u8 {
         GOMOCUP_NUMBERS.iter().find(|&&(rule, _)| rule == self).expect("every rule has a number").1
     }
