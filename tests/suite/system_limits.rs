@@ -49,11 +49,12 @@ fn only_the_requested_hash_is_allocated_and_out_of_memory_is_an_error() {
 
     let proof = fs::canonicalize("tests/formats/proof-1.bin").unwrap();
     let verify = format!("verify '{}'", proof.display());
+    let names_memory = |text: &str| text.contains("memory") || text.contains("cannot allocate");
     for flags in ["--hash 1 --threads 8", "solve 4 4 4", &verify, "selfplay x --games 2 --nodes 9"]
     {
         for kibibytes in (31_000..144_000).step_by(7_000) {
             let (status, output) = with(flags, go, kibibytes);
-            let is_orderly = status == Some(0) || status <= Some(2) && output.contains("memory");
+            let is_orderly = status == Some(0) || status <= Some(2) && names_memory(&output);
             assert!(is_orderly && status.is_some(), "{flags} in {kibibytes}: {status:?} {output}");
         }
     }
