@@ -408,9 +408,10 @@ mod tests {
         assert_eq!((game.opening_len(), game.opening_actions().count()), (3, 4));
         assert_eq!(game.recent_moves(), [None, "a1".parse().ok()]);
         assert_eq!(game.without_opening().actions().count(), 6);
+        assert_eq!(game.position().stone("a1".parse().unwrap()), Some(Color::Black));
 
         game.make(Move::Pass).unwrap();
-        assert_eq!(game.outcome(), Some(Outcome::Draw));
+        assert_eq!(game.make(Move::Pass).unwrap_err().to_string(), "the game is over (draw)");
         assert_eq!([game.undo(), game.undo()], ["a1", "c3"].map(|name| name.parse().ok()));
         assert_eq!(game, play("gomoku opening swap2".parse().unwrap(), "move h8, move h9"));
     }

@@ -170,7 +170,7 @@ impl<T> IndexMut<Seat> for [T; 2] {
     }
 }
 
-/// One step of a game: a move, or a decision that an [`OpeningRule`](crate::OpeningRule) calls for.
+/// One step of a game: a move, or a decision that an [`OpeningRule`] calls for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Action {
@@ -243,7 +243,7 @@ impl fmt::Display for ActionKind {
     }
 }
 
-/// Why an [`OpeningRule`](crate::OpeningRule) refuses an action.
+/// Why an [`OpeningRule`] refuses an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpeningError {
@@ -485,6 +485,18 @@ mod tests {
         ] {
             assert_eq!(refusal(rule, actions), reason, "{rule}: {actions}");
         }
+    }
+
+    #[test]
+    fn the_offer_count_lasts_from_the_declaration_to_the_offer() {
+        let mut game: Game = "renju opening soosyrv-8".parse().unwrap();
+        let actions =
+            "move h8,move h9,move h10,choose white,move h7,declare 1,choose black,offer a1";
+        let counts = actions.split(',').map(|action| {
+            game.act(&action.parse().unwrap()).unwrap();
+            game.stage().unwrap().offer_count
+        });
+        assert_eq!(Vec::from_iter(counts)[4..], [None, Some(1), Some(1), None]);
     }
 
     #[test]

@@ -148,3 +148,35 @@ impl Position {
         cell.is_some_and(|cell| self.stones[color].contains(cell))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn in_caro_a_line_of_exactly_k_wins_unless_both_ends_are_blocked() {
+        // The stone goes on c1.
+        for (row, caro, caro_exact) in [
+            ("ox.xo.", false, false),
+            ("ox.x.o", true, true),
+            (".x.xo.", true, true),
+            ("xx.o..", true, true),
+            ("ox.xxo", true, false),
+        ] {
+            for (rule, wins) in [("caro", caro), ("caro-exact", caro_exact)] {
+                let position: Position = format!("1 6 3 {rule} {row}").parse().unwrap();
+                assert_eq!(
+                    position.wins_at("c1".parse().unwrap(), Color::Black),
+                    wins,
+                    "{position}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_direction_counts_rows_downwards_and_columns_to_the_right() {
+        let step = |count| Rules::TIC_TAC_TOE.step("c1".parse().unwrap(), (1, -1), count);
+        assert_eq!([step(2), step(3), step(-1)], ["a3".parse().ok(), None, None]);
+    }
+}

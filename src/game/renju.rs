@@ -198,6 +198,7 @@ mod tests {
             assert_eq!(foul_of(&[(step, "xx*xxx")], &[]), Some(Overline));
         }
         assert_eq!(foul_of(&[((0, 1), "xx*xxx"), ((1, 0), "xx*xx")], &[]), None);
+        assert_eq!(DoubleFour.to_string(), "double four");
     }
 
     #[test]

@@ -65,12 +65,12 @@ mod tests {
     #[test]
     fn a_square_has_eight_symmetries_and_a_rectangle_four() {
         for (rules, expected) in [
-            ("5 5 3", "b1 b5 d1 d5 a2 e2 a4 e4"),
-            ("3 5 3", "b1 b3 d1 d3"),
-            ("5 4 3", "b1 b5 c1 c5"),
+            ("6 6 3", "c2 c5 d2 d5 b3 e3 b4 e4"),
+            ("4 7 3", "c2 c3 e2 e3"),
+            ("7 4 3", "c2 c6 b2 b6"),
         ] {
             let images = Symmetry::all(rules.parse().unwrap())
-                .map(|symmetry| symmetry.image("b1".parse().unwrap()).to_string());
+                .map(|symmetry| symmetry.image("c2".parse().unwrap()).to_string());
             assert_eq!(Vec::from_iter(images).join(" "), expected);
         }
     }

@@ -58,3 +58,50 @@ impl Fingerprinter {
         round(round(number))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn fingerprints_are_equal_only_for_mirror_images() {
+        let rules: Rules = "2 2 2".parse().unwrap();
+        let (fingerprinter, cells) = (Fingerprinter::new(rules), Vec::from_iter(rules.cells()));
+        let mut seen = HashSet::new();
+        for board in 0..81 {
+            let stones = |digit| (0..4).filter(move |&it| board / 3_u32.pow(it) % 3 == digit);
+            let group = |color: Color| (color, stones(color as u32).map(|it| cells[it as usize]));
+            for (are_lines, turn) in
+                [false, true].into_iter().flat_map(|it| Color::BOTH.map(|turn| (it, turn)))
+            {
+                seen.insert(fingerprinter.of(Color::BOTH.into_iter().map(group), are_lines, turn));
+            }
+        }
+        // By Burnside's lemma, 2x2 has 21 boards up to symmetry.
+        assert_eq!(seen.len(), 21 * 4);
+
+        let of = |groups: [[usize; 2]; 2]| {
+            let groups = groups.into_iter().map(|group| (Color::Black, group.map(|it| cells[it])));
+            fingerprinter.of(groups, true, Color::Black)
+        };
+        assert_eq!(of([[0, 1], [2, 3]]), of([[0, 2], [1, 3]]));
+        assert_ne!(of([[0, 1], [2, 3]]), of([[0, 3], [1, 2]]));
+    }
+
+    #[test]
+    fn no_bits_of_the_keys_are_lost() {
+        let mut fingerprinter = Fingerprinter::new(Rules::TIC_TAC_TOE);
+        fingerprinter.multiplier = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+        let mixed = [0, 1, 1 << 64, 1 << 64 | 1].map(|number| fingerprinter.mix(number));
+        assert_eq!(HashSet::from(mixed).len(), 4);
+        // A product alone never carries high bits down.
+        assert_ne!(fingerprinter.mix(1 << 127) as u64, 0);
+
+        fingerprinter.turns = [[u128::MAX; 2]; 2];
+        let of =
+            |color| fingerprinter.of([(color, [Cell::from_index(0)])].into_iter(), false, color);
+        assert_ne!(of(Color::Black), of(Color::White));
+    }
+}

@@ -1,12 +1,11 @@
 //! The checker's shortcuts, compared with naive definitions.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::fingerprint::Fingerprinter;
 use super::lines::Lines;
 use super::stones;
 use crate::game::notation::move_string;
@@ -78,6 +77,21 @@ fn a_reply_may_be_omitted_exactly_if_it_loses_to_two_fours() {
 }
 
 #[test]
+fn a_short_vcf_has_at_most_two_fours_and_no_quiet_move() {
+    for (position, is_lost) in [
+        // Black plays on every other cell, until it makes two threats at once.
+        ("1 7 3 x.....x white", true),
+        ("1 9 3 x.......x white", false),
+        // Black wins, but must start with a quiet move.
+        ("4 5 3 ...../...../...../..... white", false),
+        // In caro a four can also be stopped by blocking the far end of its line.
+        ("5 6 4 caro o..oo./oxx.../o...o./x.x.ox/o.o... white", false),
+    ] {
+        assert_eq!(stones::pass_loses(&position.parse().unwrap()), is_lost, "{position}");
+    }
+}
+
+#[test]
 fn on_lines_a_reply_may_be_omitted_exactly_if_it_loses_or_is_dominated() {
     for position in positions("5 5 4", 14).take(40) {
         let (lines, mut listed) = (Lines::of(&position), Vec::new());
@@ -136,6 +150,7 @@ fn playing_on_lines_agrees_with_playing_on_the_board() {
 fn an_endgame_is_played_out_by_minimax_if_it_is_small() {
     for (position, black_cannot_win) in [
         ("3 3 3 x../.o./... black", true),
+        ("1 4 3 xx.. black", false),
         ("3 3 3 xo./.../... black", false),
         ("3 3 3 xx./oo./... white", true),
         ("3 3 3 xx./xo./..o white", false),
@@ -148,29 +163,4 @@ fn an_endgame_is_played_out_by_minimax_if_it_is_small() {
         let holds = stones::cannot_win(&position.parse().unwrap(), Color::Black);
         assert_eq!(holds, black_cannot_win, "{position}");
     }
-}
-
-#[test]
-fn fingerprints_are_equal_only_for_mirror_images() {
-    let rules: Rules = "2 2 2".parse().unwrap();
-    let (fingerprinter, cells) = (Fingerprinter::new(rules), Vec::from_iter(rules.cells()));
-    let mut seen = HashSet::new();
-    for board in 0..81 {
-        let stones = |digit| (0..4).filter(move |&it| board / 3_u32.pow(it) % 3 == digit);
-        let group = |color: Color| (color, stones(color as u32).map(|it| cells[it as usize]));
-        for (are_lines, turn) in
-            [false, true].into_iter().flat_map(|it| Color::BOTH.map(|turn| (it, turn)))
-        {
-            seen.insert(fingerprinter.of(Color::BOTH.into_iter().map(group), are_lines, turn));
-        }
-    }
-    // By Burnside's lemma, 2x2 has 21 boards up to symmetry.
-    assert_eq!(seen.len(), 21 * 4);
-
-    let of = |groups: [[usize; 2]; 2]| {
-        let groups = groups.into_iter().map(|group| (Color::Black, group.map(|it| cells[it])));
-        fingerprinter.of(groups, true, Color::Black)
-    };
-    assert_eq!(of([[0, 1], [2, 3]]), of([[0, 2], [1, 3]]));
-    assert_ne!(of([[0, 1], [2, 3]]), of([[0, 3], [1, 2]]));
 }

@@ -172,6 +172,8 @@ fn each_argument_against_a_win_holds_up_to_its_limit() {
         ("1 2 2 x. white", &[MOVE, 1, STUCK], ""),
         ("1 2 2 standard x. white", &[MOVE, 1, STUCK], ""),
         ("1 2 2 standard x. white", &[MOVE, 1, REPLIES, 0], ""),
+        // Black could still fill row 3, but both cells are overlines, so white takes them.
+        ("6 5 5 renju oooxx/oooxx/xxx../oooxx/oooxx/oooxx black", &[STUCK], ""),
         ("1 3 2 x.. white", &[MOVE, 1, STUCK], "still has a legal move"),
     ] {
         match check_no_win(position, steps) {
@@ -193,4 +195,29 @@ fn endless_nesting_is_refused_before_the_stack_overflows() {
     let position = "1 2 2 x. black".parse().unwrap();
     check_win(&position, &nested(8191)).unwrap();
     assert!(matches!(check_win(&position, &nested(8192)), Err(Flaw::TooDeep(8192))));
+}
+
+#[test]
+fn a_forced_pass_need_not_be_listed_if_it_loses_to_a_short_vcf() {
+    // Both empty cells are overlines for black, and together complete white's column.
+    let position = "5 6 5 renju xx.xxx/xxoxox/oxoxxo/ooooxx/xx.xxx black".parse().unwrap();
+    check_parts(&[first_part(&position, WHITE_WINS, &[REPLIES, 0])]).unwrap();
+}
+
+#[test]
+fn a_part_or_a_proof_on_lines_covers_no_other_reply() {
+    let position: Position = "1 3 2 .x. white".parse().unwrap();
+    let check = |steps: &[u8], part: &[u8]| {
+        let parts = [first_part(&position, BLACK_WINS, steps), part.to_vec()];
+        check_parts(&parts).map(drop).map_err(|rejection| rejection.to_string())
+    };
+    let uncovered = "the reply a1 is not covered";
+    assert_eq!(check(&[NEXT, PART, 1, END], &[WIN]), Ok(()));
+    assert_eq!(
+        check(&[NEXT, PART, 1, END], &[END]).unwrap_err(),
+        "after a1, the step has no meaning here"
+    );
+    assert_eq!(check(&[PASS, PART, 1, END], &[WIN]).unwrap_err(), uncovered);
+    let on_lines = check_win(&position, &[PASS, LINES, MOVE, 2, END]);
+    assert_eq!(on_lines.unwrap_err().to_string(), uncovered);
 }

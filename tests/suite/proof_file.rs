@@ -13,6 +13,7 @@ const HEAD: &[u8] = b"inarow proof 2\n";
 /// The offset of the value in part 0, after rows, columns, k, rule and turn.
 pub const VALUE: usize = 5;
 pub const BLACK_WINS: u8 = 0;
+pub const WHITE_WINS: u8 = 1;
 pub const DRAW: u8 = 2;
 
 pub const MOVE: u8 = 0;
