@@ -43,7 +43,7 @@ pub fn run(source: &WeightSource, out: &mut impl Write) -> Result<()> {
         let info = engine.search(&limits, &mut ())?;
         time += started.elapsed();
         nodes += info.nodes;
-        let best = notation::name(info.pv[0]);
+        let best = info.pv[0];
         writeln!(
             out,
             "{}: depth {} score {} nodes {} best {best}",

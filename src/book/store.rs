@@ -183,5 +183,8 @@ fn facts(game: &GameRow) -> Vec<Option<String>> {
 fn line(game: &Game) -> String {
     let is_set_up = game.start() != Game::new(game.rules()).start();
     let start = if is_set_up { game.start().to_string() } else { game.rules().arguments() };
-    format!("{start} {}", notation::move_string_with_passes(game.history(), notation::name))
+    format!(
+        "{start} {}",
+        notation::move_string_with_passes(game.history(), |cell| cell.to_string())
+    )
 }

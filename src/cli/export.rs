@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use crate::game::notation::coords::Coords;
-use crate::game::{Color, Outcome, Position, notation};
+use crate::game::{Color, Outcome, Position};
 use crate::platform::AtomicFile;
 use crate::protocol::native::replies;
 use crate::protocol::native::reply::{Value, field};
@@ -67,7 +67,7 @@ fn json_lines(paths: &[PathBuf], out: &mut impl Write) -> Result<()> {
         let object = Value::object([
             field("game", replies::rules(position.rules())),
             field("number", game),
-            field("board", Value::Text(notation::diagram(position))),
+            field("board", Value::Text(position.diagram())),
             field("turn", Value::text(position.turn())),
             field("score", replies::score(record.score)),
             field("best", record.best),

@@ -268,6 +268,6 @@ fn lines(record: &Record) -> String {
     });
     lines
         .iter()
-        .map(|line| notation::move_string_with_passes(line, notation::name) + "\n")
+        .map(|line| notation::move_string_with_passes(line, |cell| cell.to_string()) + "\n")
         .collect()
 }

@@ -115,7 +115,7 @@ impl Coords {
 
     fn join(self, cell: Cell, separator: char) -> String {
         match self {
-            Self::Names => names::name(cell),
+            Self::Names => cell.to_string(),
             Self::Chess { rows } => names::name_from_bottom(cell, rows),
             Self::Zero | Self::One => format!(
                 "{}{separator}{}",

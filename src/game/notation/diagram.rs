@@ -18,7 +18,7 @@ use crate::text::words::{keyword, separators, whole, word};
 /// The game, the diagram and the turn: `3 3 3 freestyle x../.../... white`.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {}", self.rules().arguments(), diagram(self), self.turn())
+        write!(f, "{} {} {}", self.rules().arguments(), self.diagram(), self.turn())
     }
 }
 
@@ -38,7 +38,14 @@ impl FromStr for Position {
 impl Position {
     /// The board's rows from the top, as in `x../.o./...`.
     pub fn diagram(&self) -> String {
-        diagram(self)
+        let mut text = String::new();
+        for cell in self.rules().cells() {
+            if cell.col() == 0 && cell.row() > 0 {
+                text.push('/');
+            }
+            text.push(self.stone(cell).map_or('.', |color| ['x', 'o'][color]));
+        }
+        text
     }
 
     /// Parses a [`diagram`](Self::diagram). White moves if black has more stones, and otherwise
@@ -79,18 +86,6 @@ impl Diagram {
 pub fn parse_diagram(input: &str) -> IResult<&str, Diagram> {
     let stone = alt((parse_fen_color.map(Some), value(None, char('.'))));
     separated_list1(char('/'), many0(stone)).map(Diagram).parse(input)
-}
-
-/// The position's stones, as [`parse_diagram`] reads them.
-pub fn diagram(position: &Position) -> String {
-    let mut text = String::new();
-    for cell in position.rules().cells() {
-        if cell.col() == 0 && cell.row() > 0 {
-            text.push('/');
-        }
-        text.push(position.stone(cell).map_or('.', |color| ['x', 'o'][color]));
-    }
-    text
 }
 
 /// Parses Cute Chess's FEN: the board, the stones in reserve and the side to move, as in

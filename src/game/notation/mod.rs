@@ -11,11 +11,9 @@ mod serde;
 mod tests;
 
 pub use action::parse_decision;
-pub use diagram::{
-    Diagram, diagram, parse_cute_chess_fen, parse_diagram, parse_fen_color, parse_fen_rows,
-};
+pub use diagram::{Diagram, parse_cute_chess_fen, parse_diagram, parse_fen_color, parse_fen_rows};
 pub use names::{
-    Point, move_string, move_string_with_passes, name, name_from_bottom, parse_game, parse_name,
+    Point, move_string, move_string_with_passes, name_from_bottom, parse_game, parse_name,
 };
 pub use rules::parse_new_game;
 #[cfg(feature = "cli")]

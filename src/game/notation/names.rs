@@ -15,7 +15,7 @@ use crate::text::words::{keyword, whole, word};
 /// The column's letters, then the row from 1 at the top: `h8`.
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&name(*self))
+        f.pad(&format!("{}{}", column_name(self.col()), self.row() + 1))
     }
 }
 
@@ -90,11 +90,6 @@ pub fn column_name(col: usize) -> String {
     }
 }
 
-/// The column's letters, then the row from 1 at the top.
-pub fn name(cell: Cell) -> String {
-    format!("{}{}", column_name(cell.col()), cell.row() + 1)
-}
-
 /// The name of `cell` where row 1 is at the bottom of a board of `rows` rows.
 pub fn name_from_bottom(cell: Cell, rows: usize) -> String {
     format!("{}{}", column_name(cell.col()), rows - cell.row())
@@ -102,7 +97,7 @@ pub fn name_from_bottom(cell: Cell, rows: usize) -> String {
 
 /// The names of `cells`, concatenated.
 pub fn move_string(cells: &[Cell]) -> String {
-    cells.iter().copied().map(name).collect()
+    cells.iter().map(Cell::to_string).collect()
 }
 
 /// Like [`move_string`], but allows passes and writes each cell with `name`. Spaces separate a pass

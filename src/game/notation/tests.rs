@@ -46,7 +46,7 @@ fn actions_parse_what_they_display() {
 fn a_move_string_is_replayed_and_checked() {
     let game = parse_game(Rules::TIC_TAC_TOE, "b2a1").unwrap();
     let moves = [Move::Pass, game.history()[0], game.history()[1], Move::Pass, game.history()[0]];
-    assert_eq!(move_string_with_passes(&moves, name), "pass b2a1 pass b2");
+    assert_eq!(move_string_with_passes(&moves, |cell| cell.to_string()), "pass b2a1 pass b2");
     let error = |moves| parse_game(Rules::TIC_TAC_TOE, moves).unwrap_err();
     assert_eq!(
         error("b2d1"),

@@ -6,7 +6,7 @@ use super::reply::{Field, Reply, Value, bare, field};
 use crate::book::{BookGame, BookValue, Claimed, Knowledge, KnownMove};
 use crate::engine::{Defence, Engine, Evaluation, Seed, Threat, ThreatKind};
 use crate::game::notation::coords::Coords;
-use crate::game::{Action, Cell, Color, Game, Move, Outcome, Position, Rules, notation};
+use crate::game::{Action, Cell, Color, Game, Move, Outcome, Position, Rules};
 use crate::protocol::drawing::{self, Layout, Stones};
 use crate::protocol::options::{Format, SWITCH, Style, name_of};
 use crate::record::{Omission, Record};
@@ -75,7 +75,7 @@ pub fn variation(action: &Action, coords: Coords) -> Value {
 pub fn board(position: &Position) -> Reply {
     Reply::default()
         .with("game", rules(position.rules()))
-        .with("board", Value::Text(notation::diagram(position)))
+        .with("board", Value::Text(position.diagram()))
 }
 
 pub fn rules(rules: Rules) -> Value {
@@ -331,8 +331,7 @@ pub fn record(record: &Record, origin: Option<&Origin>, coords: Coords) -> Reply
         .with("newgame", Value::Text(game.arguments()))
         .with_some(
             "setup",
-            start
-                .map(|start| Value::Text(format!("{} {}", notation::diagram(start), start.turn()))),
+            start.map(|start| Value::Text(format!("{} {}", start.diagram(), start.turn()))),
         )
         .with_some("black", name(Color::Black))
         .with_some("white", name(Color::White))

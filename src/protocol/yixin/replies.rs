@@ -86,7 +86,7 @@ impl InfoFormatter {
     fn names(&self, cells: &[Cell]) -> String {
         let name = |cell| match self.flavour {
             Flavour::Yixin => notation::name_from_bottom(cell, self.rules.rows()),
-            Flavour::Gomocup => notation::name(cell),
+            Flavour::Gomocup => cell.to_string(),
         };
         axes::spaced(cells, name).to_uppercase()
     }

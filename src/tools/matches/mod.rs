@@ -124,10 +124,10 @@ impl<'a> Referee<'a> {
         let (opening, moves) = game.history().split_at(book_len.max(game.opening_len()));
         Ok(GameResult {
             number,
-            opening: notation::move_string_with_passes(opening, notation::name),
+            opening: notation::move_string_with_passes(opening, |cell| cell.to_string()),
             actions: game.opening_actions().collect(),
             swapped: game.seat_of(Color::Black) == Seat::Second,
-            moves: notation::move_string_with_passes(moves, notation::name),
+            moves: notation::move_string_with_passes(moves, |cell| cell.to_string()),
             winner,
             forfeit,
         })

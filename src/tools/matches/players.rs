@@ -105,7 +105,8 @@ impl<'a> Player<'a> {
                     .ok_or(format!("row {}, column {}: {cause}", point.row, point.col))
             });
             let taken = action.and_then(|action| {
-                let name = action.stone().map_or_else(|| action.to_string(), notation::name);
+                let name =
+                    action.stone().map_or_else(|| action.to_string(), |cell| cell.to_string());
                 game.act(&action).map_err(|cause| format!("{name}: {cause}"))
             });
             taken.map_err(|cause| Fault::Forfeit(format!("illegal move, {cause}")))?;
