@@ -22,8 +22,13 @@ fn line() -> impl Strategy<Value = Vec<u8>> {
         any::<u8>().prop_filter("ends the line", |byte| !b"\r\n".contains(byte)),
         0..40,
     );
+    let join = |(command, rest): (&str, Vec<&str>)| {
+        // Full searches would take nearly all of the test's time.
+        let limit = if ["go", "analyze"].contains(&command) { "nodes 999" } else { "" };
+        format!("{command} {} {limit}", rest.join(" ")).into_bytes()
+    };
     prop_oneof![
-        4 => phrase.prop_map(|(command, rest)| format!("{command} {}", rest.join(" ")).into_bytes()),
+        4 => phrase.prop_map(join),
         1 => noise.prop_map(|bytes| [b"?".to_vec(), bytes].concat()),
     ]
 }
