@@ -25,7 +25,7 @@ from .teacher import Teacher
 
 DEFAULTS = {
     "learn": Settings(),
-    "teach": Settings("teach", nodes=2000, window=8, gate_games=200),
+    "teach": Settings("teach", nodes=2000, window=8, reuse=4, learning_rate=1.0, gate_games=200),
 }
 LOOPS = {"learn": Learning, "teach": Teaching}
 

@@ -36,8 +36,8 @@ class Settings:
     games: int = 8192
     nodes: int = 4000
     window: int = 30
-    reuse: int = 4
-    learning_rate: float = 1.0
+    reuse: int = 1
+    learning_rate: float = 0.5
     gate_games: int = 1000
     gate_nodes: int = 3000
     seed: int = 0
