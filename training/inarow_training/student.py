@@ -70,7 +70,7 @@ class Student(Network):
     from common ones: patterns share by their shapes, and all heads share one term."""
 
     batch_size = 4096 if ON_GPU else 256
-    policy_weight = 0.1
+    policy_weight = 0.25
     swapped: Tensor
     shapes: Tensor
     has_stones: Tensor
