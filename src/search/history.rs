@@ -19,32 +19,41 @@ const CORRECTION_ENTRIES: usize = 1 << CORRECTION_BITS;
 
 type Row = [AtomicI16; SLOTS];
 
-/// The history tables, each indexed first by the side to move.
-///
-/// All threads share them, so that they order moves alike and can reuse each other's work. An
-/// update lost in a race does no harm.
+/// The history tables. All threads share them, so that they order moves alike and can reuse each
+/// other's work. An update lost in a race does no harm.
 pub struct History {
     /// Main history: how often a move has caused a beta cut-off.
-    main: [Row; 2],
+    main: [Row; 4],
     /// Continuation history: the same, by the opponent's last move.
-    continuation: [Vec<Row>; 2],
+    continuation: [Vec<Row>; 4],
     pub correction: CorrectionHistory,
+}
+
+/// What selects the main and continuation history of a node's moves.
+#[derive(Clone, Copy)]
+pub struct HistoryKey {
+    pub turn: Color,
+    /// Whether the moves must answer a threat. A good defence says little about the same cell as a
+    /// free move, so defences have their own tables.
+    pub is_defending: bool,
+    /// The opponent's last move.
+    pub previous: Cell,
 }
 
 impl History {
     pub fn new() -> Self {
         let row = || [const { AtomicI16::new(0) }; SLOTS];
         Self {
-            main: [row(), row()],
-            continuation: [(); 2].map(|()| (0..SLOTS).map(|_| row()).collect()),
+            main: [(); _].map(|()| row()),
+            continuation: [(); _].map(|()| (0..SLOTS).map(|_| row()).collect()),
             correction: CorrectionHistory::new(),
         }
     }
 
-    /// The history bonus to add to the policy of each of `color`'s replies to `previous`.
+    /// The history bonus to add to each move's policy.
     #[inline]
-    pub fn bonus(&self, color: Color, previous: Cell) -> impl Fn(Cell) -> i32 {
-        let (main, continuation) = (&self.main[color], &self.continuation[color][slot(previous)]);
+    pub fn bonus(&self, key: HistoryKey) -> impl Fn(Cell) -> i32 {
+        let [main, continuation] = self.rows(key);
         let weights = (params::history_weight(), params::continuation_weight());
         move |cell| {
             (weights.0 * read(&main[slot(cell)]) + weights.1 * read(&continuation[slot(cell)]))
@@ -53,12 +62,18 @@ impl History {
     }
 
     /// Gives a bonus to `best`, which caused a cut-off, and a malus to the moves `tried` before it.
-    pub fn update(&self, color: Color, previous: Cell, best: Cell, tried: &[Cell], depth: Depth) {
+    pub fn update(&self, key: HistoryKey, best: Cell, tried: &[Cell], depth: Depth) {
         let bonus = (200 + depth * 200 / PLY).min(2000);
-        for row in [&self.main[color], &self.continuation[color][slot(previous)]] {
+        for row in self.rows(key) {
             apply_gravity(&row[slot(best)], bonus);
             tried.iter().for_each(|&cell| apply_gravity(&row[slot(cell)], -bonus));
         }
+    }
+
+    #[inline]
+    fn rows(&self, key: HistoryKey) -> [&Row; 2] {
+        let table = key.turn as usize + 2 * usize::from(key.is_defending);
+        [&self.main[table], &self.continuation[table][slot(key.previous)]]
     }
 }
 

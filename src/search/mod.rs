@@ -3,9 +3,9 @@
 //! From the top down: `searcher` keeps the tables between moves, `deepening` runs the iterations
 //! and the threads, `root` searches the root moves, and `node` searches every other position.
 //!
-//! Wins and losses are proofs: no move is pruned until one that does not lose has been found, and
-//! no heuristic cut-off returns a win or a loss. All arithmetic is on integers, so that one thread
-//! gives the same result on every machine.
+//! Wins and losses are proofs: a node that has pruned a move never returns a loss, and no heuristic
+//! cut-off returns a win. All arithmetic is on integers, so that one thread gives the same result
+//! on every machine.
 
 mod abdada;
 mod deepening;

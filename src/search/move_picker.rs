@@ -128,7 +128,7 @@ impl<'a> MovePicker<'a> {
         gaps_to_best: Range<i32>,
         then: Stage,
     ) {
-        let (recent, previous) = (worker.recent_moves(), worker.last_move());
+        let (recent, key) = (worker.recent_moves(), worker.history_key(self.forced.is_some()));
         let Worker { board, evaluator, move_stack, listed, history, .. } = worker;
         listed.clear();
         listed.extend(cells.iter());
@@ -147,7 +147,7 @@ impl<'a> MovePicker<'a> {
         move_stack.truncate(self.start + kept);
         evaluator.add_network_policy(board, &listed[..kept], &mut move_stack[self.start..]);
 
-        let history = history.bonus(board.turn(), previous);
+        let history = history.bonus(key);
         let mut total_odds = self.total_odds;
         for (key, &cell) in move_stack[self.start..].iter_mut().zip(&*listed) {
             let rank = *key + history(cell);

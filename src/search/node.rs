@@ -4,6 +4,7 @@
 use arrayvec::ArrayVec;
 
 use super::abdada::SharedMove;
+use super::history::HistoryKey;
 use super::limits::Stopped;
 use super::move_picker::{MovePicker, PickedMove, log2_sixteenths};
 use super::params::{self, Depth, EXACT_CELLS, PLY};
@@ -102,6 +103,10 @@ impl Worker<'_> {
             (entry.depth >= window.depth || entry.is_proof()) && entry.cuts_at(window.beta)
         };
         if !PV && let Some(entry) = entry.filter(answers) {
+            if let Some(best) = entry.best.filter(|_| entry.value >= window.beta) {
+                let key = self.history_key(self.board.forced_replies().is_some());
+                self.history.update(key, best, &[], window.depth / 2);
+            }
             return Ok(entry.value);
         }
 
@@ -127,10 +132,11 @@ impl Worker<'_> {
 
         // Step 5. The move loop.
         let surplus = if PV { 0 } else { static_eval - window.beta };
-        let node = Node { entry, improving, surplus, exact, defences: self.board.forced_replies() };
+        let defences = self.board.forced_replies();
+        let node = Node { entry, static_eval, improving, surplus, exact, defences };
         let (value, best) = self.try_moves::<PV>(window, &node, None)?;
 
-        // Step 6. Update the transposition table and the correction history.
+        // Step 6. Update the transposition table and the histories.
         let bound = match best {
             // There may be no best move: even the loss from ignoring a threat can reach beta.
             _ if value >= window.beta => Bound::Lower,
@@ -139,6 +145,15 @@ impl Worker<'_> {
         };
         let found = Entry { best, value, bound, depth: window.depth };
         self.tt.store(key, ply, leaf, found);
+        // An expected cut node has failed low, so the opponent's last move was better than expected.
+        if bound == Bound::Upper
+            && window.cut_node
+            && ply >= 3
+            && let [Some(last), Some(previous)] = self.board.recent_moves()
+        {
+            let key = HistoryKey { turn: !self.board.turn(), is_defending: false, previous };
+            self.history.update(key, last, &[], window.depth);
+        }
         if !score::is_decisive(value) && found.cuts_at(static_eval) {
             self.history.correction.update(
                 &self.correction_key(),
@@ -204,8 +219,8 @@ impl Worker<'_> {
 
             best_value = best_value.max(value);
             if value >= window.beta {
-                let (turn, previous) = (self.board.turn(), self.last_move());
-                self.history.update(turn, previous, pick.cell, &failed, window.depth);
+                let key = self.history_key(node.defences.is_some());
+                self.history.update(key, pick.cell, &failed, window.depth);
             }
             if value > window.alpha {
                 (best, window.alpha) = (Some(pick.cell), value);
@@ -268,6 +283,8 @@ impl Worker<'_> {
                 }
                 Singularity::MultiCut(value) => return Ok(value),
             }
+        } else if !PV && node.is_futile(window, pick.neg_log_policy, kind) {
+            return Ok(node.static_eval.min(window.alpha));
         }
         self.tt.prefetch(self.board.key_after(pick.cell));
         self.make(pick.cell)?;
@@ -380,6 +397,7 @@ impl MoveKind {
 /// An interior node.
 struct Node {
     entry: Option<Entry>,
+    static_eval: Value,
     /// Whether the static evaluation is higher than two plies ago.
     improving: bool,
     /// How far the static evaluation is above beta; 0 at a PV node.
@@ -414,6 +432,19 @@ impl Node {
         !self.exact
             && neg_log_policy
                 > params::policy_pruning_base() + params::policy_pruning_per_ply() * depth / PLY
+    }
+
+    /// Futility pruning: near the leaves, a quiet move is skipped if the static evaluation is too far
+    /// below the window. The less likely the move, the smaller the margin.
+    fn is_futile(&self, window: Window, neg_log_policy: i32, kind: MoveKind) -> bool {
+        let margin = params::futility_base() + params::futility_per_ply() * window.depth / PLY
+            - neg_log_policy / 2;
+        !self.exact
+            && !kind.is_forcing
+            && self.defences.is_none()
+            && window.depth <= 4 * PLY
+            && !score::is_decisive(window.alpha)
+            && self.static_eval + margin <= window.alpha
     }
 
     /// The depth that a move uses up. Threats are extended by costing less than a ply.

@@ -61,6 +61,8 @@ tunable! {
     rfp_threatened = 280, 100;
     razor_base = 48, 50;
     razor_per_ply = 115, 30;
+    futility_base = 60, 30;
+    futility_per_ply = 50, 20;
 
     /// What a move costs in depth. A four's cost includes its answer.
     four_cost = 4, 4;

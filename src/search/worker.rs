@@ -1,7 +1,7 @@
 //! The state of one search thread.
 
 use super::abdada::{BusyHandle, SharedMove};
-use super::history::{CorrectionKey, History};
+use super::history::{CorrectionKey, History, HistoryKey};
 use super::limits::Stopped;
 use super::params::{ABDADA_MIN_DEPTH, Depth};
 use super::score::{self, MAX_EVAL, Value};
@@ -161,9 +161,9 @@ impl<'a> Worker<'a> {
         )
     }
 
-    /// The last move, as a history index. Cell 0 stands for none.
-    pub fn last_move(&self) -> Cell {
-        self.recent_moves()[0].unwrap_or(Cell::from_index(0))
+    pub fn history_key(&self, is_defending: bool) -> HistoryKey {
+        let previous = self.recent_moves()[0].unwrap_or(Cell::from_index(0));
+        HistoryKey { turn: self.board.turn(), is_defending, previous }
     }
 
     /// The last two moves, the latest first.
