@@ -7,6 +7,7 @@ use inarow::{Cell, Engine, Game, Level, Limits, Rule, Rules, Seed};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::cases;
 use crate::minimax::{minimax, nearly_full, outcome, setup};
 use crate::program::{Folder, Live};
 use crate::proof_file::*;
@@ -59,7 +60,7 @@ fn certificates_of_crowded_positions_verify() {
     let mut harness = Harness::new();
     for &rule in Rule::ALL {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(rule as u64);
-        for most_empty in (0..200).map(|index| 4 + index % 22) {
+        for most_empty in (0..cases(200)).map(|index| 4 + index % 22) {
             assert!(harness.round_trip(&nearly_full(&mut random, rule, most_empty), ""));
         }
     }
@@ -144,29 +145,37 @@ fn certificates_of_each_version_verify_and_any_damage_is_detected() {
 }
 
 #[test]
-fn a_large_certificate_is_written_and_checked_in_parts() {
-    let mut harness = Harness::new();
+fn a_large_proof_of_a_draw_is_written_and_checked_in_parts() {
     let drawn = Game::new(Rules::new(9, 6, 5, Rule::Freestyle).unwrap());
+    assert_checked_in_parts(&[drawn], [3, 8], POTENTIAL, "too high");
+}
+
+#[test]
+#[ignore = "takes a minute; .ci/run runs it"]
+fn a_large_gomoku_proof_is_written_and_checked_in_parts() {
     // Which of these proofs is large depends on the search that suggests its moves.
     let won = ["a1", "a3", "a5", "a8", "b2", "b5"].map(|reply| {
         let mut game = Game::new(Rules::gomoku(Rule::Freestyle));
         ["h8", reply].into_iter().for_each(|cell| game.play(cell.parse().unwrap()).unwrap());
         game
     });
-    for (games, [threads, hash], wrong, reason) in
-        [(&[drawn][..], [3, 8], POTENTIAL, "too high"), (&won, [1, 12], SEEN, "not been proven")]
-    {
-        harness.engine.ask(&format!("set threads {threads}"));
-        harness.engine.ask(&format!("set hash {hash}"));
-        let mut proofs = games.iter().map(|game| harness.prove(game, "nodes 40000000").unwrap());
-        let (value, file) =
-            proofs.find(|(_, file)| unseal(file).len() > 1).expect("a proof has several parts");
-        assert!(harness.verify(&file).unwrap().ends_with(&format!("{value}\n")));
-        let mut parts = unseal(&file);
-        *parts.last_mut().unwrap() = vec![wrong];
-        let why = harness.verify(&seal(&parts)).unwrap_err();
-        assert!(why.contains("after ") && why.contains(reason), "{why}");
-    }
+    assert_checked_in_parts(&won, [1, 12], SEEN, "not been proven");
+}
+
+/// Takes the first of `games` whose proof has several parts. That proof must verify, and must fail
+/// for `reason` once its last part is replaced by the step `wrong`.
+fn assert_checked_in_parts(games: &[Game], [threads, hash]: [usize; 2], wrong: u8, reason: &str) {
+    let mut harness = Harness::new();
+    harness.engine.ask(&format!("set threads {threads}"));
+    harness.engine.ask(&format!("set hash {hash}"));
+    let mut proofs = games.iter().map(|game| harness.prove(game, "nodes 40000000").unwrap());
+    let (value, file) =
+        proofs.find(|(_, file)| unseal(file).len() > 1).expect("a proof has several parts");
+    assert!(harness.verify(&file).unwrap().ends_with(&format!("{value}\n")));
+    let mut parts = unseal(&file);
+    *parts.last_mut().unwrap() = vec![wrong];
+    let why = harness.verify(&seal(&parts)).unwrap_err();
+    assert!(why.contains("after ") && why.contains(reason), "{why}");
 }
 
 /// The checksum is recomputed after each mutation, so only the checker's logic can reject it.

@@ -15,6 +15,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::cases;
+
 fn engine_at(position: &str) -> Engine {
     let mut engine = Engine::new();
     engine.set_game(Game::from_position(position.parse().unwrap()).unwrap());
@@ -82,7 +84,7 @@ fn every_certificate_verifies_down_to_full_boards() {
     engine.set_hash(1).unwrap();
     for &rule in Rule::ALL {
         let (mut verified, mut last_cells) = (0, 0);
-        while verified < 1500 {
+        while verified < cases(1500) {
             let position = crowded(&mut rng, rule, 1 + verified % 8);
             let Ok(game) = Game::from_position(position.clone()) else { continue };
             let (is_over, is_last) = (game.outcome().is_some(), game.legal_moves().len() == 1);
@@ -105,7 +107,7 @@ fn every_certificate_verifies_down_to_full_boards() {
                 }
             }
         }
-        assert!(last_cells > 100, "{rule}: only {last_cells} positions had one move left");
+        assert!(last_cells > cases(100), "{rule}: only {last_cells} positions had one move left");
     }
 }
 

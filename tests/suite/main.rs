@@ -40,3 +40,9 @@ mod system_limits;
 mod training;
 mod transcripts;
 mod weights;
+
+/// How many random cases a slow test runs: all of them if `INAROW_THOROUGH` is set, as it is in
+/// `.ci/run`, and otherwise the first quarter.
+fn cases(all: usize) -> usize {
+    if std::env::var_os("INAROW_THOROUGH").is_some() { all } else { all.div_ceil(4) }
+}

@@ -6,6 +6,7 @@ use inarow::{Color, Engine, Info, Level, Limits, Outcome, Position, Rule, Rules,
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::cases;
 use crate::minimax::{WON, minimax, nearly_full, value_of};
 
 /// How many announced results are played out under each rule.
@@ -55,12 +56,12 @@ fn check_positions(rule: Rule, count: usize, most_empty: usize) {
 
 #[test]
 fn go_keeps_the_value_and_all_scores_are_true_with_eight_empty_cells() {
-    Rule::ALL.iter().for_each(|&rule| check_positions(rule, 2000, 8));
+    Rule::ALL.iter().for_each(|&rule| check_positions(rule, cases(2000), 8));
 }
 
 #[test]
 fn go_keeps_the_value_and_all_scores_are_true_with_eleven_empty_cells() {
-    Rule::ALL.iter().for_each(|&rule| check_positions(rule, 150, 11));
+    Rule::ALL.iter().for_each(|&rule| check_positions(rule, cases(150), 11));
 }
 
 #[test]
@@ -127,8 +128,8 @@ fn results_announced_on_open_boards_hold_against_every_defence() {
             let score = engine.analyze(&limits, &mut ()).ok()?.score;
             is_long_and_decided(score).then(|| (engine.game().unwrap().clone(), score))
         });
-        let announcements: Vec<_> = announcements.take(CLAIMS).collect();
-        assert_eq!(announcements.len(), CLAIMS);
+        let announcements: Vec<_> = announcements.take(cases(CLAIMS)).collect();
+        assert_eq!(announcements.len(), cases(CLAIMS));
         for (game, score) in announcements {
             let turn = game.position().turn();
             let winner = if matches!(score, Score::Win(_)) { turn } else { !turn };

@@ -9,6 +9,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::cases;
 use crate::minimax::minimax;
 use crate::proof_file::*;
 
@@ -71,7 +72,7 @@ fn random_position(random: &mut Xoshiro256PlusPlus) -> Position {
 fn a_proof_with_only_the_replies_in_the_zones_is_true() {
     let (mut engine, mut random) = (Engine::new(), Xoshiro256PlusPlus::seed_from_u64(0));
     let (mut accepted, mut saved, mut unlisted) = (0, 0, 0);
-    while accepted < 400 {
+    while accepted < cases(400) {
         let position = random_position(&mut random);
         let Some(pass) = win_by_threats(&mut engine, &after(&position, None)) else { continue };
         let (mut steps, rules) = ([&[PASS], &pass[..]].concat(), position.rules());
@@ -95,7 +96,10 @@ fn a_proof_with_only_the_replies_in_the_zones_is_true() {
             open -= 1;
         }
     }
-    assert!(saved > 200 && unlisted > 1000, "{saved} saved, {unlisted} replies not listed");
+    assert!(
+        saved > cases(200) && unlisted > cases(1000),
+        "{saved} saved, {unlisted} replies not listed"
+    );
 }
 
 #[test]

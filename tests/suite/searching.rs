@@ -3,6 +3,8 @@
 use std::mem::discriminant;
 use std::time::Duration;
 
+use crate::cases;
+
 use inarow::{
     Action, Cell, Clock, Engine, Game, Info, Level, Limits, Move, Outcome, Rule, Rules, Score, Seed,
 };
@@ -93,8 +95,8 @@ fn announced_wins_come_true() {
     let is_announced = |&(&rule, seed): &(&Rule, u64)| {
         play_out(&mut opened(Rules::gomoku(rule), seed, 8), &nodes(10_000), 50)
     };
-    let announced = Rule::ALL.iter().cycle().zip(0..25).filter(is_announced).count();
-    assert!(announced >= 8, "{announced}");
+    let announced = Rule::ALL.iter().cycle().zip(0..cases(25) as u64).filter(is_announced).count();
+    assert!(announced >= cases(8), "{announced}");
 }
 
 /// Only analysis has the VCT search. Each engine has a transposition table of its own, so that no

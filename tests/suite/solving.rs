@@ -7,6 +7,7 @@ use inarow::{Cell, Engine, Game, Level, Limits, Move, Outcome, Position, Rule, R
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::cases;
 use crate::minimax::{WON, minimax, moves, nearly_full, outcome, setup, value_of};
 use crate::program::{Folder, Live, replies, spawn};
 
@@ -31,7 +32,7 @@ fn for_positions(count: usize, most_empty: usize, mut check: impl FnMut(&mut Liv
     let mut engine = Live::start(&[]);
     for &rule in Rule::ALL {
         let mut random = Xoshiro256PlusPlus::seed_from_u64((count + rule as usize) as u64);
-        (0..count)
+        (0..cases(count))
             .for_each(|_| check(&mut engine, &mut nearly_full(&mut random, rule, most_empty)));
     }
 }
@@ -176,7 +177,7 @@ fn three_in_a_row_is_won_on_every_board_from_3x4() {
 fn go_without_limits_keeps_the_value_on_small_boards() {
     let (mut player, mut judge) = (Engine::new(), Live::start(&[]));
     for (rows, cols, k) in [(4, 4, 4), (5, 5, 4), (5, 5, 5), (6, 5, 4)] {
-        for seed in 0..24 {
+        for seed in 0..cases(24) as u64 {
             player.set_seed(Seed::Fixed(seed));
             player.new_game(Rules::new(rows, cols, k, Rule::Freestyle).unwrap());
             player.set_level(Level::Random);

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
+use crate::cases;
 use crate::program::{Folder, await_exit};
 
 fn shell(folder: &Folder, script: &str) -> Command {
@@ -24,7 +25,7 @@ fn run(folder: &Folder, script: &str) -> (Option<i32>, String) {
 #[test]
 fn the_engine_plays_with_the_threads_that_it_can_get() {
     let input = r"START 15\nINFO thread_num 64\nINFO max_node 20000\nBEGIN\nTURN 0,0\n";
-    for kibibytes in (80_000..=400_000).step_by(10_000) {
+    for kibibytes in (80_000..=400_000).step_by(320_000 / cases(32)) {
         let script = format!("printf '{input}' | (ulimit -v {kibibytes}; exec \"$INAROW\")");
         let (status, output) = run(&Folder::new(), &script);
         assert!(status == Some(0) && output.matches(',').count() == 2, "{kibibytes}: {output}");

@@ -2,13 +2,14 @@
 
 use std::fs;
 
+use crate::cases;
 use crate::program::{Folder, replies};
 
 fn selfplay(folder: &Folder, file: &str, arguments: &[&str]) -> (i32, String) {
     let run = [
         "selfplay",
         file,
-        "--games=60",
+        &format!("--games={}", cases(60)),
         "--nodes=150",
         "--game=9 9 5 renju",
         "--game=8 10 5 renju",
@@ -24,7 +25,7 @@ fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
 fn a_killed_run_goes_on_to_the_same_file() {
     let folder = Folder::new();
     let whole = selfplay(&folder, "whole", &[]);
-    assert!(whole.1.starts_with("games 60 "), "{whole:?}");
+    assert!(whole.1.starts_with(&format!("games {} ", cases(60))), "{whole:?}");
     let file = bytes(&folder, "whole");
     for cut in [2, 20, file.len() / 2, file.len() - 1] {
         folder.write("cut", &file[..cut]);
@@ -54,7 +55,7 @@ fn every_whole_game_is_read_when_a_killed_run_is_joined_to_another() {
     }
     let twice = whole + &cut_at(0) + &cut_at(20);
     assert_eq!(totals(&[&record[..20], &record[..30], &sample]), (0, twice));
-    assert!(selfplay(&folder, "joined", &[]).1.starts_with("games 66 "));
+    assert!(selfplay(&folder, "joined", &[]).1.starts_with(&format!("games {} ", cases(60) + 6)));
 }
 
 #[test]
