@@ -12,7 +12,7 @@ const HALF_COUNT: usize = 1 << (2 * REACH);
 const CLASSES: usize = 79;
 
 /// The cells on both sides of an empty cell along one line, as an unordered pair of half-line
-/// classes. It is more detailed than a [`Shape`], and does not depend on the rule.
+/// classes. It is more detailed than a shape, and does not depend on the rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LinePattern(u16);
 
