@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::sample::Sample;
-use super::tactics::{board_of, built_in_model, candidates};
+use super::tactics::{board_of, built_in_model};
 use crate::engine::Rng;
 use crate::eval::network::{self, Parameters, head_for, scale};
 use crate::eval::tables::VALUE_QUANTIZATION;
@@ -14,6 +14,7 @@ use crate::eval::tables::features::{self, FEATURE_COUNT, MoveFeatures, Role, VAL
 use crate::eval::{Evaluator, POLICY_DOUBLING, VALUE_SCALE, WeightSource};
 use crate::game::{Cell, Color, Rules, Symmetry};
 use crate::threat::{Board, LinePattern, PatternBoard, Shape, ShapeCode, all_shape_sets};
+use crate::tools::train::targets::candidates;
 
 /// Stands for 1.0 in a value or policy target.
 const ONE: i16 = i16::MAX;

@@ -2,9 +2,10 @@
 //! with only a few dozen simulations. It pauses at each leaf, so that one call of the network can
 //! serve many games. Values are the expected score of the side to move.
 
-use super::tactics::{candidates, vcf};
+use super::tactics::vcf;
 use crate::game::Cell;
 use crate::threat::Board;
+use crate::tools::train::targets::candidates;
 
 /// A node keeps only this many of its likeliest moves.
 const MAX_EDGES: usize = 48;

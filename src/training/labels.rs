@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::sample::Sample;
-use super::tactics::{board_of, candidates, search, searcher_for, vcf};
+use super::tactics::{board_of, search, searcher_for, vcf};
 use crate::engine::Rng;
 use crate::eval::network::Parameters;
 use crate::eval::{ModelCache, NETWORK_K, WeightSource};
@@ -16,7 +16,7 @@ use crate::search::Searcher;
 use crate::threat::Board;
 use crate::tools::openings::{self, Balance};
 use crate::tools::selfplay::{self, Adjudicator, Origin, PlayedGame, engine_for, in_rotation};
-use crate::tools::train::targets::{self, Target};
+use crate::tools::train::targets::{self, Target, candidates};
 
 /// How many positions are taken from each search tree, besides its root.
 const POSITIONS_PER_TREE: usize = 8;

@@ -9,7 +9,7 @@ use super::features::{TEACHER_FIELDS, describe_for_teacher, place};
 use super::gate::{self, half_points};
 use super::gumbel::{Tree, Verdict};
 use super::sample::Sample;
-use super::tactics::{board_of, built_in_model, candidates, search, searcher_for, vcf};
+use super::tactics::{board_of, built_in_model, search, searcher_for, vcf};
 use crate::engine::{Engine, Rng};
 use crate::eval::WeightSource;
 use crate::game::{Cell, Color, Game, Move, Outcome, Rules};
@@ -17,6 +17,7 @@ use crate::search::Searcher;
 use crate::threat::Board;
 use crate::tools::openings::{self, Balance};
 use crate::tools::selfplay::{engine_for, in_rotation};
+use crate::tools::train::targets::candidates;
 
 /// A game with this many stones is called a draw.
 const MAX_STONES: usize = 140;

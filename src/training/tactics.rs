@@ -1,4 +1,4 @@
-//! Boards, candidate moves and small searches, for the samples and the teacher.
+//! Boards and small searches, for the samples and the teacher.
 
 use std::sync::OnceLock;
 
@@ -20,12 +20,6 @@ pub fn built_in_model(rules: Rules) -> &'static Model {
 
 pub fn board_of(position: &Position) -> Board<'static> {
     Board::new(&built_in_model(position.rules()).shape_tables, position)
-}
-
-/// The moves that a policy chooses among: the forced replies, or else those near a stone.
-pub fn candidates(board: &Board) -> Vec<Cell> {
-    let cells = board.forced_replies().map_or_else(|| board.nearby_cells::<3, 4>(), |it| it.1);
-    cells.iter().filter(|&cell| board.position().is_empty(cell) && board.allows(cell)).collect()
 }
 
 /// The first move of a VCF for the side to move, if one is found within `budget` fours. Unlike the

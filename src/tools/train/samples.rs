@@ -103,11 +103,11 @@ fn value_sample(board: &Board, table: usize, target: f32) -> ValueSample {
 }
 
 fn policy_sample(board: &Board, table: usize, best: Cell) -> Option<PolicySample> {
-    let cells = board.forced_replies().map_or_else(|| board.nearby_cells::<3, 4>(), |it| it.1);
-    let others = cells.iter().filter(|&cell| cell != best && board.allows(cell));
+    let cells = targets::candidates(board);
+    let others = cells.iter().copied().filter(|&cell| cell != best);
     let features = MoveFeatures::new(board, board.recent_moves());
     let of = |cell| features.of(cell).map(|feature| (table + feature) as Feature);
-    cells.contains(best).then(|| PolicySample([best].into_iter().chain(others).map(of).collect()))
+    cells.contains(&best).then(|| PolicySample([best].into_iter().chain(others).map(of).collect()))
 }
 
 /// The binary cross-entropy of `logit` against the target, and its derivative.

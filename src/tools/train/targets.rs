@@ -36,6 +36,12 @@ pub fn replay(game: &PlayedGame, board: &mut Board, mut learn: impl FnMut(&Board
     }
 }
 
+/// The moves that a policy chooses among: the forced replies, or else those near a stone.
+pub fn candidates(board: &Board) -> Vec<Cell> {
+    let cells = board.forced_replies().map_or_else(|| board.nearby_cells::<3, 4>(), |it| it.1);
+    cells.iter().filter(|&cell| board.position().is_empty(cell) && board.allows(cell)).collect()
+}
+
 /// Whether the result is so near that the position has no value target.
 fn is_tactical(score: Score) -> bool {
     matches!(score, Score::Win(plies) | Score::Loss(plies) if plies < TACTICAL_PLIES)
