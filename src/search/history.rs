@@ -1,9 +1,6 @@
 //! History heuristics. Main and continuation history adjust the policy, and correction history
 //! adjusts the static evaluation, by what the search has found so far in this game.
 
-use std::sync::atomic::AtomicI16;
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::params::{self, Depth, PLY};
 use super::score::Value;
 use crate::eval::tables::features;
@@ -17,10 +14,9 @@ const SLOTS: usize = 256;
 const CORRECTION_BITS: u32 = 12;
 const CORRECTION_ENTRIES: usize = 1 << CORRECTION_BITS;
 
-type Row = [AtomicI16; SLOTS];
+type Row = [i16; SLOTS];
 
-/// The history tables. All threads share them, so that they order moves alike and can reuse each
-/// other's work. An update lost in a race does no harm.
+/// One thread's history tables.
 pub struct History {
     /// Main history: how often a move has caused a beta cut-off.
     main: [Row; 4],
@@ -40,12 +36,17 @@ pub struct HistoryKey {
     pub previous: Cell,
 }
 
+impl HistoryKey {
+    fn table(self) -> usize {
+        self.turn as usize + 2 * usize::from(self.is_defending)
+    }
+}
+
 impl History {
     pub fn new() -> Self {
-        let row = || [const { AtomicI16::new(0) }; SLOTS];
         Self {
-            main: [(); _].map(|()| row()),
-            continuation: [(); _].map(|()| (0..SLOTS).map(|_| row()).collect()),
+            main: [[0; SLOTS]; _],
+            continuation: [(); _].map(|()| vec![[0; SLOTS]; SLOTS]),
             correction: CorrectionHistory::new(),
         }
     }
@@ -53,27 +54,25 @@ impl History {
     /// The history bonus to add to each move's policy.
     #[inline]
     pub fn bonus(&self, key: HistoryKey) -> impl Fn(Cell) -> i32 {
-        let [main, continuation] = self.rows(key);
+        let (main, continuation) =
+            (&self.main[key.table()], &self.continuation[key.table()][slot(key.previous)]);
         let weights = (params::history_weight(), params::continuation_weight());
         move |cell| {
-            (weights.0 * read(&main[slot(cell)]) + weights.1 * read(&continuation[slot(cell)]))
+            (weights.0 * i32::from(main[slot(cell)])
+                + weights.1 * i32::from(continuation[slot(cell)]))
                 >> LIMIT.ilog2()
         }
     }
 
     /// Gives a bonus to `best`, which caused a cut-off, and a malus to the moves `tried` before it.
-    pub fn update(&self, key: HistoryKey, best: Cell, tried: &[Cell], depth: Depth) {
+    pub fn update(&mut self, key: HistoryKey, best: Cell, tried: &[Cell], depth: Depth) {
         let bonus = (200 + depth * 200 / PLY).min(2000);
-        for row in self.rows(key) {
-            apply_gravity(&row[slot(best)], bonus);
-            tried.iter().for_each(|&cell| apply_gravity(&row[slot(cell)], -bonus));
+        for row in
+            [&mut self.main[key.table()], &mut self.continuation[key.table()][slot(key.previous)]]
+        {
+            apply_gravity(&mut row[slot(best)], bonus);
+            tried.iter().for_each(|&cell| apply_gravity(&mut row[slot(cell)], -bonus));
         }
-    }
-
-    #[inline]
-    fn rows(&self, key: HistoryKey) -> [&Row; 2] {
-        let table = key.turn as usize + 2 * usize::from(key.is_defending);
-        [&self.main[table], &self.continuation[table][slot(key.previous)]]
     }
 }
 
@@ -96,11 +95,11 @@ impl CorrectionKey {
 
 /// By how much search results have exceeded the static evaluation in similar positions, in
 /// sixteenths of a centipawn.
-pub struct CorrectionHistory(Box<[[[AtomicI16; CORRECTION_ENTRIES]; 3]; 2]>);
+pub struct CorrectionHistory(Box<[[[i16; CORRECTION_ENTRIES]; 3]; 2]>);
 
 impl CorrectionHistory {
     fn new() -> Self {
-        Self(Box::new([const { [const { [const { AtomicI16::new(0) }; _] }; _] }; _]))
+        Self(Box::new([[[0; _]; _]; _]))
     }
 
     pub fn get(&self, key: &CorrectionKey) -> Value {
@@ -109,18 +108,17 @@ impl CorrectionHistory {
             params::correction_last_two(),
             params::correction_threats(),
         ];
-        let terms = self.entries(key).zip(weights).map(|(entry, weight)| read(entry) * weight);
+        let entries = self.0[key.turn].iter().zip(key.indices).map(|(table, index)| table[index]);
+        let terms = entries.zip(weights).map(|(entry, weight)| i32::from(entry) * weight);
         terms.sum::<i32>() / (16 * 256)
     }
 
     /// Records that a search to `depth` returned `error` more than the static evaluation.
-    pub fn update(&self, key: &CorrectionKey, error: Value, depth: Depth) {
+    pub fn update(&mut self, key: &CorrectionKey, error: Value, depth: Depth) {
         let bonus = (error * depth / PLY).clamp(-LIMIT / 8, LIMIT / 8);
-        self.entries(key).for_each(|entry| apply_gravity(entry, bonus));
-    }
-
-    fn entries(&self, key: &CorrectionKey) -> impl Iterator<Item = &AtomicI16> {
-        self.0[key.turn].iter().zip(key.indices).map(|(table, index)| &table[index])
+        for (table, index) in self.0[key.turn].iter_mut().zip(key.indices) {
+            apply_gravity(&mut table[index], bonus);
+        }
     }
 }
 
@@ -128,12 +126,8 @@ fn slot(cell: Cell) -> usize {
     cell.row() % 16 * 16 + cell.col() % 16
 }
 
-fn read(entry: &AtomicI16) -> i32 {
-    entry.load(Relaxed).into()
-}
-
 /// History gravity: the nearer an entry is to the limit, the less it moves towards it.
-fn apply_gravity(entry: &AtomicI16, bonus: i32) {
-    let old = read(entry);
-    entry.store((old + bonus - old * bonus.abs() / LIMIT) as i16, Relaxed);
+fn apply_gravity(entry: &mut i16, bonus: i32) {
+    let old = i32::from(*entry);
+    *entry = (old + bonus - old * bonus.abs() / LIMIT) as i16;
 }

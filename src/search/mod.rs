@@ -7,7 +7,6 @@
 //! cut-off returns a win. All arithmetic is on integers, so that one thread gives the same result
 //! on every machine.
 
-mod abdada;
 mod deepening;
 mod history;
 mod limits;

@@ -3,7 +3,6 @@
 
 use arrayvec::ArrayVec;
 
-use super::abdada::SharedMove;
 use super::history::HistoryKey;
 use super::limits::Stopped;
 use super::move_picker::{MovePicker, PickedMove, log2_sixteenths};
@@ -155,11 +154,8 @@ impl Worker<'_> {
             self.history.update(key, last, &[], window.depth);
         }
         if !score::is_decisive(value) && found.cuts_at(static_eval) {
-            self.history.correction.update(
-                &self.correction_key(),
-                value - static_eval,
-                window.depth,
-            );
+            let key = self.correction_key();
+            self.history.correction.update(&key, value - static_eval, window.depth);
         }
         Ok(value)
     }
@@ -208,14 +204,9 @@ impl Worker<'_> {
         let mut failed = ArrayVec::<Cell, 24>::new();
 
         while best_value < window.beta
-            && let Some((pick, count)) = move_loop.next(self, window, score::is_loss(best_value))
+            && let Some(pick) = move_loop.next(self, window, score::is_loss(best_value))
         {
-            // Another thread's result may come from a slightly shallower search, which is not good
-            // enough for an exact node.
-            let shared_move = self.shared_move(pick.cell, window.depth).filter(|_| !node.exact);
-            let value = SharedMove::share(shared_move, window, || {
-                self.try_move::<PV>(window, node, pick, count)
-            })?;
+            let value = self.try_move::<PV>(window, node, pick, move_loop.count)?;
 
             best_value = best_value.max(value);
             if value >= window.beta {
@@ -507,16 +498,14 @@ enum Singularity {
     MultiCut(Value),
 }
 
-/// Yields the move picker's moves until late-move or policy pruning ends the loop. Moves that
-/// another thread is searching are deferred to the end.
+/// Yields the move picker's moves until late-move or policy pruning ends the loop.
 struct MoveLoop<'a> {
     node: &'a Node,
     picker: MovePicker<'a>,
     excluded: Option<Cell>,
     move_limit: usize,
+    /// How many moves have been yielded.
     count: usize,
-    is_closed: bool,
-    deferred: ArrayVec<(PickedMove, usize), 8>,
     /// Whether moves were pruned although all those searched lose, so that the loss is unproven.
     has_unproven_loss: bool,
 }
@@ -534,41 +523,17 @@ impl<'a> MoveLoop<'a> {
             excluded,
             move_limit: node.move_limit(depth),
             count: 0,
-            is_closed: false,
-            deferred: ArrayVec::new(),
             has_unproven_loss: false,
         }
-    }
-
-    /// The next move and its move count, from 1. `losing` says that every move so far loses.
-    #[inline]
-    fn next(
-        &mut self,
-        worker: &mut Worker,
-        window: Window,
-        losing: bool,
-    ) -> Option<(PickedMove, usize)> {
-        while !self.is_closed
-            && let Some(pick) = self.pick(worker, window, losing)
-        {
-            self.count += 1;
-            // Young brothers wait: the first move is never deferred, as it is the likeliest to cut.
-            let is_busy_elsewhere =
-                self.count > 1 && worker.is_busy_elsewhere(pick.cell, window.depth);
-            if !is_busy_elsewhere || self.deferred.try_push((pick, self.count)).is_err() {
-                return Some((pick, self.count));
-            }
-        }
-        self.is_closed = true;
-        self.deferred.pop_at(0)
     }
 
     fn release(self, worker: &mut Worker) {
         self.picker.release(worker);
     }
 
+    /// `losing` says that every move so far loses.
     #[inline]
-    fn pick(&mut self, worker: &mut Worker, window: Window, losing: bool) -> Option<PickedMove> {
+    fn next(&mut self, worker: &mut Worker, window: Window, losing: bool) -> Option<PickedMove> {
         if !losing && self.count >= self.move_limit {
             return None;
         }
@@ -581,6 +546,7 @@ impl<'a> MoveLoop<'a> {
         // window tells a proven loss from an unproven one.
         self.has_unproven_loss = window.alpha >= UNPROVEN_LOSS
             && self.count >= self.move_limit + params::lmp_losing() as usize;
+        self.count += 1;
         (!self.has_unproven_loss).then_some(pick)
     }
 }
@@ -614,9 +580,10 @@ mod tests {
         for moves in ["h8a1i8a15j8", "h8g8i8a1j8a15k9o1k10"] {
             let game = notation::parse_game(rules, moves).unwrap();
             for beta in (2..10).map(score::loss_at) {
-                let (tt, history) = (TranspositionTable::new(1 << 16).unwrap(), History::new());
+                let (tt, mut history) = (TranspositionTable::new(1 << 16).unwrap(), History::new());
                 let (board, mut stop) = (Board::new(&shape_tables, game.position()), NeverStop);
-                let mut worker = Worker::new(board, [None; 2], &weights, &tt, &history, &mut stop);
+                let mut worker =
+                    Worker::new(board, [None; 2], &weights, &tt, &mut history, &mut stop);
                 let mut search = |beta| {
                     let window = Window { alpha: beta - 1, beta, depth: PLY, cut_node: false };
                     worker.search::<false>(window).ok().unwrap()

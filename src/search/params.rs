@@ -19,11 +19,6 @@ pub const POLICY_MARGIN_PER_PLY: i32 = 12;
 pub const MIN_ROOT_MOVES: u64 = 16;
 pub const NODES_PER_ROOT_MOVE: u64 = 128;
 
-/// Threads divide up the moves of nodes with at least this depth.
-pub const ABDADA_MIN_DEPTH: Depth = 2 * PLY;
-/// How much shallower another thread's search of a move may have been, and still count.
-pub const ABDADA_DEPTH_SLACK: Depth = 3 * PLY / 4;
-
 /// Turns each `name = value, step;` into a function that returns the value. With the feature
 /// `tune`, the environment variable `INAROW_name` overrides it. The step is for the SPSA tuner.
 macro_rules! tunable {

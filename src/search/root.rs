@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use super::abdada::SharedMove;
 use super::limits::{Purpose, Request, Stopped};
 use super::move_picker::PickedMove;
 use super::node::late_move_reduction;
@@ -287,24 +286,14 @@ impl Root {
         mut window: Window,
     ) -> Result<Value, Stopped> {
         let ends_it = move |value| value >= window.beta || score::is_win(value);
-        let (mut best, mut deferred) = (-INFINITY, Vec::new());
+        let mut best = -INFINITY;
         for index in rank..self.moves.len() {
             let RootMove { value, is_remote, .. } = self.moves[index];
             let is_pruned = is_remote || (index - rank) as u64 >= self.move_limit;
             if ends_it(best) || score::is_loss(value) || is_pruned && !score::is_loss(best) {
                 break;
             }
-            let cell = self.moves[index].cell;
-            if index > rank && worker.is_busy_elsewhere(cell, window.depth) {
-                deferred.push(cell);
-            } else {
-                best = best.max(self.try_move(worker, rank, index, &mut window)?);
-            }
-        }
-        for cell in deferred {
-            if !ends_it(best) {
-                best = best.max(self.try_move(worker, rank, self.index_of(cell), &mut window)?);
-            }
+            best = best.max(self.try_move(worker, rank, index, &mut window)?);
         }
         Ok(best)
     }
@@ -319,10 +308,8 @@ impl Root {
     ) -> Result<Value, Stopped> {
         let line = &mut self.moves[index];
         let (cell, depth) = (line.cell, (window.depth / PLY) as u32);
-        let (shared_move, nodes_before) = (worker.shared_move(cell, window.depth), worker.nodes);
-        let value = SharedMove::share(shared_move, *window, || {
-            line.search(worker, *window, index - rank + 1, self.reduces)
-        })?;
+        let nodes_before = worker.nodes;
+        let value = line.search(worker, *window, index - rank + 1, self.reduces)?;
         line.nodes += worker.nodes - nodes_before;
         if value > window.alpha {
             worker.extend_pv(cell);

@@ -1,6 +1,6 @@
 //! What the search keeps from move to move.
 
-use super::deepening::SharedSearch;
+use super::deepening::{Helpers, SharedSearch};
 use super::history::History;
 use super::limits::Request;
 use super::observer::{Info, Observer};
@@ -10,7 +10,6 @@ use super::transposition::TranspositionTable;
 use super::worker::Worker;
 use crate::platform::Instant;
 use crate::platform::memory::OutOfMemory;
-use crate::platform::threads::{self, ThreadPool};
 use crate::threat::Board;
 
 /// Completing a principal variation may take as many nodes as its search did, or this many.
@@ -22,9 +21,7 @@ pub struct Searcher {
     tt: Option<TranspositionTable>,
     tt_bytes: usize,
     history: History,
-    /// The threads besides the caller's. They are kept between searches, because a new thread can
-    /// wait milliseconds for a core.
-    helpers: Option<ThreadPool>,
+    helpers: Option<Helpers>,
 }
 
 impl Searcher {
@@ -47,10 +44,10 @@ impl Searcher {
     /// Uses fewer threads if the system refuses that many.
     pub fn set_threads(&mut self, count: usize) {
         let wanted = count.saturating_sub(1);
-        if wanted != self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads) {
+        if wanted != self.helpers.as_ref().map_or(0, Helpers::count) {
             self.helpers = None;
             let unallocated = if self.tt.is_none() { self.tt_bytes } else { 0 };
-            self.helpers = threads::pool(wanted, unallocated);
+            self.helpers = Helpers::new(wanted, unallocated);
         }
     }
 
@@ -64,6 +61,7 @@ impl Searcher {
     pub fn clear(&mut self) {
         self.tt.iter_mut().for_each(TranspositionTable::clear);
         self.history = History::new();
+        self.helpers.iter_mut().for_each(Helpers::clear);
     }
 
     /// Searches, and returns the best line.
@@ -79,8 +77,8 @@ impl Searcher {
         };
         tt.begin_search();
         let board = Board::new(&request.model.shape_tables, request.game.position());
-        let search = SharedSearch::new(request, board, tt, &self.history);
-        Ok(search.search(self.helpers.as_ref(), observer, started))
+        let search = SharedSearch::new(request, board, tt);
+        Ok(search.search(&mut self.history, self.helpers.as_ref(), observer, started))
     }
 
     /// Whether the moves of the position with `key` were searched. `None` if the transposition
@@ -101,7 +99,7 @@ impl Searcher {
                 game.recent_moves(),
                 &model.weights,
                 tt,
-                &self.history,
+                &mut self.history,
                 &mut limit,
             );
             worker.allows_pass = request.allows_pass;

@@ -3,11 +3,15 @@
 use std::time::Duration;
 
 use super::limits::{Clock, Limits};
+use super::score::Value;
+use crate::game::Cell;
 
 /// Reserved for the time that a reply takes to reach the front end.
 const MOVE_OVERHEAD: Duration = Duration::from_millis(20);
 /// A game is expected to last at most this many more moves of ours.
 const MOVES_TO_GO: u32 = 14;
+/// The scores of this many first iterations are too noisy to show a trend.
+const NOISY_ITERATIONS: u32 = 5;
 
 /// Reserved for delays in the pipes, and for a busy machine on which the engine or the referee
 /// waits for a core.
@@ -50,6 +54,13 @@ pub struct TimeManager {
     soft_limit: Option<Duration>,
     /// The search is aborted here.
     pub hard_limit: Option<Duration>,
+    /// The best move of the last iteration, and for how many iterations it has stayed so.
+    best: Option<(Cell, u32)>,
+    iterations: u32,
+    /// A moving average of the iterations' scores.
+    mean_value: Value,
+    /// What the soft limit is multiplied by, in millionths.
+    scale: u32,
 }
 
 impl TimeManager {
@@ -59,24 +70,38 @@ impl TimeManager {
         Self {
             soft_limit: share.map(|(usual, _)| usual),
             hard_limit: deadlines.into_iter().flatten().min(),
+            best: None,
+            iterations: 0,
+            mean_value: 0,
+            scale: 1_000_000,
         }
     }
 
-    /// Whether to stop after this iteration. We stop sooner if the best move has been stable for
-    /// many iterations, or has taken most of the nodes (`node_share` is a percentage).
-    pub fn is_spent(&self, elapsed: Duration, stable_depths: u32, node_share: u32) -> bool {
-        let by_stability = 150 - 14 * stable_depths.min(7);
-        let by_share = 181 - 116 * node_share.min(100) / 100;
-        self.soft_limit.is_some_and(|soft_limit| {
-            elapsed >= (soft_limit / 10_000).saturating_mul(by_stability * by_share)
-        })
+    /// Takes an iteration's result. We stop sooner if the best move has been stable for many
+    /// iterations, or has taken most of the nodes, and later if the score is falling.
+    pub fn record(&mut self, best: Cell, value: Value, percent_of_nodes: u64) {
+        let stable = self.best.filter(|&(cell, _)| cell == best).map_or(0, |(_, count)| count + 1);
+        let by_stability = 150 - 14 * stable.min(7);
+        let by_share = 181 - 116 * percent_of_nodes.min(100) as u32 / 100;
+        let is_noisy = self.iterations < NOISY_ITERATIONS;
+        let fall = if is_noisy { 0 } else { self.mean_value - value };
+        let by_fall = (95 + fall.clamp(-40, 120) * 2 / 3) as u32;
+        self.scale = by_stability * by_share * by_fall;
+        (self.best, self.iterations) = (Some((best, stable)), self.iterations + 1);
+        self.mean_value = value + fall * 2 / 3;
+    }
+
+    /// Whether to start no further iteration.
+    pub fn is_spent(&self, elapsed: Duration) -> bool {
+        let scaled = |limit: Duration| (limit / 1000).saturating_mul(self.scale / 1000);
+        self.soft_limit.is_some_and(|soft_limit| elapsed >= scaled(soft_limit))
     }
 }
 
 impl Limits {
     /// The time for work that has no iterations to stop between, such as the solver's.
     pub(crate) fn time_budget(&self, empty_cells: usize) -> Option<Duration> {
-        let TimeManager { soft_limit, hard_limit } = TimeManager::new(self, empty_cells);
+        let TimeManager { soft_limit, hard_limit, .. } = TimeManager::new(self, empty_cells);
         [soft_limit, hard_limit].into_iter().flatten().min()
     }
 
@@ -114,6 +139,18 @@ mod tests {
         let usable = |count| safe_clock(milliseconds(count), Duration::ZERO).remaining.as_millis();
         assert_eq!([0, 100, 500, 60_000].map(usable), [0, 16, 250, 59_504]);
         assert!(usable(MAX_MILLISECONDS) <= MAX_MILLISECONDS as u128);
+    }
+
+    #[test]
+    fn a_falling_score_gets_more_time_and_a_rising_one_less() {
+        let limits = Limits::default().clock(Duration::from_secs(60), Duration::ZERO);
+        let time = |last: Value| {
+            let mut manager = TimeManager::new(&limits, 200);
+            let values = [0; 8].into_iter().chain([last]);
+            values.for_each(|value| manager.record(Cell::from_index(0), value, 50));
+            (0..).map(milliseconds).find(|&elapsed| manager.is_spent(elapsed))
+        };
+        assert!(time(-100) > time(0) && time(0) > time(100));
     }
 
     #[test]

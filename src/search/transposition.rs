@@ -116,7 +116,7 @@ const CHECKED_BITS: u32 = 48;
 /// two threads write at once, the torn slot matches neither key.
 #[derive(Default)]
 #[repr(C)]
-pub struct LocklessSlot {
+struct LocklessSlot {
     check: AtomicU64,
     word: AtomicU64,
 }
@@ -127,7 +127,7 @@ unsafe impl bytemuck::Zeroable for LocklessSlot {}
 impl LocklessSlot {
     /// The word and the tag that were written for `key`.
     #[inline]
-    pub fn read(&self, key: u64) -> Option<(u64, u16)> {
+    fn read(&self, key: u64) -> Option<(u64, u16)> {
         let (word, check) = (self.peek(), self.check.load(Relaxed));
         let tag = (check >> CHECKED_BITS) as u16;
         (check == check_for(key, word, tag)).then_some((word, tag))
@@ -135,12 +135,12 @@ impl LocklessSlot {
 
     /// The word, whatever its key.
     #[inline]
-    pub fn peek(&self) -> u64 {
+    fn peek(&self) -> u64 {
         self.word.load(Relaxed)
     }
 
     #[inline]
-    pub fn write(&self, key: u64, word: u64, tag: u16) {
+    fn write(&self, key: u64, word: u64, tag: u16) {
         self.word.store(word, Relaxed);
         self.check.store(check_for(key, word, tag), Relaxed);
     }

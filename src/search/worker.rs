@@ -1,9 +1,7 @@
 //! The state of one search thread.
 
-use super::abdada::{BusyHandle, SharedMove};
 use super::history::{CorrectionKey, History, HistoryKey};
 use super::limits::Stopped;
-use super::params::{ABDADA_MIN_DEPTH, Depth};
 use super::score::{self, MAX_EVAL, Value};
 use super::transposition::{Hit, LeafData, TranspositionTable};
 use crate::eval::{Evaluator, Weights};
@@ -34,11 +32,9 @@ pub struct Worker<'a> {
     pub board: Board<'a>,
     pub evaluator: Evaluator<'a>,
     pub tt: &'a TranspositionTable,
-    pub history: &'a History,
+    pub history: &'a mut History,
     /// Whether black passes when it has only fouls left, rather than losing.
     pub allows_pass: bool,
-    /// `None` if no other thread searches.
-    pub handle: Option<BusyHandle<'a>>,
     pub stack: Vec<StackEntry>,
     /// The move lists of all nodes on the current line, end to end.
     pub move_stack: Vec<i32>,
@@ -59,7 +55,7 @@ impl<'a> Worker<'a> {
         before_root: [Option<Cell>; 2],
         weights: &'a Weights,
         tt: &'a TranspositionTable,
-        history: &'a History,
+        history: &'a mut History,
         stop_check: &'a mut dyn StopCheck,
     ) -> Self {
         Self {
@@ -68,7 +64,6 @@ impl<'a> Worker<'a> {
             tt,
             history,
             allows_pass: true,
-            handle: None,
             stack: vec![StackEntry::default(); MAX_PLY + 4],
             move_stack: Vec::new(),
             listed: Vec::new(),
@@ -138,20 +133,6 @@ impl<'a> Worker<'a> {
             self.stack_entry().pv = vec![win.cell];
         }
         Some(score::win_at(self.board.ply() + win.plies))
-    }
-
-    /// The busy-table slot of the move on `cell`, if there are other threads and `depth` is worth
-    /// sharing.
-    #[inline]
-    pub fn shared_move(&self, cell: Cell, depth: Depth) -> Option<SharedMove<'a>> {
-        let handle = self.handle.filter(|_| depth >= ABDADA_MIN_DEPTH)?;
-        Some(handle.shared_move(self.board.key_after(cell), self.board.ply(), self.root_depth))
-    }
-
-    /// Whether another thread is searching `cell` from here now.
-    #[inline]
-    pub fn is_busy_elsewhere(&self, cell: Cell, depth: Depth) -> bool {
-        self.shared_move(cell, depth).is_some_and(|shared| shared.is_busy_elsewhere())
     }
 
     pub fn correction_key(&self) -> CorrectionKey {
