@@ -16,6 +16,7 @@
 //! | referee a game | [`Game`], [`Rules`], [`Position`] |
 //! | play or analyse | [`Engine`] |
 //! | prove a value, and check the proof | [`Engine::solve`], [`verify()`] |
+//! | play by a proof | [`Strategy`], [`Engine::set_strategy`] |
 //! | read and write SGF, RenLib and other records | [`Collection`], [`Record`] |
 //! | find a game's mistakes | [`Engine::review`] |
 //! | keep analysis and games by position | [`Book`], [`Engine::set_book`] |
@@ -42,6 +43,8 @@ mod record;
 mod certificate;
 
 mod verify;
+
+mod strategy;
 
 mod threat;
 
@@ -103,6 +106,7 @@ pub use solve::{
     Unsolved,
 };
 pub use storage::{AddOptions, Exported};
+pub use strategy::Strategy;
 pub use verify::{Flaw, Rejection, verify, verify_until};
 
 /// `inarow bench`, for the bindings; not part of the API.
@@ -117,7 +121,8 @@ pub use protocol::show;
 #[doc(hidden)]
 pub mod files {
     pub use crate::storage::{
-        FileError, Origin, SolveFailure, SolveRequest, load_record, read, save_record, save_records,
+        FileError, Origin, SolveFailure, SolveRequest, load_record, open_strategy, read,
+        save_record, save_records,
     };
 }
 

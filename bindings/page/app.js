@@ -12,6 +12,7 @@ import { explain, sentence } from "./view/wording.js";
 /** @import { Cell, Frame, Move } from "./model/cells.js" */
 /** @import { Kept } from "./model/kept.js" */
 /** @import { Line } from "./model/line.js" */
+/** @import { Perfect } from "./model/perfect.js" */
 /** @import { Task } from "./model/searcher.js" */
 /** @import { Layer } from "./view/board.js" */
 
@@ -78,10 +79,12 @@ export class App {
    * @param {() => Promise<Client>} connect Starts another engine.
    * @param {Tab[]} tabs
    * @param {(app: App) => void} view
+   * @param {Perfect} [perfect] Absent unless the engine has a strategy.
    */
-  constructor(game, connect, tabs, view) {
+  constructor(game, connect, tabs, view, perfect) {
     this.game = game;
     this.tabs = tabs;
+    this.perfect = perfect;
     this.#view = view;
     /** @param {unknown} [failure] */
     const onEnd = (failure) => (failure ? this.fail(failure) : this.change());

@@ -7,6 +7,7 @@ import { openLink, takePastesAndDrops } from "./dialogs/sources.js";
 import { drawPage } from "./layout.js";
 import { Game } from "./model/game.js";
 import { isLink } from "./model/link.js";
+import { Perfect } from "./model/perfect.js";
 import { settings } from "./model/settings.js";
 import { hold, listGames, ownGame } from "./model/shelf.js";
 import { upgrade } from "./model/upgrade.js";
@@ -36,10 +37,11 @@ export async function start(connect) {
   };
   try {
     const client = await newClient();
-    const { game } = await Game.open(client, newGame("gomoku", { seat: settings.seat, level: settings.level }));
+    const perfect = await Perfect.of(client);
+    const { game } = await Game.open(client, perfect?.newGame(settings.seat) ?? newGame("gomoku", { seat: settings.seat, level: settings.level }));
     const hasBook = (await client.ask("options")).option.book !== "off";
     document.body.replaceChildren();
-    app = new App(game, newClient, [playTab, analysisTab, solveTab, reviewTab, ...(hasBook ? [bookTab] : [])], drawPage);
+    app = new App(game, newClient, [playTab, analysisTab, solveTab, reviewTab, ...(hasBook ? [bookTab] : [])], drawPage, perfect);
     listen(app);
   } catch (error) {
     fail(error);
@@ -57,7 +59,7 @@ function listen(app) {
   const hasLink = isLink(location.hash);
   app.change(async () => {
     // The status panel reports a storage failure.
-    const kept = await lastGame(hasLink).catch(() => undefined);
+    const kept = await lastGame(hasLink || app.perfect !== undefined).catch(() => undefined);
     if (kept) await app.resume(kept);
   });
   followAddress();
@@ -69,12 +71,12 @@ function listen(app) {
 
 /**
  * The game to resume: this tab's own, or in a new tab the latest game if no other tab holds it.
- * @param {boolean} hasLink
+ * @param {boolean} hasOther Whether a new tab has been given a game, by a link or a strategy.
  */
-async function lastGame(hasLink) {
+async function lastGame(hasOther) {
   await upgrade();
   const own = await ownGame();
-  if (own || hasLink) return own;
+  if (own || hasOther) return own;
   const [latest] = await listGames();
   const letGo = latest && (await hold(latest.id));
   letGo?.();

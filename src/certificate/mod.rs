@@ -15,23 +15,36 @@ const FRAME_BYTES: usize = u16::MAX as usize;
 pub const MAX_PARTS: usize = 4096;
 /// The most positions that a proof by relevance zones may remember at a time.
 pub const MAX_ZONES: usize = 1 << 14;
+/// The number of slots for lemmas.
+pub const MAX_SLOTS: usize = 1 << 20;
 /// The contents of a cell, indexed by their code in the file.
 const STONES: [Option<Color>; 3] = [None, Some(Color::Black), Some(Color::White)];
 /// The claimed values, indexed by their code in the file.
 const VALUES: [Outcome; 3] =
     [Outcome::Win(Color::Black), Outcome::Win(Color::White), Outcome::Draw];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Version {
     One,
-    /// Adds parts and relevance zones.
+    /// Adds parts and relevance zones. Written for draws, except in renju.
     Two,
-    /// Adds black's forced pass in renju. Written only for renju.
+    /// Adds black's forced pass in renju. Written for draws in renju.
     Three,
+    /// Adds lemmas, and relevance zones for renju and caro. Written for wins.
+    Four,
 }
 
 impl Version {
-    const ALL: [Self; 3] = [Self::One, Self::Two, Self::Three];
+    const ALL: [Self; 4] = [Self::One, Self::Two, Self::Three, Self::Four];
+
+    /// Whether `goal` is proven with relevance zones.
+    pub fn has_zones(self, goal: Goal, rule: Rule) -> bool {
+        let since = match rule {
+            Rule::Freestyle | Rule::Standard => Self::Two,
+            _ => Self::Four,
+        };
+        goal.wins && self >= since
+    }
 
     /// The bytes that follow [`MAGIC`].
     fn bytes(self) -> &'static [u8; 2] {
@@ -39,6 +52,7 @@ impl Version {
             Self::One => b"1\n",
             Self::Two => b"2\n",
             Self::Three => b"3\n",
+            Self::Four => b"4\n",
         }
     }
 }
@@ -73,12 +87,6 @@ impl Goal {
     /// The side whose strategy the proof gives.
     pub fn prover(self) -> Color {
         if self.wins { self.attacker } else { !self.attacker }
-    }
-
-    /// Whether the goal is proven with relevance zones. Zones are sound only if an extra defending
-    /// stone affects nothing but its own cell and the defender's lines.
-    pub fn has_zones(self, rule: Rule) -> bool {
-        self.wins && matches!(rule, Rule::Freestyle | Rule::Standard)
     }
 }
 
@@ -132,6 +140,13 @@ pub enum Step {
     Cover,
     /// Ends a series of passes, replies and covers.
     End,
+    /// One proof follows. It becomes a *lemma*, whose zone is kept in the slot with this number.
+    Keep(usize),
+    /// The position lies in the zone of the lemma in this slot.
+    Use(usize),
+    /// One proof follows, of the position with these black and white stones. The current position
+    /// lies in its zone.
+    Setup([Vec<Cell>; 2]),
 }
 
 /// The first byte of each step.
@@ -156,4 +171,7 @@ mod tag {
     pub const END: u8 = 17;
     pub const NEXT: u8 = 18;
     pub const WIN: u8 = 19;
+    pub const KEEP: u8 = 20;
+    pub const USE: u8 = 21;
+    pub const SETUP: u8 = 22;
 }

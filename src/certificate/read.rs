@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 
-use super::{Claim, FRAME_BYTES, MAGIC, MAX_PARTS, STONES, Step, VALUES, Version, tag};
+use super::{Claim, FRAME_BYTES, MAGIC, MAX_PARTS, MAX_SLOTS, STONES, Step, VALUES, Version, tag};
 use crate::game::{Cell, Color, Position, Rule, Rules, RulesError};
 
 /// Why a file cannot be read as a certificate.
@@ -51,6 +51,7 @@ impl<T: Read + Seek + Send> File for T {}
 /// A certificate whose checksum has been verified. Several threads may read its parts at once.
 pub struct Container<'a> {
     pub version: Version,
+    pub checksum: u32,
     /// `None` once closed.
     file: Mutex<Option<&'a mut dyn File>>,
     unread: Mutex<HashMap<usize, Frames>>,
@@ -64,12 +65,19 @@ impl<'a> Container<'a> {
         progress: &'a (dyn Fn(u64) + Sync),
     ) -> Result<Self, CertificateError> {
         let version = read_header(file)?;
-        let body = file.stream_position()?..verify_checksum(file)?;
+        let (start, (end, checksum)) = (file.stream_position()?, verify_checksum(file)?);
+        let body = start..end;
         let unread = match version {
             Version::One => HashMap::from([(0, Frames::from([body]))]),
-            Version::Two | Version::Three => find_frames(file, body)?,
+            _ => find_frames(file, body)?,
         };
-        Ok(Self { version, file: Mutex::new(Some(file)), unread: unread.into(), progress })
+        Ok(Self {
+            version,
+            checksum,
+            file: Mutex::new(Some(file)),
+            unread: unread.into(),
+            progress,
+        })
     }
 
     pub fn unread_parts(&self) -> usize {
@@ -126,16 +134,16 @@ fn read_header(file: &mut impl Read) -> Result<Version, CertificateError> {
     }
 }
 
-/// Returns the number of bytes that the checksum covers.
-fn verify_checksum(file: &mut (impl Read + Seek)) -> Result<u64, CertificateError> {
+/// Returns the number of bytes that the checksum covers, and the checksum.
+fn verify_checksum(file: &mut (impl Read + Seek)) -> Result<(u64, u32), CertificateError> {
     let mut crc = [0; 4];
     let checked_len = file.seek(SeekFrom::End(-4))?;
     file.read_exact(&mut crc)?;
     file.rewind()?;
     let mut checked = CrcReader::new(file.take(checked_len));
     io::copy(&mut checked, &mut io::sink())?;
-    let is_right = checked.crc().sum().to_le_bytes() == crc;
-    if is_right { Ok(checked_len) } else { Err(CertificateError::Checksum) }
+    let sum = checked.crc().sum();
+    if sum.to_le_bytes() == crc { Ok((checked_len, sum)) } else { Err(CertificateError::Checksum) }
 }
 
 fn find_frames(
@@ -227,8 +235,18 @@ impl<'a> Reader<'a> {
             tag::NEXT => Step::Next,
             tag::COVER => Step::Cover,
             tag::END => Step::End,
+            _ if self.container.version < Version::Four => {
+                return Err(CertificateError::Number("step"));
+            }
+            tag::KEEP => Step::Keep(self.slot()?),
+            tag::USE => Step::Use(self.slot()?),
+            tag::SETUP => Step::Setup([self.list(Self::cell)?, self.list(Self::cell)?]),
             _ => return Err(CertificateError::Number("step")),
         })
+    }
+
+    pub fn version(&self) -> Version {
+        self.container.version
     }
 
     /// Checks that the part has no more data.
@@ -255,10 +273,21 @@ impl<'a> Reader<'a> {
         all.get(self.number()?).copied().ok_or(CertificateError::Number(name))
     }
 
-    /// Reads a number of one byte, or of two if the first has its high bit set.
+    fn slot(&mut self) -> Result<usize, CertificateError> {
+        Some(self.number()?).filter(|&it| it < MAX_SLOTS).ok_or(CertificateError::Number("slot"))
+    }
+
+    /// Reads a number in LEB128, of at most three bytes.
     fn number(&mut self) -> Result<usize, CertificateError> {
-        let low = usize::from(self.byte()?);
-        Ok(if low < 0x80 { low } else { low & 0x7f | usize::from(self.byte()?) << 7 })
+        let mut number = 0;
+        for shift in [0, 7, 14] {
+            let byte = self.byte()?;
+            number |= usize::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Ok(number);
+            }
+        }
+        Err(CertificateError::Number("number"))
     }
 
     fn byte(&mut self) -> Result<u8, CertificateError> {

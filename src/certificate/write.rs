@@ -7,7 +7,7 @@ use flate2::write::DeflateEncoder;
 use flate2::{Compression, CrcWriter};
 
 use super::{Claim, FRAME_BYTES, MAGIC, STONES, Step, VALUES, Version, tag};
-use crate::game::{Cell, Color, Rule, Rules};
+use crate::game::{Cell, Color, Outcome, Rule, Rules};
 
 pub struct Writer<'a> {
     file: Mutex<CrcWriter<&'a mut (dyn Write + Send)>>,
@@ -17,8 +17,11 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(file: &'a mut (dyn Write + Send), claim: Claim) -> io::Result<Self> {
         let mut file = CrcWriter::new(file);
-        let is_renju = claim.position.rules().rule() == Rule::Renju;
-        let version = if is_renju { Version::Three } else { Version::Two };
+        let version = match (claim.value, claim.position.rules().rule()) {
+            (Outcome::Win(_), _) => Version::Four,
+            (Outcome::Draw, Rule::Renju) => Version::Three,
+            (Outcome::Draw, _) => Version::Two,
+        };
         file.write_all(&[MAGIC, version.bytes()].concat())?;
         Ok(Self { file: file.into(), claim })
     }
@@ -74,21 +77,35 @@ impl PartWriter<'_> {
             Step::Next => (tag::NEXT, None, &[]),
             Step::Cover => (tag::COVER, None, &[]),
             Step::End => (tag::END, None, &[]),
+            Step::Keep(slot) => (tag::KEEP, Some(*slot), &[]),
+            Step::Use(slot) => (tag::USE, Some(*slot), &[]),
+            Step::Setup([black, white]) => {
+                self.number(tag::SETUP.into())?;
+                self.operands(Some(black.len()), black)?;
+                return self.operands(Some(white.len()), white);
+            }
         };
-        let cols = self.rules.cols();
-        let cells = cells.iter().map(|cell| cell.row() * cols + cell.col());
-        [tag.into()].into_iter().chain(number).chain(cells).try_for_each(|it| self.number(it))
+        self.number(tag.into())?;
+        self.operands(number, cells)
     }
 
     pub fn finish(self) -> io::Result<()> {
         self.body.into_inner()?.finish()?.write_frame()
     }
 
-    fn number(&mut self, number: usize) -> io::Result<()> {
-        match number {
-            ..0x80 => self.body.write_all(&[number as u8]),
-            _ => self.body.write_all(&[number as u8 | 0x80, (number >> 7) as u8]),
+    fn operands(&mut self, number: Option<usize>, cells: &[Cell]) -> io::Result<()> {
+        let cols = self.rules.cols();
+        let cells = cells.iter().map(|cell| cell.row() * cols + cell.col());
+        number.into_iter().chain(cells).try_for_each(|it| self.number(it))
+    }
+
+    /// Writes `number` in LEB128.
+    fn number(&mut self, mut number: usize) -> io::Result<()> {
+        while number >= 0x80 {
+            self.body.write_all(&[number as u8 | 0x80])?;
+            number >>= 7;
         }
+        self.body.write_all(&[number as u8])
     }
 }
 

@@ -15,8 +15,11 @@ use crate::game::{CELL_COUNT, Game, Rule, Rules};
 use crate::platform::{Shard, files};
 use crate::protocol::{Setting, Style};
 use crate::record::{Selection, TextEncoding};
+use crate::storage;
+use crate::strategy::Strategy;
 use crate::text::duration::{self, MILLISECOND, SECOND};
 use crate::text::words;
+use crate::tools::jobs::progress_bar;
 
 /// The options of `set`, and the first game.
 #[derive(Args)]
@@ -26,7 +29,7 @@ pub struct Options {
     game: Option<String>,
     /// The playing strength: max, 1 (beginner) to 10, random or neighbour [default: max]
     #[arg(long)]
-    level: Option<String>,
+    pub level: Option<String>,
     /// The seed for random choices: a number, or random [default: 0]
     #[arg(long)]
     seed: Option<String>,
@@ -65,6 +68,9 @@ pub struct Options {
     /// Whether analysis is stored in the book: on or off [default: on]
     #[arg(long, num_args = 0..=1, default_missing_value = "on")]
     remember: Option<String>,
+    /// A certificate from `solve`, which level max follows to play perfectly [default: off]
+    #[arg(long, value_name = "FILE")]
+    pub strategy: Option<String>,
     #[command(flatten)]
     format: FormatFlag,
     #[command(flatten)]
@@ -74,7 +80,8 @@ pub struct Options {
 impl Options {
     /// The files that these flags read.
     pub fn inputs(&self) -> Vec<&Path> {
-        self.weights.path().into_iter().chain(self.book.as_deref().map(Path::new)).collect()
+        let files = self.book.iter().chain(&self.strategy).map(Path::new);
+        self.weights.path().into_iter().chain(files).collect()
     }
 
     /// An engine configured by the flags.
@@ -107,7 +114,22 @@ impl Options {
             engine.start_game(game.parse().context("--game")?);
             style = style.on(engine.game()?.rules());
         }
+        // This comes last, so that no mistake in another flag has to wait for a long check.
+        engine.set_strategy(self.open_strategy().context("--strategy")?);
         Ok((engine, style))
+    }
+
+    fn open_strategy(&self) -> Result<Option<Strategy>> {
+        let setting = self.strategy.as_deref().map(|value| Setting::parse("strategy", value));
+        let Some(Setting::Strategy(Some(path))) = setting.transpose()? else { return Ok(None) };
+        let len = path.metadata().map_or(0, |metadata| metadata.len());
+        let bar = progress_bar(len as usize).with_message("checking the certificate");
+        let strategy = storage::open_strategy(&path, &mut |bytes| {
+            bar.set_position(bytes);
+            true
+        });
+        bar.finish_and_clear();
+        Ok(Some(strategy?))
     }
 }
 

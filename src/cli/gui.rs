@@ -14,6 +14,7 @@ use crate::tools::gui;
 #[command(
     mut_arg("threads", |arg| arg.help("How many threads search: 1 to 256 [default: one for each core]")),
     mut_arg("hash", |arg| arg.default_value("128").help("The size of each tab's hash table: 1 to 65536")),
+    mut_arg("strategy", |arg| arg.help("A certificate from `solve`, for an opponent that cannot be beaten")),
     mut_args(flags::hiding(&["game", "level", "seed", "coords", "stones", "format"])),
 )]
 pub struct Gui {
@@ -33,7 +34,13 @@ impl Gui {
             thread::available_parallelism().map_or(1, NonZero::get).min(*Engine::THREADS.end());
         self.options.threads.get_or_insert(cores.to_string());
         // Report a bad flag now, instead of when the first tab connects.
-        self.options.engine()?;
-        gui::serve(self.port, !self.no_open, move || Ok(self.options.engine()?.0))
+        let strategy = self.options.engine()?.0.strategy().cloned();
+        // The tabs share that strategy, instead of each opening its own.
+        self.options.strategy = None;
+        gui::serve(self.port, !self.no_open, move || {
+            let (mut engine, _) = self.options.engine()?;
+            engine.set_strategy(strategy.clone());
+            Ok(engine)
+        })
     }
 }

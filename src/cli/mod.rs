@@ -71,6 +71,13 @@ enum Tool {
         #[command(flatten)]
         weights: flags::WeightsFlag,
     },
+    /// Print samples for tests/benchmarks/proof_size.py
+    #[cfg(feature = "tune")]
+    ProofSizes {
+        rules: crate::game::Rules,
+        #[arg(long)]
+        positions: u64,
+    },
     /// Play two engines against each other, and measure which is stronger
     Match(Box<matches::Matches>),
     /// Print balanced random openings, one move string a line
@@ -149,6 +156,10 @@ fn run(cli: Cli, launch: Launch) -> Result<ExitCode> {
         Tool::Train(tool) => tool.run()?,
         Tool::Bench { kernels: true, weights } => kernels::run(&weights.load()?, &mut stdout())?,
         Tool::Bench { kernels: false, weights } => bench::run(&weights.load()?, &mut stdout())?,
+        #[cfg(feature = "tune")]
+        Tool::ProofSizes { rules, positions } => {
+            crate::solve::sample_proof_sizes(rules, positions, &mut stdout())?
+        }
         // These can have a negative result, and so choose their own exit status.
         Tool::Review(tool) => return tool.run(),
         Tool::Convert(tool) => return tool.run(),

@@ -6,13 +6,16 @@ use anyhow::{Error, Result};
 use clap::Args;
 
 use super::flags::{self, Options};
+use crate::engine::Level;
+use crate::game::{Color, Game, Outcome};
 use crate::record::TextEncoding;
 use crate::tools::matches::EngineConfig;
 use crate::tools::play::{self, Bot, Player, Seats};
 
 #[derive(Args)]
 #[command(
-    mut_arg("level", |arg| arg.default_value("2").help("The opponent: 1 to 10, max, random or neighbour")),
+    mut_arg("level", |arg| arg.help("The opponent: 1 to 10, max, random or neighbour [default: 2, or max with --strategy]")),
+    mut_arg("strategy", |arg| arg.conflicts_with("engine").help("A certificate from `solve`, for an opponent that cannot be beaten")),
     mut_arg("seed", |arg| arg.default_value("random").help("A number, to get the same games again")),
     mut_args(flags::hiding(&["format"])),
 )]
@@ -38,8 +41,22 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let (engine, style) = self.options.engine()?;
-        let opponent = self.white.as_ref().map_or_else(Player::you, Player::usual_opponent);
+        let (mut engine, style) = self.options.engine()?;
+        let (mut level, mut first) = ("2".parse()?, Player::you());
+        // A strategy changes the defaults to those with which the computer cannot be beaten.
+        if let Some(claim) = engine.strategy().map(|strategy| strategy.claim().clone())
+            && engine.game().ok().is_none_or(|game| play::is_proven_start(game, &claim))
+        {
+            engine.start_game(Game::from_position(claim.position)?);
+            level = Level::Max;
+            if claim.value == Outcome::Win(Color::Black) {
+                first = Player::Computer;
+            }
+        }
+        if self.options.level.is_none() {
+            engine.set_level(level);
+        }
+        let opponent = self.white.as_ref().map_or(first, Player::usual_opponent);
         let black = self.black.unwrap_or(opponent);
         let white = self.white.unwrap_or_else(|| black.usual_opponent());
         play::run(

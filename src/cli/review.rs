@@ -20,7 +20,7 @@ use crate::tools::review;
 #[derive(Args)]
 #[command(
     mut_arg("game", |arg| arg.help("The game of a move string, as after `newgame` [default: gomoku]")),
-    mut_args(flags::hiding(&["level", "seed", "stones", "variety"])),
+    mut_args(flags::hiding(&["level", "seed", "stones", "variety", "strategy"])),
 )]
 pub struct Review {
     /// Records of any format that `load` reads

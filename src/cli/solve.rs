@@ -22,7 +22,7 @@ use crate::tools::output::{stdout, warn, write_reply};
 #[command(
     override_usage = "inarow solve [OPTIONS] ROWS COLS K [RULE]",
     mut_arg("game", |arg| arg.hide(true).conflicts_with("rules")),
-    mut_args(flags::hiding(&["level", "seed", "stones", "variety"])),
+    mut_args(flags::hiding(&["level", "seed", "stones", "variety", "strategy"])),
 )]
 pub struct Solve {
     /// The game, as after `newgame`: 7 7 5, 5 5 4 caro, tictactoe

@@ -10,7 +10,6 @@ use super::flags::FormatFlag;
 use crate::certificate::Claim;
 use crate::platform::files;
 use crate::protocol::native::replies;
-use crate::protocol::native::reply::Value;
 use crate::tools::jobs::progress_bar;
 use crate::tools::output::{report_bad_file, stdout, write_reply};
 use crate::verify::verify_with;
@@ -30,15 +29,14 @@ impl Verify {
     /// Fails unless the file proves its claim.
     pub fn run(self) -> Result<ExitCode> {
         let style = self.format.style()?;
-        let Claim { position, value } = match self.check() {
+        let claim = match self.check() {
             Ok(claim) => claim,
             Err(cause) => {
                 report_bad_file(format_args!("{}: {cause}", self.file.display()), style)?;
                 return Ok(ExitCode::FAILURE);
             }
         };
-        let reply = replies::board(&position).with("turn", Value::text(position.turn()));
-        write_reply(reply.with("value", Value::text(value)), style, &mut stdout())?;
+        write_reply(replies::proven(&claim), style, &mut stdout())?;
         Ok(ExitCode::SUCCESS)
     }
 

@@ -1,5 +1,5 @@
-//! How [`Level::Max`](super::Level::Max) chooses a move: from the book if it knows enough,
-//! otherwise by a search, which the solver follows on small boards.
+//! How [`Level::Max`](super::Level::Max) chooses a move: from a strategy, from the book if it knows
+//! enough, and otherwise by a search, which the solver follows on small boards.
 
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use crate::platform::Instant;
 use crate::platform::memory::OutOfMemory;
 use crate::search::{Info, Limits, Observer, Request, Score, Searcher, exact_depth};
 use crate::solve::{Solver, SolverLimits};
+use crate::strategy::Advice;
 use crate::threat::Board;
 
 /// When the book's best move is not allowed, another book move may replace it if it scores at most
@@ -91,14 +92,16 @@ pub fn stored_move(
     }
     trusted.truncate(VARIETY_LINES);
     let (cell, value) = if variety == 0 { trusted[0] } else { rng.pick(&trusted) };
-    Some(Info {
-        depth: 0,
-        score: value.score(),
-        nodes: 0,
-        time: Duration::ZERO,
-        rank: 1,
-        pv: vec![cell],
-    })
+    Some(unsearched(cell, value.score()))
+}
+
+/// The line that reports a strategy's move. A draw scores 0.
+pub fn line_of(advice: Advice) -> Info {
+    unsearched(advice.cell, advice.wins_in.map_or(Score::Cp(0), Score::Win))
+}
+
+fn unsearched(cell: Cell, score: Score) -> Info {
+    Info { depth: 0, score, nodes: 0, time: Duration::ZERO, rank: 1, pv: vec![cell] }
 }
 
 /// The number of best moves that [`Variety`] chooses from. More would make the search shallower.

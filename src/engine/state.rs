@@ -23,6 +23,7 @@ use crate::game::{Action, Cell, Game, Move, Position, Rule, Rules};
 use crate::platform::threads;
 use crate::search::{Info, Limits, Observer, Purpose, Request, Searcher};
 use crate::solve::{Solution, SolveError, SolveTask, Solver, SolverLimits};
+use crate::strategy::Strategy;
 
 /// Holds a game and finds moves in it. A call that fails changes nothing.
 ///
@@ -56,6 +57,7 @@ pub struct Engine {
     /// lose.
     allows_pass: bool,
     book: Option<Book>,
+    strategy: Option<Strategy>,
     remembers: bool,
     remembers_play: bool,
 }
@@ -79,6 +81,7 @@ impl Engine {
             is_hash_chosen: false,
             allows_pass: true,
             book: None,
+            strategy: None,
             remembers: true,
             remembers_play: false,
         }
@@ -175,6 +178,12 @@ impl Engine {
         observer: &mut dyn Observer,
     ) -> Result<Cell, Error> {
         let game = self.game.as_ref().ok_or(Error::NoGame)?;
+        let advice =
+            self.strategy.as_ref().and_then(|strategy| strategy.advise(game, self.allows_pass));
+        if let Some(advice) = advice.filter(|advice| moves.contains(&advice.cell)) {
+            observer.report(&full_strength::line_of(advice));
+            return Ok(advice.cell);
+        }
         let (root, centre) = (game.position(), game.rules().centre());
         if opens_renju(game) && moves.contains(&centre) {
             moves = vec![centre];
@@ -524,6 +533,16 @@ impl Engine {
         self.book = book;
     }
 
+    /// The strategy that [`Level::Max`] follows wherever it applies; none by default.
+    pub fn strategy(&self) -> Option<&Strategy> {
+        self.strategy.as_ref()
+    }
+
+    /// Sets the [`strategy`](Self::strategy).
+    pub fn set_strategy(&mut self, strategy: Option<Strategy>) {
+        self.strategy = strategy;
+    }
+
     /// Whether [`analyze`](Self::analyze), [`solve`](Self::solve) and [`review`](Self::review) store what they
     /// find in the book, as they do by default.
     pub fn remembers(&self) -> bool {
@@ -633,6 +652,7 @@ impl fmt::Debug for Engine {
             .field("threads", &self.threads)
             .field("hash", &self.hash)
             .field("book", &self.book)
+            .field("strategy", &self.strategy)
             .finish_non_exhaustive()
     }
 }

@@ -51,6 +51,11 @@ impl CellSet {
         Self::from_rows(std::array::from_fn(|row| self.rows[row] & other.rows[row]))
     }
 
+    pub fn union(&self, other: &Self) -> Self {
+        let rows = std::array::from_fn(|row| self.rows[row] | other.rows[row]);
+        Self { rows, used_rows: self.used_rows | other.used_rows }
+    }
+
     pub fn difference(&self, other: &Self) -> Self {
         Self::from_rows(std::array::from_fn(|row| self.rows[row] & !other.rows[row]))
     }
@@ -122,6 +127,7 @@ mod tests {
             let (set, model): (CellSet, BTreeSet<_>) =
                 (subset(bits).collect(), subset(bits).collect());
             assert_same(set.intersection(&other), &model & &other_model);
+            assert_same(set.union(&other), &model | &other_model);
             assert_same(set.difference(&other), &model - &other_model);
             let mut overwritten = other;
             cells.iter().for_each(|cell| overwritten.set(*cell, model.contains(cell)));

@@ -22,6 +22,7 @@ pub use opening::{Action, ActionKind, OpeningError, OpeningRule, Seat, Stage, Zo
 pub(crate) use opening::{MAX_DECLARED, RIF_OFFERS};
 pub(crate) use perft::perft;
 pub use position::Position;
+pub(crate) use renju::FOUL_REACH;
 pub use renju::Foul;
 pub(crate) use rules::DEFAULT_K;
 pub use rules::{Rule, Rules, RulesError};

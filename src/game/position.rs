@@ -23,7 +23,7 @@ pub struct Position {
 
 /// An unbroken line of one colour, as the offsets of its two ends from a cell within it.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub first: i32,
     pub last: i32,
 }
@@ -134,7 +134,8 @@ impl Position {
         Run { first: reach(-1), last: reach(1) }
     }
 
-    fn winning_run(&self, cell: Cell, color: Color, step: Direction) -> Option<Run> {
+    /// The run of `color` through `cell`, if it wins.
+    pub(crate) fn winning_run(&self, cell: Cell, color: Color, step: Direction) -> Option<Run> {
         let run = self.run(cell, color, step);
         let ends = [run.first - 1, run.last + 1];
         let blocked = ends.iter().all(|&end| self.holds(!color, cell, step, end));

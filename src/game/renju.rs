@@ -9,6 +9,8 @@ use super::position::{Position, Run};
 /// A foul needs at least this many black stones within reach. Most cells have fewer, which makes
 /// this a cheap first test.
 const MIN_FOUL_STONES: u32 = 4;
+/// The distance to the far end of a five, and to the cell beyond it that could make it an overline.
+pub const FOUL_REACH: i32 = 5;
 
 /// Why renju forbids a move to black. A move that makes exactly five is never a foul.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +39,16 @@ impl Position {
     /// The foul that the side to move would commit by playing on the empty `cell`, if any.
     pub fn foul(&self, cell: Cell) -> Option<Foul> {
         let applies = self.rules().rule().restricts(self.turn()) && self.is_empty(cell);
-        applies.then(|| foul(self, cell)).flatten()
+        applies.then(|| foul(self, cell, &mut drop)).flatten()
+    }
+
+    /// The cells besides `cell` on which the test for a foul there tries a black stone. There are
+    /// none unless the move makes two apparent threes. The test reads only the four lines through
+    /// `cell` and through these cells, as far as [`FOUL_REACH`].
+    pub(crate) fn foul_probes(&self, cell: Cell) -> Vec<Cell> {
+        let mut probes = Vec::new();
+        foul(self, cell, &mut |probe| probes.push(probe));
+        probes
     }
 
     /// The empty cells that are not fouls for the side to move. Ignores whether the game is over.
@@ -66,7 +77,7 @@ impl Position {
 }
 
 /// The foul that a black stone on the empty `cell` would commit, whoever is to move.
-fn foul(position: &Position, cell: Cell) -> Option<Foul> {
+fn foul(position: &Position, cell: Cell, on_probe: &mut dyn FnMut(Cell)) -> Option<Foul> {
     if stones_in_reach(position, cell) < MIN_FOUL_STONES {
         return None;
     }
@@ -85,9 +96,12 @@ fn foul(position: &Position, cell: Cell) -> Option<Foul> {
         return Some(Foul::DoubleFour);
     }
 
-    let allowed = |next: Cell| !after.wins_at(next, Black) && foul(&after, next).is_none();
+    let mut allowed = |next: Cell| {
+        on_probe(next);
+        !after.wins_at(next, Black) && foul(&after, next, on_probe).is_none()
+    };
     let looks_like_three = |line: &&LineThrough| line.straight_four_moves().next().is_some();
-    let is_three = |line: &&LineThrough| line.straight_four_moves().any(allowed);
+    let is_three = |line: &&LineThrough| line.straight_four_moves().any(&mut allowed);
     // A three counts only if the move that makes it a straight four is itself legal. That test is
     // recursive and costly, so it runs only if two lines look like threes.
     let double_three = lines.iter().filter(looks_like_three).count() >= 2

@@ -39,6 +39,39 @@ impl Symmetry {
         })
     }
 
+    /// Its index in [`all`](Self::all).
+    pub fn index(self) -> usize {
+        usize::from(self.flips_rows)
+            | usize::from(self.flips_cols) << 1
+            | usize::from(self.transposes) << 2
+    }
+
+    /// The symmetry of the same board that has this index.
+    pub fn sibling(self, index: usize) -> Option<Self> {
+        Self::all(self.rules).nth(index)
+    }
+
+    pub fn inverse(self) -> Self {
+        match self.transposes {
+            true => Self { flips_rows: self.flips_cols, flips_cols: self.flips_rows, ..self },
+            false => self,
+        }
+    }
+
+    /// The symmetry that applies this one and then `next`.
+    pub fn then(self, next: Self) -> Self {
+        let [flips_rows, flips_cols] = match self.transposes {
+            true => [next.flips_cols, next.flips_rows],
+            false => [next.flips_rows, next.flips_cols],
+        };
+        Self {
+            rules: self.rules,
+            flips_rows: self.flips_rows ^ flips_rows,
+            flips_cols: self.flips_cols ^ flips_cols,
+            transposes: self.transposes ^ next.transposes,
+        }
+    }
+
     /// The symmetries that map `position` onto itself.
     pub fn of(position: &Position) -> impl Iterator<Item = Self> {
         Self::all(position.rules()).filter(|symmetry| {
@@ -48,6 +81,12 @@ impl Symmetry {
             };
             Color::BOTH.into_iter().all(keeps)
         })
+    }
+
+    pub fn of_position(self, position: &Position) -> Position {
+        let mut image = position.clone();
+        self.rules.cells().for_each(|cell| image.set_stone(self.image(cell), position.stone(cell)));
+        image
     }
 
     pub fn image(self, cell: Cell) -> Cell {
@@ -72,6 +111,17 @@ mod tests {
             let images = Symmetry::all(rules.parse().unwrap())
                 .map(|symmetry| symmetry.image("c2".parse().unwrap()).to_string());
             assert_eq!(Vec::from_iter(images).join(" "), expected);
+        }
+    }
+
+    #[test]
+    fn symmetries_compose_and_invert() {
+        let (rules, cell) = ("6 6 3".parse().unwrap(), "c2".parse().unwrap());
+        for (index, first) in Symmetry::all(rules).enumerate() {
+            assert_eq!((first.index(), first.inverse().image(first.image(cell))), (index, cell));
+            for second in Symmetry::all(rules) {
+                assert_eq!(first.then(second).image(cell), second.image(first.image(cell)));
+            }
         }
     }
 

@@ -7,6 +7,7 @@ use crate::book::{Book, BookError};
 use crate::engine::{self, Engine, Level, Seed};
 use crate::game::Rules;
 use crate::game::notation::coords::Coords;
+use crate::storage::{FileError, open_strategy};
 use crate::text::{quoted, words};
 
 pub const SWITCH: [(&str, bool); 2] = [("off", false), ("on", true)];
@@ -21,6 +22,8 @@ pub enum OptionError {
     Engine(#[from] engine::Error),
     #[error(transparent)]
     Book(#[from] BookError),
+    #[error(transparent)]
+    File(#[from] FileError),
 }
 
 /// How replies are written.
@@ -74,6 +77,7 @@ pub enum Setting {
     Branches(bool),
     Book(Option<PathBuf>),
     Remember(bool),
+    Strategy(Option<PathBuf>),
 }
 
 impl Setting {
@@ -84,6 +88,11 @@ impl Setting {
         // Saturate, so that the engine rejects the number and names the valid range.
         let count = number.map(|number| usize::try_from(number).unwrap_or(usize::MAX));
         let switch = |setting: fn(bool) -> Self| (named(&SWITCH, &word).map(setting), "on or off");
+        let file = |setting: fn(Option<PathBuf>) -> Self| {
+            // These are unlikely to be meant as file names.
+            let is_valid = word != "on" && !value.is_empty();
+            (is_valid.then(|| setting((word != "off").then(|| value.into()))), "a file, or off")
+        };
         let (setting, expected) = match name {
             "level" => (Level::from_name(&word).map(Self::Level), Level::NAMES),
             "seed" if word == "random" => return Ok(Self::Seed(Seed::Random)),
@@ -104,13 +113,9 @@ impl Setting {
             "winrate" => switch(Self::Winrate),
             "ponder" => switch(Self::Ponder),
             "branches" => switch(Self::Branches),
-            "book" => match word.as_str() {
-                "off" => return Ok(Self::Book(None)),
-                // These are unlikely to be meant as file names.
-                _ if word == "on" || value.is_empty() => (None, "a file, or off"),
-                _ => return Ok(Self::Book(Some(value.into()))),
-            },
+            "book" => file(Self::Book),
             "remember" => switch(Self::Remember),
+            "strategy" => file(Self::Strategy),
             _ => return Err(OptionError::Unknown(name.to_owned())),
         };
         setting.ok_or_else(|| OptionError::BadValue {
@@ -138,6 +143,10 @@ impl Setting {
             Self::Branches(branches) => style.branches = branches,
             Self::Book(path) => engine.set_book(path.map(Book::open).transpose()?),
             Self::Remember(remembers) => engine.set_remember(remembers),
+            Self::Strategy(path) => {
+                let open = |path| open_strategy(path, &mut |_| true);
+                engine.set_strategy(path.as_deref().map(open).transpose()?);
+            }
         }
         Ok(())
     }

@@ -7,13 +7,16 @@ use crate::search::{CHECK_INTERVAL, Info, Limits, Observer, Purpose, Request, Sc
 
 /// How much evaluation a symmetric move may give up for each halving of its distinct replies.
 const SYMMETRY_MARGIN: i32 = 150;
+/// From this many nodes on, the oracle reduces no root move. A shorter search would spend all of its
+/// nodes on the first iterations.
+const UNREDUCED_NODES: u64 = 1 << 14;
 /// From this many nodes on, the oracle searches several lines (MultiPV), because the quickest win
 /// often looks worse than another move until it is searched in full.
 const MULTIPV_NODES: u64 = 1 << 16;
 const MULTIPV_LINES: usize = 4;
 /// Once the proof of a suggestion has taken this many times the oracle's nodes, the oracle is asked
 /// again: it may find a move with a smaller proof.
-const PROOF_FACTOR: u64 = 8;
+const PROOF_FACTOR: u64 = 12;
 
 /// The oracle's node budget as a level: level 1 is 256 nodes, and each further level has four times
 /// as many.
@@ -23,8 +26,8 @@ pub struct Budget(u8);
 impl Budget {
     /// The oracle is not asked.
     pub const NONE: Self = Self(0);
-    /// The limit for refuting a null move. A harder proof would have too large a relevance zone to
-    /// prune anything.
+    /// The limit for refuting a null move. A harder proof would have too small a relevance zone to
+    /// cover any reply.
     pub const NULL_MOVE: Self = Self(3);
     /// From this budget on, a suggestion is followed until it fails. It is also the most that a
     /// shard spends on guessing a move.
@@ -62,7 +65,7 @@ impl Budget {
     /// The lowest evaluation at which a suggestion is followed. A lower evaluation means a longer
     /// proof, so it is accepted only from a larger search.
     fn min_eval(self) -> i32 {
-        (2500 - 220 * i32::from(self.0)).max(300)
+        (2400 - 220 * i32::from(self.0)).max(300)
     }
 }
 
@@ -173,6 +176,7 @@ impl Oracle {
         let game = Game::from_position(position.clone()).ok().filter(|game| !game.must_pass());
         let Some(game) = game else { return Ok(None) };
         let searcher = self.searcher.get_or_insert_with(|| Searcher::new(self.table_bytes));
+        let is_short = purpose == Purpose::Oracle && nodes < UNREDUCED_NODES;
         let multipv =
             (purpose == Purpose::Oracle && nodes >= MULTIPV_NODES).then_some(MULTIPV_LINES);
         let nodes = Some(nodes.min(worker.nodes_left()).max(1));
@@ -180,7 +184,7 @@ impl Oracle {
             game: &game,
             moves: &Vec::from_iter(game.legal_moves().into_iter().filter(|&cell| is_wanted(cell))),
             limits: &Limits { nodes, multipv, ..Limits::default() },
-            purpose,
+            purpose: if is_short { Purpose::Analysis } else { purpose },
             model: self.models.get(game.rules()),
             allows_pass: true,
         };

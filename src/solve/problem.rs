@@ -2,6 +2,7 @@
 //! and each question divides its nodes among the methods that may answer it.
 
 use super::dfpn::{Context, Objective, Search};
+use super::guided::Prover;
 use super::hypergraph::{Convention, DrawProspect, Subproblem};
 use super::proof_writer::{ProofWriter, Start, WriteError};
 use super::task::{Answer, GameValue, SolveScope, Unsolved};
@@ -126,7 +127,7 @@ impl Question {
             return Ok(());
         }
         let draw_prospect =
-            threads.data().hypergraph.draw_prospect(self.subproblem(Convention::MakerBreaker));
+            threads.data().hypergraph.draw_prospect(&self.position, self.objective.attacker);
         for method in self.methods.clone() {
             let is_due = method != Method::Guided
                 || nodes >= MIN_GUIDED_ROUND && threads.data().oracle.is_enabled();
@@ -160,7 +161,12 @@ impl Question {
             }
             (Start::Moves(line), Method::Dfpn | Method::Guided) => {
                 let objective = Objective { line, ..self.objective };
-                Search::new(context, &objective, data, worker).write(writer)
+                let mut search = Search::new(context, &objective, data, worker);
+                if writer.goal.wins {
+                    Prover::new(search).write(writer)
+                } else {
+                    search.write(writer)
+                }
             }
         }
     }
@@ -205,7 +211,9 @@ impl Question {
                 data.hypergraph.answer(self.subproblem(convention), worker)
             }
             Method::Dfpn => Search::new(context, &self.objective, data, worker).answer().map(Some),
-            Method::Guided => Search::new(context, &self.objective, data, worker).guided_answer(),
+            Method::Guided => {
+                Prover::new(Search::new(context, &self.objective, data, worker)).answer()
+            }
         }
     }
 

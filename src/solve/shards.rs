@@ -43,9 +43,7 @@ impl Splitter<'_, '_> {
     fn likely_value(&mut self) -> Result<Outcome, Interrupted> {
         let position = self.context.root;
         let may_win = |attacker| {
-            let subproblem =
-                Subproblem { position, attacker, convention: Convention::MakerBreaker };
-            self.data.hypergraph.draw_prospect(subproblem) == DrawProspect::Unlikely
+            self.data.hypergraph.draw_prospect(position, attacker) == DrawProspect::Unlikely
         };
         if !Color::BOTH.into_iter().any(may_win) {
             return Ok(Outcome::Draw);

@@ -2,10 +2,13 @@
 //! gets the same number of nodes.
 
 use std::io::Write;
+use std::sync::PoisonError;
 
 use super::certify::certify;
 use super::checkpoint::{Checkpoint, CheckpointStore};
 use super::dfpn::{Context, Keys, Objective, Search};
+use super::guided::Prover;
+use super::lemma::Library;
 use super::problem::Problem;
 use super::shards::list_subproblems;
 use super::task::{Solution, SolveError, SolveScope, Unsolved};
@@ -31,15 +34,12 @@ impl<'a> Solver<'a> {
         progress: &'a mut Progress<'a>,
     ) -> Result<Self, SolveError> {
         let max_plies = limits.depth.filter(|&plies| plies < root.empty_cells().count());
+        let threads = Threads::new(root, limits, progress)?;
+        let (tables, keys) = (&weights.tables, Keys::new(root));
+        let library = Library::new(threads.library_bytes).into();
         Ok(Self {
-            context: Context {
-                root,
-                shape_tables,
-                tables: &weights.tables,
-                keys: Keys::new(root),
-                max_plies,
-            },
-            threads: Threads::new(root, limits, progress)?,
+            context: Context { root, shape_tables, tables, keys, library, max_plies },
+            threads,
         })
     }
 
@@ -85,6 +85,8 @@ impl<'a> Solver<'a> {
         certificate: Option<&mut (dyn Write + Send)>,
     ) -> Result<Solution, SolveError> {
         let root = self.context.root;
+        let library = self.context.library.get_mut().unwrap_or_else(PoisonError::into_inner);
+        library.keeps_proofs = certificate.is_some();
 
         let cells: Vec<Cell> = root.playable_cells().filter(|_| every_move).collect();
         let attackers = if scope == SolveScope::All { &Color::BOTH[..] } else { &[root.turn()] };
@@ -170,9 +172,9 @@ impl<'a> Solver<'a> {
     /// plies until there is no win.
     fn pv(&mut self, scope: SolveScope, shortest: bool) -> Result<Vec<Cell>, Abort> {
         let objective = Objective { line: Vec::new(), attacker: self.context.root.turn(), scope };
-        let pv = self
-            .threads
-            .alone(|data, worker| Search::new(&self.context, &objective, data, worker).pv())?;
+        let pv = self.threads.alone(|data, worker| {
+            Prover::new(Search::new(&self.context, &objective, data, worker)).pv()
+        })?;
         if !shortest || pv.len() == 1 {
             return Ok(pv);
         }

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use super::checkpoint::Checkpoint;
 use super::hypergraph;
-use super::hypergraph::HypergraphSolver;
+use super::hypergraph::{DrawProspect, HypergraphSolver};
 use super::oracle::Oracle;
 use super::task::{SolveError, Unsolved};
 use super::transposition::TranspositionTable;
 use super::worker::{Interrupted, Shared, Worker};
-use crate::game::Position;
+use crate::game::{Color, Position};
 use crate::platform::Instant;
 use crate::platform::threads::spawn_with_deep_stack;
 
@@ -25,6 +25,8 @@ pub struct ThreadData {
 const MIN_PARALLEL_NODES: u64 = 20_000;
 /// The oracles of all threads together get 1/N of the memory.
 const ORACLE_MEMORY_DIVISOR: usize = 8;
+/// The library of lemmas gets 1/N: much, unless a draw is likely.
+const LIBRARY_MEMORY_DIVISORS: [usize; 2] = [2, 32];
 
 pub struct Threads<'a> {
     pub shared: Shared,
@@ -32,6 +34,8 @@ pub struct Threads<'a> {
     /// One for each thread.
     thread_data: Vec<ThreadData>,
     table_bytes: usize,
+    /// The share of the memory that is left for the library of lemmas.
+    pub library_bytes: usize,
 }
 
 impl<'a> Threads<'a> {
@@ -42,7 +46,12 @@ impl<'a> Threads<'a> {
     ) -> Result<Self, SolveError> {
         let oracle_bytes =
             if limits.uses_oracle { limits.table_bytes / ORACLE_MEMORY_DIVISOR } else { 0 };
-        let tt = TranspositionTable::new(limits.table_bytes - oracle_bytes)
+        let mut solvers = hypergraph::solvers(root, limits.threads);
+        let is_drawish =
+            |attacker| solvers[0].draw_prospect(root, attacker) == DrawProspect::Likely;
+        let divisor = LIBRARY_MEMORY_DIVISORS[usize::from(Color::BOTH.into_iter().all(is_drawish))];
+        let library_bytes = limits.table_bytes / divisor;
+        let tt = TranspositionTable::new(limits.table_bytes - oracle_bytes - library_bytes)
             .map_err(|_| SolveError::OutOfMemory)?;
         let data = |hypergraph| ThreadData {
             hypergraph,
@@ -51,7 +60,8 @@ impl<'a> Threads<'a> {
         Ok(Self {
             shared: Shared::new(tt, limits.threads),
             supervisor: Supervisor::new(limits, progress),
-            thread_data: hypergraph::solvers(root, limits.threads).into_iter().map(data).collect(),
+            thread_data: solvers.into_iter().map(data).collect(),
+            library_bytes,
             table_bytes: limits.table_bytes,
         })
     }

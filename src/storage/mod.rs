@@ -5,6 +5,7 @@ mod books;
 mod outputs;
 mod records;
 mod solving;
+mod strategies;
 
 pub use self::books::{AddOptions, ExportFormat, Exported, is_database};
 pub use self::outputs::FileError;
@@ -16,3 +17,4 @@ pub use self::records::{
 #[cfg(feature = "cli")]
 pub use self::records::{open_collection, record_format};
 pub use self::solving::{SolveFailure, SolveRequest};
+pub use self::strategies::open_strategy;

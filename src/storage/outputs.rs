@@ -9,7 +9,7 @@ use crate::platform::{AtomicFile, files};
 use crate::{record, text};
 
 /// An error about a file, shown after its path.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct FileError {
     path: PathBuf,
@@ -43,6 +43,7 @@ pub enum FileKind {
     Checkpoint,
     Database,
     Export,
+    Index,
     Log,
     MatchResults,
     Network,
@@ -95,6 +96,8 @@ impl FileKind {
             Some(Self::Certificate)
         } else if first.starts_with(b"inarow checkpoint ") {
             Some(Self::Checkpoint)
+        } else if first.starts_with(b"inarow index ") {
+            Some(Self::Index)
         } else if holds(first, b"\t# inarow log ") {
             Some(Self::Log)
         } else if first.starts_with(b"{") && holds(first, b"\"inarow-match\"") {
@@ -119,6 +122,7 @@ impl fmt::Display for FileKind {
             Self::Checkpoint => "a checkpoint",
             Self::Database => "a Yixin database",
             Self::Export => "an export",
+            Self::Index => "a certificate's index",
             Self::Log => "a log",
             Self::MatchResults => "a results file",
             Self::Network => "a network",

@@ -47,7 +47,9 @@ impl SolveRequest {
         for input in &inputs {
             files::open(input).map_err(|cause| FileError::new(input, cause))?;
         }
-        check_outputs(&inputs, &Vec::from_iter(outputs.into_iter().flatten()))?;
+        let in_use = engine.strategy().and_then(|strategy| strategy.path());
+        let kept = Vec::from_iter(inputs.iter().copied().chain(in_use));
+        check_outputs(&kept, &Vec::from_iter(outputs.into_iter().flatten()))?;
 
         let create = |path| AtomicFile::create(path).map_err(|cause| FileError::new(path, cause));
         let mut certificate = proof.map(create).transpose()?;

@@ -1,13 +1,16 @@
-//! Checking one proof, step by step. Proofs by relevance zones are in [`zones`](super::zones).
+//! Checking one proof, step by step. Proofs by relevance zones are in [`wins`](super::wins).
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 
-use super::fingerprint::{Fingerprint, Fingerprinter};
+use super::fingerprint::{Fingerprint, Fingerprinter, Images};
 use super::flaw::Flaw;
+use super::graph::{GraphBuilder, Kind, NodeId};
 use super::lines::Lines;
+use super::state::State;
 use super::stones;
 use crate::certificate::{Goal, PartBytes, Reader, Step};
-use crate::game::{CELL_COUNT, Cell, Color, Position, Rule};
+use crate::game::{CELL_COUNT, Cell, Color, Position, Rule, Symmetry};
 use crate::platform::memory::ensure_room;
 
 /// The limit on nested steps. The solver's proofs nest at most four steps per cell.
@@ -25,6 +28,10 @@ pub struct Checker<'a, 'r> {
     defer: &'a dyn Fn(Part<'r>),
     fingerprinter: Fingerprinter,
     proven: HashSet<Fingerprint>,
+    /// Receives the strategy that the proof gives, if that is wanted.
+    graph: Option<&'a Mutex<GraphBuilder>>,
+    /// With a graph: the node of each proven position, and the hash of the image that it is for.
+    nodes: HashMap<Fingerprint, (NodeId, u128)>,
 }
 
 impl<'a, 'r> Checker<'a, 'r> {
@@ -34,53 +41,63 @@ impl<'a, 'r> Checker<'a, 'r> {
         goal: Goal,
         moves: Vec<Cell>,
         defer: &'a dyn Fn(Part<'r>),
+        graph: Option<&'a Mutex<GraphBuilder>>,
     ) -> Self {
         let fingerprinter = Fingerprinter::new(start.rules());
-        Self { reader, start, goal, moves, defer, fingerprinter, proven: HashSet::new() }
+        let (proven, nodes) = Default::default();
+        Self { reader, start, goal, moves, defer, fingerprinter, proven, graph, nodes }
     }
 
     /// Reads one proof, and checks that it reaches the goal from `state`.
     ///
     /// Each step has its own method, which keeps this frame small enough for [`MAX_DEPTH`] levels
     /// of recursion even in an unoptimised build.
-    pub fn proof(&mut self, state: State, depth: usize) -> Result<(), Flaw> {
+    pub fn proof(&mut self, state: State, depth: usize) -> Result<NodeId, Flaw> {
         require(depth < MAX_DEPTH, Flaw::TooDeep(MAX_DEPTH))?;
         let (is_first, depth) = (depth == 0, depth + 1);
         match self.reader.step()? {
             Step::Move(cell) => {
                 require(state.turn() == self.goal.prover(), Flaw::WrongTurn(state.turn()))?;
-                self.follow(&state, cell, depth)
+                let next = self.follow(&state, cell, depth)?;
+                self.node(Kind::Move, &[cell], next.as_slice())
             }
-            Step::Replies(cells) => {
-                self.check_cover(&state, &cells)?;
-                cells.into_iter().try_for_each(|cell| self.follow(&state, cell, depth))
-            }
-            Step::Remember => {
-                let fingerprint = self.fingerprint(&state);
-                self.proof(state, depth)?;
-                self.remember(fingerprint)
-            }
-            Step::Seen => require(self.proven.contains(&self.fingerprint(&state)), Flaw::Unseen),
+            Step::Replies(cells) => self.replies(&state, &cells, depth),
+            Step::Remember => self.remember(state, depth),
+            Step::Seen => self.seen(&state),
             Step::Forget => {
                 self.proven.clear();
+                self.nodes.clear();
                 self.proof(state, depth)
             }
             Step::Part(number) => self.defer(number, state),
-            Step::Stuck => self.stuck(&state),
+            Step::Stuck => self.stuck(&state).and_then(|()| self.node(Kind::Stuck, &[], &[])),
             Step::Pass => self.pass(state, depth),
-            Step::Steal => require(is_first && self.can_steal(), Flaw::Unsound("stealing")),
+            Step::Steal => {
+                require(is_first && self.can_steal(), Flaw::Unsound("stealing"))?;
+                self.node(Kind::Steal, &[], &[])
+            }
             Step::Block => self.block(state, depth),
             Step::Potential => self.potential(state),
             Step::Pairs(pairs) => self.pairs(state, &pairs, depth),
             Step::Split(cell) => self.split(state, cell, depth),
-            Step::Lines
-            | Step::Win
-            | Step::Four
-            | Step::Reply(_)
-            | Step::Next
-            | Step::Cover
-            | Step::End => Err(Flaw::Misplaced),
+            _ => Err(Flaw::Misplaced),
         }
+    }
+
+    /// Adds a node to the strategy's graph, if there is one.
+    pub fn node(&self, kind: Kind, cells: &[Cell], children: &[NodeId]) -> Result<NodeId, Flaw> {
+        let Some(graph) = self.graph else { return Ok(0) };
+        let mut graph = graph.lock().unwrap_or_else(PoisonError::into_inner);
+        graph.add(kind, cells, children).ok_or(Flaw::OutOfMemory)
+    }
+
+    fn replies(&mut self, state: &State, cells: &[Cell], depth: usize) -> Result<NodeId, Flaw> {
+        self.check_cover(state, cells)?;
+        let mut children = Vec::new();
+        for &cell in cells {
+            children.extend(self.follow(state, cell, depth)?);
+        }
+        self.node(Kind::Replies, cells, &children)
     }
 
     fn stuck(&self, state: &State) -> Result<(), Flaw> {
@@ -98,58 +115,72 @@ impl<'a, 'r> Checker<'a, 'r> {
         require(is_full, Flaw::NotStuck).and(require(!wins, Flaw::Drawn))
     }
 
-    fn pass(&mut self, mut state: State, depth: usize) -> Result<(), Flaw> {
+    fn pass(&mut self, mut state: State, depth: usize) -> Result<NodeId, Flaw> {
         let State::Stones(position) = &mut state else { return Err(Flaw::Misplaced) };
         require(position.must_pass(), Flaw::Unsound("passing"))?;
         position.pass();
-        self.proof(state, depth)
+        let next = self.proof(state, depth)?;
+        self.node(Kind::Pass, &[], &[next])
     }
 
-    fn block(&mut self, state: State, depth: usize) -> Result<(), Flaw> {
+    fn block(&mut self, state: State, depth: usize) -> Result<NodeId, Flaw> {
         let Goal { attacker, wins } = self.goal;
-        let mut lines = match state {
-            State::Stones(position) => Lines::of(&position),
-            State::Lines(lines) => lines,
-        };
+        let lines = state.for_blocking(self.goal);
         // In renju the blocking move could be a foul for black.
         let has_fouls = self.start.rules().rule().restricts(!attacker);
         let can_block = !has_fouls || !lines.has_any(attacker);
         require(!wins && can_block, Flaw::Unsound("blocking"))?;
-        lines.drop_lines_of(!attacker);
-        self.proof(State::Lines(lines), depth)
+        let next = self.proof(State::Lines(lines), depth)?;
+        self.node(Kind::Block, &[], &[next])
     }
 
-    fn potential(&self, state: State) -> Result<(), Flaw> {
+    fn potential(&self, state: State) -> Result<NodeId, Flaw> {
         require(!self.goal.wins, Flaw::Unsound("potential"))?;
-        let lines = state.into_lines("potential")?;
-        require(lines.has_low_potential(self.goal.attacker), Flaw::Potential)
+        let lines = state.on_lines("potential")?.lines();
+        require(lines.has_low_potential(self.goal.attacker), Flaw::Potential)?;
+        self.node(Kind::Potential, &[], &[])
     }
 
-    fn pairs(&mut self, state: State, pairs: &[[Cell; 2]], depth: usize) -> Result<(), Flaw> {
-        let mut lines = self.for_blocking(state, "pairs")?;
+    fn pairs(&mut self, state: State, pairs: &[[Cell; 2]], depth: usize) -> Result<NodeId, Flaw> {
+        let mut lines = state.on_lines("pairs")?.for_blocking(self.goal);
         lines.pair_off(self.goal.attacker, pairs)?;
-        self.proof(State::Lines(lines), depth)
+        let next = self.proof(State::Lines(lines), depth)?;
+        self.node(Kind::Pairs, pairs.as_flattened(), &[next])
     }
 
     /// The defender's strategy is to answer in the component where the attacker has just played, so
     /// the attacker must be to move.
-    fn split(&mut self, state: State, cell: Cell, depth: usize) -> Result<(), Flaw> {
+    fn split(&mut self, state: State, cell: Cell, depth: usize) -> Result<NodeId, Flaw> {
         let Goal { attacker, wins } = self.goal;
         require(state.turn() == attacker, Flaw::WrongTurn(state.turn()))?;
-        let mut component = self.for_blocking(state, "splitting")?;
+        let mut component = state.on_lines("splitting")?.for_blocking(self.goal);
         let rest = component.split_off(attacker, cell);
-        self.proof(State::Lines(component), depth)?;
-        if wins { Ok(()) } else { self.proof(State::Lines(rest), depth) }
+        let mut children = vec![self.proof(State::Lines(component), depth)?];
+        if !wins {
+            children.push(self.proof(State::Lines(rest), depth)?);
+        }
+        self.node(Kind::Split, &[cell], &children)
     }
 
     /// Queues part `number`, which must reach the goal from `state`.
-    pub fn defer(&mut self, number: usize, state: State) -> Result<(), Flaw> {
+    pub fn defer(&mut self, number: usize, state: State) -> Result<NodeId, Flaw> {
         let bytes = self.reader.take_part(number)?;
-        (self.defer)(Part { bytes, goal: self.goal, state, moves: self.moves.clone() });
-        Ok(())
+        (self.defer)(Part { number, bytes, goal: self.goal, state, moves: self.moves.clone() });
+        self.node(Kind::Part(number), &[], &[])
     }
 
-    fn remember(&mut self, fingerprint: Fingerprint) -> Result<(), Flaw> {
+    fn seen(&self, state: &State) -> Result<NodeId, Flaw> {
+        let (fingerprint, images) = self.fingerprint(state);
+        require(self.proven.contains(&fingerprint), Flaw::Unseen)?;
+        let Some(&(node, proven)) = self.nodes.get(&fingerprint) else { return Ok(0) };
+        let mut symmetries = Symmetry::all(self.start.rules()).zip(images);
+        let (to_proven, _) = symmetries.find(|&(_, image)| image == proven).ok_or(Flaw::Unseen)?;
+        self.node(Kind::Mirror(to_proven.inverse().index()), &[], &[node])
+    }
+
+    fn remember(&mut self, state: State, depth: usize) -> Result<NodeId, Flaw> {
+        let (fingerprint, [image, ..]) = self.fingerprint(&state);
+        let node = self.proof(state, depth)?;
         require(self.proven.len() < MAX_REMEMBERED, Flaw::TooLarge(MAX_REMEMBERED))?;
         if self.proven.len() == self.proven.capacity() {
             // The set is about to double its capacity, and allocates a quarter more as slack.
@@ -157,19 +188,22 @@ impl<'a, 'r> Checker<'a, 'r> {
             ensure_room(bytes).map_err(|_| Flaw::OutOfMemory)?;
         }
         self.proven.insert(fingerprint);
-        Ok(())
+        if self.graph.is_some() {
+            self.nodes.insert(fingerprint, (node, image));
+        }
+        Ok(node)
     }
 
-    /// Plays `cell`, and checks the proof that follows unless the move wins.
-    fn follow(&mut self, state: &State, cell: Cell, depth: usize) -> Result<(), Flaw> {
+    /// Plays `cell`, and checks the proof that follows. There is none if the move wins.
+    fn follow(&mut self, state: &State, cell: Cell, depth: usize) -> Result<Option<NodeId>, Flaw> {
         let (mover, mut state) = (state.turn(), state.clone());
         if state.play(cell)? {
-            return require(mover == self.goal.prover(), Flaw::WinningReply(cell));
+            return require(mover == self.goal.prover(), Flaw::WinningReply(cell)).map(|()| None);
         }
         self.moves.push(cell);
-        self.proof(state, depth)?;
+        let node = self.proof(state, depth)?;
         self.moves.pop();
-        Ok(())
+        Ok(Some(node))
     }
 
     /// Checks that the opponent is to move, and that `listed` includes every reply that matters.
@@ -186,17 +220,6 @@ impl<'a, 'r> Checker<'a, 'r> {
         uncovered.map_or(Ok(()), |cell| Err(Flaw::Uncovered(cell)))
     }
 
-    /// The lines for a Maker-Breaker argument. Such an argument uses up every defending move, so a
-    /// proof that the attacker cannot win drops the defender's lines. A proof of a win keeps them,
-    /// because the attacker must still answer their threats.
-    fn for_blocking(&self, state: State, argument: &'static str) -> Result<Lines, Flaw> {
-        let mut lines = state.into_lines(argument)?;
-        if !self.goal.wins {
-            lines.drop_lines_of(!self.goal.attacker);
-        }
-        Ok(lines)
-    }
-
     /// Strategy stealing: if the second player could win, the first could play the same way with a
     /// stone to spare.
     fn can_steal(&self) -> bool {
@@ -205,7 +228,7 @@ impl<'a, 'r> Checker<'a, 'r> {
             && self.goal == Goal { attacker: !self.start.turn(), wins: false }
     }
 
-    fn fingerprint(&self, state: &State) -> Fingerprint {
+    fn fingerprint(&self, state: &State) -> (Fingerprint, Images) {
         match state {
             State::Stones(position) => {
                 let stones = Color::BOTH.map(|color| (color, position.stones(color).iter()));
@@ -223,39 +246,9 @@ pub fn require(holds: bool, otherwise: Flaw) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
-/// A position, in one of the two representations that proofs use.
-#[derive(Clone)]
-pub enum State {
-    Stones(Position),
-    Lines(Lines),
-}
-
-impl State {
-    fn turn(&self) -> Color {
-        match self {
-            Self::Stones(position) => position.turn(),
-            Self::Lines(lines) => lines.turn(),
-        }
-    }
-
-    /// Plays a move, and says whether it wins.
-    fn play(&mut self, cell: Cell) -> Result<bool, Flaw> {
-        match self {
-            Self::Stones(position) => stones::play(position, cell),
-            Self::Lines(lines) => lines.play(cell),
-        }
-    }
-
-    fn into_lines(self, argument: &'static str) -> Result<Lines, Flaw> {
-        match self {
-            Self::Stones(_) => Err(Flaw::Unsound(argument)),
-            Self::Lines(lines) => Ok(lines),
-        }
-    }
-}
-
 /// A part that has yet to be checked: the proof in `bytes` must reach `goal` from `state`.
 pub struct Part<'a> {
+    pub number: usize,
     pub bytes: PartBytes<'a>,
     pub goal: Goal,
     pub state: State,

@@ -9,7 +9,7 @@ use crate::platform::entropy;
 
 pub type Fingerprint = u128;
 /// One hash per symmetry of the board.
-type Images = [u128; Symmetry::MAX_COUNT];
+pub type Images = [u128; Symmetry::MAX_COUNT];
 
 /// Zobrist hashing with keys drawn at random for each check, so that a certificate cannot be
 /// crafted to make two positions collide.
@@ -35,20 +35,21 @@ impl Fingerprinter {
     }
 
     /// The fingerprint of `groups` of cells: the lines if `are_lines`, otherwise each side's
-    /// stones.
+    /// stones. Also returns the hashes of their mirror images.
     pub fn of<G: IntoIterator<Item = Cell>>(
         &self,
         groups: impl Iterator<Item = (Color, G)>,
         are_lines: bool,
         turn: Color,
-    ) -> Fingerprint {
+    ) -> (Fingerprint, Images) {
         let add = |a: Images, b: Images| array::from_fn(|it| a[it].wrapping_add(b[it]));
         let group = |(color, cells): (Color, G)| {
             let numbers = cells.into_iter().map(|cell| self.cells[cell.index()][color]);
             numbers.fold(Images::default(), add).map(|sum| self.mix(sum))
         };
         let images = groups.map(group).fold(Images::default(), add);
-        images.into_iter().fold(u128::MAX, u128::min) ^ self.turns[usize::from(are_lines)][turn]
+        let least = images.into_iter().fold(u128::MAX, u128::min);
+        (least ^ self.turns[usize::from(are_lines)][turn], images)
     }
 
     /// A non-linear mix of one group's sum. Without it, the total would not depend on how the cells
@@ -76,7 +77,9 @@ mod tests {
             for (are_lines, turn) in
                 [false, true].into_iter().flat_map(|it| Color::BOTH.map(|turn| (it, turn)))
             {
-                seen.insert(fingerprinter.of(Color::BOTH.into_iter().map(group), are_lines, turn));
+                seen.insert(
+                    fingerprinter.of(Color::BOTH.into_iter().map(group), are_lines, turn).0,
+                );
             }
         }
         // By Burnside's lemma, 2x2 has 21 boards up to symmetry.
@@ -84,7 +87,7 @@ mod tests {
 
         let of = |groups: [[usize; 2]; 2]| {
             let groups = groups.into_iter().map(|group| (Color::Black, group.map(|it| cells[it])));
-            fingerprinter.of(groups, true, Color::Black)
+            fingerprinter.of(groups, true, Color::Black).0
         };
         assert_eq!(of([[0, 1], [2, 3]]), of([[0, 2], [1, 3]]));
         assert_ne!(of([[0, 1], [2, 3]]), of([[0, 3], [1, 2]]));
@@ -101,7 +104,7 @@ mod tests {
 
         fingerprinter.turns = [[u128::MAX; 2]; 2];
         let of =
-            |color| fingerprinter.of([(color, [Cell::from_index(0)])].into_iter(), false, color);
+            |color| fingerprinter.of([(color, [Cell::from_index(0)])].into_iter(), false, color).0;
         assert_ne!(of(Color::Black), of(Color::White));
     }
 }

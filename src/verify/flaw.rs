@@ -43,6 +43,9 @@ pub enum Flaw {
     /// A transposition refers to a position that has not been proven.
     #[error("the position has not been proven before")]
     Unseen,
+    /// A lemma is used in a position outside its relevance zone.
+    #[error("the position is outside the lemma's zone")]
+    OutsideZone,
     /// The Erdős–Selfridge potential is too high.
     #[error("the potential is too high")]
     Potential,

@@ -41,6 +41,10 @@ impl Lines {
         !self.lines[color].is_empty()
     }
 
+    pub fn pass(&mut self) {
+        self.turn = !self.turn;
+    }
+
     pub fn drop_lines_of(&mut self, color: Color) {
         self.lines[color].clear();
     }
@@ -117,12 +121,12 @@ impl Lines {
     }
 
     /// The cells that lie on some line of either side.
-    fn live_cells(&self) -> CellSet {
+    pub fn live_cells(&self) -> CellSet {
         self.all().flat_map(|(_, line)| line.cells()).collect()
     }
 
     /// The cells that lie on every line through `cell`, and so are at least as good for either side.
-    fn dominators(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+    pub fn dominators(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let through = self.all().map(|(_, line)| line).filter(|line| line.holds(cell));
         through.reduce(Line::shared).into_iter().flat_map(Line::cells)
     }
@@ -194,7 +198,7 @@ impl Line {
         })
     }
 
-    fn len(self) -> usize {
+    pub fn len(self) -> usize {
         self.places.count_ones() as usize
     }
 

@@ -4,21 +4,28 @@
 mod checker;
 mod fingerprint;
 mod flaw;
+pub mod graph;
 mod lines;
+mod state;
 mod stones;
 #[cfg(test)]
 mod tests;
-mod zones;
+mod windows;
+mod wins;
+mod zone;
 
 use std::io::{self, Read, Seek, SeekFrom};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use self::checker::{Checker, Part, State};
+use self::checker::{Checker, Part};
 pub use self::flaw::{Flaw, Rejection};
-use self::lines::Lines;
-use crate::certificate::{CertificateError, Claim, Container, Goal, Reader, Version};
-use crate::game::{Cell, Game, Position, Rule};
+use self::graph::{Graph, GraphBuilder, NodeId};
+pub use self::lines::Lines;
+pub use self::state::State;
+pub use self::stones::short_vcf;
+use crate::certificate::{CertificateError, Claim, Container, Goal, Reader};
+use crate::game::{Cell, Game, Position};
 use crate::platform::{StopToken, WorkQueue, threads};
 
 /// Checks a certificate from [`Engine::solve`](crate::Engine::solve), and returns what it proves.
@@ -73,7 +80,24 @@ pub fn verify_with(
 ) -> Result<Claim, Rejection> {
     let threads = threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
     let container = Container::open(&mut file, progress)?;
-    threads::with_deep_stack(|| check_parts(&container, threads)).map_err(|_| Flaw::OutOfMemory)?
+    check(&container, threads, None)
+}
+
+/// Checks a certificate, and returns the strategies that its proofs give.
+pub fn derive_graph<'a>(container: &'a Container<'a>) -> Result<(Claim, Graph), Rejection> {
+    let builder = Mutex::new(GraphBuilder::new());
+    // More threads would only wait for the lock.
+    let claim = check(container, 1, Some(&builder))?;
+    Ok((claim, builder.into_inner().unwrap_or_else(PoisonError::into_inner).finish()))
+}
+
+fn check<'a>(
+    container: &'a Container<'a>,
+    threads: usize,
+    graph: Option<&Mutex<GraphBuilder>>,
+) -> Result<Claim, Rejection> {
+    threads::with_deep_stack(|| check_parts(container, threads, graph))
+        .map_err(|_| Flaw::OutOfMemory)?
 }
 
 enum Job<'a> {
@@ -82,20 +106,25 @@ enum Job<'a> {
     Part(Part<'a>),
 }
 
-struct Check<'a> {
+struct Check<'a, 'g> {
     container: &'a Container<'a>,
     claim: Claim,
     jobs: WorkQueue<Job<'a>>,
+    graph: Option<&'g Mutex<GraphBuilder>>,
 }
 
 /// Checks part 0 and every part that it refers to, directly or not.
-fn check_parts<'a>(container: &'a Container<'a>, threads: usize) -> Result<Claim, Rejection> {
+fn check_parts<'a>(
+    container: &'a Container<'a>,
+    threads: usize,
+    graph: Option<&Mutex<GraphBuilder>>,
+) -> Result<Claim, Rejection> {
     let (reader, claim) = Reader::of_claim(container)?;
     let game = Game::from_position(claim.position.clone());
     if !game.is_ok_and(|game| game.outcome().is_none()) {
         return Err(Flaw::GameOver.into());
     }
-    let check = Check { container, claim, jobs: WorkQueue::new(Job::Claim(reader)) };
+    let check = Check { container, claim, jobs: WorkQueue::new(Job::Claim(reader)), graph };
     let first_rejection = OnceLock::new();
     let serve = || {
         if let Err(rejection) = check.jobs.serve(|job| job.map_or(Ok(()), |job| check.run(job))) {
@@ -117,18 +146,22 @@ fn check_parts<'a>(container: &'a Container<'a>, threads: usize) -> Result<Claim
     }
 }
 
-impl<'a> Check<'a> {
+impl<'a> Check<'a, '_> {
     fn run(&self, job: Job<'a>) -> Result<(), Rejection> {
+        let graph = || self.graph.map(|it| it.lock().unwrap_or_else(PoisonError::into_inner));
         match job {
             Job::Claim(mut reader) => {
                 for goal in Goal::of(self.claim.value) {
-                    self.prove(&mut reader, goal, self.first_state(goal), None)?;
+                    let state = State::first(self.start(), goal, self.container.version);
+                    let node = self.prove(&mut reader, goal, state, None)?;
+                    graph().into_iter().for_each(|mut graph| graph.add_root(node));
                 }
                 Ok(reader.finish()?)
             }
-            Job::Part(Part { bytes, goal, state, moves }) => {
+            Job::Part(Part { number, bytes, goal, state, moves }) => {
                 let mut reader = Reader::of_part(bytes, self.start().rules());
-                self.prove(&mut reader, goal, state, Some(moves))?;
+                let node = self.prove(&mut reader, goal, state, Some(moves))?;
+                graph().into_iter().for_each(|mut graph| graph.add_part(number, node));
                 Ok(reader.finish()?)
             }
         }
@@ -142,28 +175,17 @@ impl<'a> Check<'a> {
         goal: Goal,
         state: State,
         moves: Option<Vec<Cell>>,
-    ) -> Result<(), Rejection> {
+    ) -> Result<NodeId, Rejection> {
         // Only the claim's own position has depth 0, where strategy stealing is allowed.
         let depth = usize::from(moves.is_some());
-        let defer = |part| self.jobs.push(Job::Part(part));
-        let mut checker =
-            Checker::new(reader, self.start(), goal, moves.unwrap_or_default(), &defer);
+        let (defer, moves) = (|part| self.jobs.push(Job::Part(part)), moves.unwrap_or_default());
+        let mut checker = Checker::new(reader, self.start(), goal, moves, &defer, self.graph);
+        let has_zones = self.container.version.has_zones(goal, self.start().rules().rule());
         let checked = match state {
-            State::Stones(position) if self.has_zones(goal) => zones::check(&mut checker, position),
+            State::Stones(position) if has_zones => wins::check(&mut checker, position),
             state => checker.proof(state, depth),
         };
         checked.map_err(|flaw| Rejection { flaw, moves: checker.moves })
-    }
-
-    fn first_state(&self, goal: Goal) -> State {
-        match self.start().rules().rule() {
-            Rule::Freestyle if !self.has_zones(goal) => State::Lines(Lines::of(self.start())),
-            _ => State::Stones(self.start().clone()),
-        }
-    }
-
-    fn has_zones(&self, goal: Goal) -> bool {
-        self.container.version != Version::One && goal.has_zones(self.start().rules().rule())
     }
 
     fn start(&self) -> &Position {

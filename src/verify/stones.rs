@@ -25,6 +25,13 @@ pub fn pass_loses(position: &Position) -> bool {
     finder.wins(SHORT_FOURS)
 }
 
+/// The first move of the shortest short VCF of the side to move, and its number of fours.
+pub fn short_vcf(position: &Position) -> Option<(Cell, usize)> {
+    let mut finder = ShortVcf::new(position);
+    let fours = (0..=SHORT_FOURS).find(|&fours| finder.search(fours))?;
+    Some((finder.killers[fours]?, fours))
+}
+
 /// Finds a legal move that is not listed and does not lose to a short VCF.
 pub fn uncovered(position: &Position, listed: &[Cell]) -> Option<Cell> {
     let mut finder = ShortVcf::new(position);

@@ -9,6 +9,8 @@ from pathlib import Path
 from common import pipe, read_table, setup, threat_puzzles
 
 OUT_OF_REACH = {"8 8 5", "15 15 5", "15 15 8", "15 15 9"}
+# Draws that the solver proves within a minute, and for which we found no published value.
+UNPUBLISHED = ["9 6 5", "10 6 5", "11 5 5", "12 5 5", "9 9 6", "11 11 7"]
 
 
 def timed(command: list[str], script: str = "") -> tuple[str, float]:
@@ -18,8 +20,11 @@ def timed(command: list[str], script: str = "") -> tuple[str, float]:
 
 def values(engine: str, data: Path) -> None:
     print("| Game | Value | Published | Solve | With proof | Proof | Verify |")
-    for row in read_table(data / "known-values.tsv"):
-        game = f"{row['rows']} {row['cols']} {row['k']}"
+    published = {
+        f"{row['rows']} {row['cols']} {row['k']}": f"{row['value']}, {row['source']}"
+        for row in read_table(data / "known-values.tsv")
+    }
+    for game in [*published, *UNPUBLISHED]:
         if game in OUT_OF_REACH:
             continue
         with tempfile.TemporaryDirectory() as folder:
@@ -28,7 +33,7 @@ def values(engine: str, data: Path) -> None:
             times = [timed(solve)[1], timed([*solve, "--proof", str(proof)])[1]]
             claim, checking = timed([engine, "verify", str(proof)])
             print(
-                f"| {game} | {claim.split('value ')[1].strip()} | {row['value']}, {row['source']}",
+                f"| {game} | {claim.split('value ')[1].strip()} | {published.get(game, '')}",
                 *(f"| {seconds:.2f} s" for seconds in times),
                 f"| {proof.stat().st_size:,} B | {checking:.2f} s |",
                 flush=True,

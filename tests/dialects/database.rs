@@ -153,7 +153,7 @@ fn a_bad_list_gets_one_error_and_a_foul_gets_an_answer() {
 }
 
 #[test]
-fn a_conversation_without_a_disk_opens_no_book() {
+fn a_conversation_without_a_disk_opens_no_book_or_certificate() {
     struct Output(Mutex<String>);
 
     impl Host for Output {
@@ -164,9 +164,8 @@ fn a_conversation_without_a_disk_opens_no_book() {
 
     let folder = Folder::new();
     let path = folder.path().join("a.book");
-    for script in
-        [format!("set book \"{}\"", path.display()), format!("yxsetdatabase\n{}", path.display())]
-    {
+    let set = |option| format!("set {option} \"{}\"", path.display());
+    for script in [set("book"), set("strategy"), format!("yxsetdatabase\n{}", path.display())] {
         let output = Arc::new(Output(Mutex::default()));
         Conversation::new(Engine::new(), None, Storage::Host, output.clone()).send(&script);
         assert!(output.0.lock().unwrap().contains("not available") && !path.exists(), "{script}");

@@ -96,7 +96,9 @@ fn certificates_of_open_positions_verify() {
 #[test]
 fn certificates_of_wins_that_need_quiet_moves_verify() {
     let mut harness = Harness::new();
-    for (rule, threads) in [(Rule::Freestyle, 1), (Rule::Standard, 2), (Rule::Renju, 1)] {
+    for (rule, threads) in
+        [(Rule::Freestyle, 1), (Rule::Standard, 2), (Rule::Renju, 1), (Rule::Caro, 3)]
+    {
         let mut game = Game::new(Rules::new(11, 11, 5, rule).unwrap());
         for (row, col) in [(5, 5), (0, 0), (4, 4), (0, 10)] {
             game.play(Cell::new(row, col).unwrap()).unwrap();
@@ -135,47 +137,52 @@ fn certificates_of_each_version_verify_and_any_damage_is_detected() {
         }
         assert!(harness.verify(&[&file[..], b"\n"].concat()).is_err());
     }
-    let wins = ["1-win", "1-standard-win", "2-zones"].map(|name| (name, "black wins"));
+    let wins = [
+        "1-win",
+        "1-standard-win",
+        "2-zones",
+        "2-covers",
+        "2-standard-zones",
+        "2-caro-win",
+        "3-win",
+        "4-lemmas",
+    ]
+    .map(|name| (name, "black wins"));
     for (name, value) in [("1-standard", "draw")].into_iter().chain(wins) {
         assert!(harness.verify(&sample(name)).unwrap().ends_with(&format!("value {value}\n")));
     }
-    assert!(harness.verify(b"inarow proof 4\nmore").unwrap_err().contains("version"));
+    assert!(harness.verify(b"inarow proof 5\nmore").unwrap_err().contains("version"));
     assert!(harness.verify(b"(;GM[4])").unwrap_err().contains("not a certificate"));
     assert_eq!(harness.folder.run(&["verify", "missing"], "").0, 1);
 }
 
 #[test]
 fn a_large_proof_of_a_draw_is_written_and_checked_in_parts() {
-    let drawn = Game::new(Rules::new(9, 6, 5, Rule::Freestyle).unwrap());
-    assert_checked_in_parts(&[drawn], [3, 8], POTENTIAL, "too high");
-}
-
-#[test]
-#[ignore = "takes a minute; .ci/run runs it"]
-fn a_large_gomoku_proof_is_written_and_checked_in_parts() {
-    // Which of these proofs is large depends on the search that suggests its moves.
-    let won = ["a1", "a3", "a5", "a8", "b2", "b5"].map(|reply| {
-        let mut game = Game::new(Rules::gomoku(Rule::Freestyle));
-        ["h8", reply].into_iter().for_each(|cell| game.play(cell.parse().unwrap()).unwrap());
-        game
-    });
-    assert_checked_in_parts(&won, [1, 12], SEEN, "not been proven");
-}
-
-/// Takes the first of `games` whose proof has several parts. That proof must verify, and must fail
-/// for `reason` once its last part is replaced by the step `wrong`.
-fn assert_checked_in_parts(games: &[Game], [threads, hash]: [usize; 2], wrong: u8, reason: &str) {
     let mut harness = Harness::new();
-    harness.engine.ask(&format!("set threads {threads}"));
-    harness.engine.ask(&format!("set hash {hash}"));
-    let mut proofs = games.iter().map(|game| harness.prove(game, "nodes 40000000").unwrap());
-    let (value, file) =
-        proofs.find(|(_, file)| unseal(file).len() > 1).expect("a proof has several parts");
-    assert!(harness.verify(&file).unwrap().ends_with(&format!("{value}\n")));
+    harness.engine.ask("set threads 3");
+    harness.engine.ask("set hash 8");
+    let drawn = Game::new(Rules::new(9, 6, 5, Rule::Freestyle).unwrap());
+    let (_, file) = harness.prove(&drawn, "nodes 40000000").unwrap();
+    assert!(harness.verify(&file).unwrap().ends_with("value draw\n"));
     let mut parts = unseal(&file);
-    *parts.last_mut().unwrap() = vec![wrong];
-    let why = harness.verify(&seal(&parts)).unwrap_err();
-    assert!(why.contains("after ") && why.contains(reason), "{why}");
+    assert!(parts.len() > 1);
+    *parts.last_mut().unwrap() = vec![POTENTIAL];
+    let why = harness.verify(&seal(2, &parts)).unwrap_err();
+    assert!(why.contains("after ") && why.contains("too high"), "{why}");
+}
+
+/// With 1 MB, the library holds a small part of the lemmas at a time.
+#[test]
+fn lemmas_keep_a_large_proof_small_and_a_full_library_only_loses_that() {
+    let (mut harness, mut game) = (Harness::new(), Game::new(Rules::gomoku(Rule::Freestyle)));
+    ["h8", "a1"].into_iter().for_each(|cell| game.play(cell.parse().unwrap()).unwrap());
+    let sizes = [32, 1].map(|hash| {
+        harness.engine.ask(&format!("set hash {hash}"));
+        let (_, file) = harness.prove(&game, "nodes 40000000").unwrap();
+        assert!(harness.verify(&file).unwrap().ends_with("value black wins\n"));
+        file.len()
+    });
+    assert!(sizes[0] < 70_000 && sizes[0] < sizes[1], "{sizes:?}");
 }
 
 /// The checksum is recomputed after each mutation, so only the checker's logic can reject it.
@@ -184,11 +191,12 @@ fn a_mutated_certificate_is_rejected_unless_it_is_still_true() {
     let (mut harness, mut random) = (Harness::new(), Xoshiro256PlusPlus::seed_from_u64(1));
     let mut counts = [0; 2];
     for &rule in Rule::ALL.iter().cycle().take(200) {
-        let body = loop {
+        let (version, body) = loop {
             let game = nearly_full(&mut random, rule, 9);
-            let body = unseal(&harness.prove(&game, "").unwrap().1).remove(0);
+            let (_, file) = harness.prove(&game, "").unwrap();
+            let body = unseal(&file).remove(0);
             if body.len() > VALUE + game.rules().cells().count() + 6 {
-                break body;
+                break (file["inarow proof ".len()] - b'0', body);
             }
         };
         for round in 0..16 {
@@ -201,7 +209,7 @@ fn a_mutated_certificate_is_rejected_unless_it_is_still_true() {
                 6..12 => mutant[place] = random.random_range(0..3),
                 _ => mutant[place] = random.random_range(0..30),
             }
-            let verdict = check_parts(&[mutant.clone()]);
+            let verdict = check_version(version, &[mutant.clone()]);
             counts[usize::from(verdict.is_ok())] += 1;
             if let Ok(claim) = verdict {
                 let mut game = Game::from_position(claim.position).unwrap();

@@ -103,6 +103,42 @@ fn each_step_with_zones_is_refused_where_it_is_unsound() {
     refuses("1 3 2 freestyle .x. white", &forgetful, "not been proven");
 }
 
+#[test]
+fn each_step_with_lemmas_is_refused_where_it_is_unsound() {
+    let check = |position: &str, steps: &[u8]| {
+        check_win_by(4, Color::Black, &position.parse().unwrap(), steps)
+            .map_err(|it| it.to_string())
+    };
+    let refuses = |position: &str, steps: &[u8], reason: &str| {
+        let why = check(position, steps).unwrap_err();
+        assert!(why.contains(reason), "{position} {steps:?}: {why}");
+    };
+    let row = "1 4 2 .x.. white";
+    check(row, &[REPLY, 0, KEEP, 7, MOVE, 2, REPLY, 3, USE, 7, REPLY, 2, WIN, END]).unwrap();
+    refuses(row, &[REPLY, 0, KEEP, 7, MOVE, 2, REPLY, 2, USE, 7], "outside the lemma's zone");
+    refuses(row, &[REPLY, 0, KEEP, 7, MOVE, 2, REPLY, 3, USE, 6], "not been proven");
+    refuses(row, &[KEEP, 0, USE, 0], "not been proven");
+    refuses(row, &[KEEP, 128, 128, 64], "invalid slot");
+    refuses(row, &[KEEP, 128, 128, 128, 0], "invalid number");
+    // The lemma is for black to move.
+    refuses(
+        "1 9 3 .x...x... white",
+        &[PASS, KEEP, 0, MOVE, 2, FOUR, WIN, PASS, MOVE, 6, USE, 0],
+        "not been proven",
+    );
+    refuses(row, &[SETUP, 1, 1, 2, 2, 3], "already over");
+    refuses(row, &[SETUP, 1, 2, 0, FOUR, WIN], "outside the lemma's zone");
+    // Without a cover, nothing answers a reply on a cell that is empty only in another position.
+    let listed = [SETUP, 2, 1, 2, 1, 4, NEXT, WIN, NEXT, WIN, NEXT, WIN, END];
+    check("1 6 3 .xx.o. white", &listed).unwrap();
+    refuses("1 6 3 .xx... white", &listed, "outside the lemma's zone");
+    // The proof relies on the reply, which makes white's line an overline.
+    let overline = "3 5 3 standard oo.o./...../xx... white";
+    refuses(overline, &[REPLY, 2, WIN, COVER], "outside the lemma's zone");
+    let in_version_2 = check_win(&row.parse().unwrap(), &[KEEP, 0, FOUR, WIN]).unwrap_err();
+    assert!(in_version_2.to_string().contains("invalid step"));
+}
+
 /// Black has an open three on the top row, and white has stones on the bottom one.
 #[test]
 fn distant_stones_that_make_threats_of_their_own_are_in_the_zone() {

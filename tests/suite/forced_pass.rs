@@ -193,7 +193,7 @@ fn a_draw_in_an_older_certificate_is_valid_only_if_it_holds_after_the_pass() {
     let verify = |board: &str, steps: &[u8]| {
         let stones = board.chars().filter_map(|symbol| ".xo".find(symbol)).map(|it| it as u8);
         let body = [5, 6, 5, 2, 0, 2].into_iter().chain(stones).chain(steps.iter().copied());
-        inarow::verify(Cursor::new(seal(&[body.collect()]))).map_err(|rejection| rejection.flaw)
+        inarow::verify(Cursor::new(seal(2, &[body.collect()]))).map_err(|rejection| rejection.flaw)
     };
     let drawn = WHITE_WINS.replace("oxoxxo", "oxxoxo");
     assert_eq!(verify(&drawn, &[STUCK, STUCK]).unwrap().value, Outcome::Draw);

@@ -35,6 +35,7 @@ mod reviewing;
 mod round_trips;
 mod searching;
 mod solving;
+mod strategy;
 #[cfg(target_os = "linux")]
 mod system_limits;
 mod training;

@@ -182,3 +182,46 @@ fn a_puzzle_has_the_requested_length() {
         }
     }
 }
+
+const UNBEATABLE: &str = "The computer follows a proof, and cannot be beaten.";
+
+/// Like [`play`], with the certificate that `inarow solve` makes from `solved`.
+fn play_proof(solved: &str, args: &[&str], lines: &str) -> String {
+    let folder = Folder::new();
+    let solve = Vec::from_iter(["solve", "--proof=p"].into_iter().chain(solved.split(' ')));
+    assert_eq!(folder.run(&solve, "").0, 0);
+    let args = [&["play", "--strategy=p"], args].concat();
+    let (status, output) = folder.run(&args, lines.replace("; ", "\n"));
+    assert_eq!(status, 0, "{output}");
+    output
+}
+
+#[test]
+fn a_strategy_sets_up_its_game_and_takes_the_winning_side() {
+    let output = play_proof("6 5 4", &[], "1");
+    let parts = ["Computer (*) against You (#)", "6x5", "perfect", UNBEATABLE, "Computer plays"];
+    assert_in_order(&output, &parts);
+
+    // White is to move and wins. Whichever of these cells are empty, the person tries them in turn.
+    let cells = "a1; c1; a2; c2; a3; c3";
+    let output = play_proof("3 3 3 --moves=b1b2b3", &[], &format!("1; {cells}; 1"));
+    let start = ["You (*) against Computer (#)", "certificate's position", "starts     Computer"];
+    assert_in_order(&output, &[&start[..], &[UNBEATABLE, "You lose", UNBEATABLE]].concat());
+
+    let output = play_proof("3 3 3", &[], "1; resign; 4; 1");
+    assert_in_order(&output, &["You (*) against", UNBEATABLE, "Computer (*) against", UNBEATABLE]);
+}
+
+#[test]
+fn the_computer_is_called_unbeatable_only_while_it_is() {
+    for flag in ["--level=3", "--black=Ann", "--game=5 5 4", "--game=6 5 4 opening swap2"] {
+        assert!(!play_proof("6 5 4", &[flag], "0").contains("be beaten"), "{flag}");
+    }
+    for change in ["3; 3", "4", "2; 1", "5; Ann; Bo"] {
+        let output = play_proof("6 5 4", &[], &format!("{change}; 1; resign; 3; perfect; 1"));
+        let (before, after) = output.rsplit_once("max, or perfect").unwrap();
+        assert!(!before.contains(UNBEATABLE), "{change}");
+        assert_in_order(after, &["6x5", "perfect, which cannot be beaten", UNBEATABLE]);
+    }
+    assert!(play(&[], "3; perfect").contains("The levels are max"));
+}

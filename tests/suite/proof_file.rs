@@ -7,9 +7,9 @@ use std::io::{Cursor, Read, Write};
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
-use inarow::{Claim, Flaw, Position, Rejection, Rule};
+use inarow::{Cell, Claim, Color, Flaw, Position, Rejection, Rule, Rules};
 
-const HEAD: &[u8] = b"inarow proof 2\n";
+const HEAD_BYTES: usize = "inarow proof 2\n".len();
 /// The offset of the value in part 0, after rows, columns, k, rule and turn.
 pub const VALUE: usize = 5;
 pub const BLACK_WINS: u8 = 0;
@@ -36,6 +36,9 @@ pub const COVER: u8 = 16;
 pub const END: u8 = 17;
 pub const NEXT: u8 = 18;
 pub const WIN: u8 = 19;
+pub const KEEP: u8 = 20;
+pub const USE: u8 = 21;
+pub const SETUP: u8 = 22;
 
 fn deflate(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
@@ -52,8 +55,8 @@ pub fn seal_version_1(body: &[u8]) -> Vec<u8> {
 }
 
 /// The certificate that holds `parts`, with a valid checksum.
-pub fn seal(parts: &[Vec<u8>]) -> Vec<u8> {
-    let mut file = HEAD.to_vec();
+pub fn seal(version: u8, parts: &[Vec<u8>]) -> Vec<u8> {
+    let mut file = format!("inarow proof {version}\n").into_bytes();
     for (number, part) in (0u16..).zip(parts) {
         for frame in deflate(part).chunks(u16::MAX.into()) {
             file.extend([number, frame.len() as u16].map(u16::to_le_bytes).as_flattened());
@@ -65,7 +68,7 @@ pub fn seal(parts: &[Vec<u8>]) -> Vec<u8> {
 
 /// The compressed bytes of each part.
 pub fn compressed_parts(file: &[u8]) -> Vec<Vec<u8>> {
-    let (mut rest, mut parts) = (&file[HEAD.len()..file.len() - 4], BTreeMap::new());
+    let (mut rest, mut parts) = (&file[HEAD_BYTES..file.len() - 4], BTreeMap::new());
     while let &[a, b, c, d, ref tail @ ..] = rest {
         let frame;
         (frame, rest) = tail.split_at(u16::from_le_bytes([c, d]).into());
@@ -93,11 +96,51 @@ pub fn first_part(position: &Position, value: u8, steps: &[u8]) -> Vec<u8> {
     [&head.map(|it| it as u8)[..], &[value], &Vec::from_iter(stones), steps].concat()
 }
 
-pub fn check_parts(parts: &[Vec<u8>]) -> Result<Claim, Rejection> {
-    inarow::verify(Cursor::new(seal(parts)))
+/// The bytes of `number`, in LEB128.
+fn number(number: usize) -> Vec<u8> {
+    if number < 128 { vec![number as u8] } else { vec![number as u8 | 128, (number >> 7) as u8] }
 }
 
-/// Checks `steps` as a proof that black wins `position`.
+pub fn cell_bytes(rules: Rules, cell: Cell) -> Vec<u8> {
+    number(cell.row() * rules.cols() + cell.col())
+}
+
+/// The step that sets up the stones of `position`.
+pub fn setup_step(position: &Position) -> Vec<u8> {
+    let (rules, mut step) = (position.rules(), vec![SETUP]);
+    for color in [Color::Black, Color::White] {
+        let stones = Vec::from_iter(rules.cells().filter(|&it| position.stone(it) == Some(color)));
+        step.extend(number(stones.len()));
+        step.extend(stones.into_iter().flat_map(|cell| cell_bytes(rules, cell)));
+    }
+    step
+}
+
+/// The steps of part 0, after its claim about a position with these rules.
+pub fn steps_of(file: &[u8], rules: Rules) -> Vec<u8> {
+    unseal(file)[0][VALUE + 1 + rules.cells().count()..].to_vec()
+}
+
+pub fn check_version(version: u8, parts: &[Vec<u8>]) -> Result<Claim, Rejection> {
+    inarow::verify(Cursor::new(seal(version, parts)))
+}
+
+pub fn check_parts(parts: &[Vec<u8>]) -> Result<Claim, Rejection> {
+    check_version(2, parts)
+}
+
+/// Checks `steps` as a proof in `version` that `winner` wins `position`.
+pub fn check_win_by(
+    version: u8,
+    winner: Color,
+    position: &Position,
+    steps: &[u8],
+) -> Result<(), Flaw> {
+    let part = first_part(position, winner as u8, steps);
+    check_version(version, &[part]).map(drop).map_err(|it| it.flaw)
+}
+
+/// Checks `steps` as a proof in version 2 that black wins `position`.
 pub fn check_win(position: &Position, steps: &[u8]) -> Result<(), Flaw> {
-    check_parts(&[first_part(position, BLACK_WINS, steps)]).map(drop).map_err(|it| it.flaw)
+    check_win_by(2, Color::Black, position, steps)
 }

@@ -51,18 +51,20 @@ export const playTab = {
 
 /** @param {App} app */
 export function playAgainView(app) {
-  const { position, game: { kept: { players } } } = app;
+  const { position, perfect, game, game: { kept: { players } } } = app;
   if (!players || !isOver(position)) return nothing;
-  const again = () => app.begin(newGame(position.newgame, players)).then(() => (settings.tab = "play"));
+  const next = () => (perfect?.isSetUp(game) ? perfect.newGame(players.seat) : newGame(position.newgame, players));
+  const again = () => app.begin(next()).then(() => (settings.tab = "play"));
   return button("Play again", () => app.act(again), { id: "again", kind: "primary" });
 }
 
 /** @param {App} app */
-function playersName({ position, game }) {
+function playersName({ position, game, perfect }) {
   const { seat = "both", level } = game.kept.players ?? {};
   if (seat === "both") return "You play both sides.";
   const hasColor = !position.opening || position.played.some((action) => action.startsWith("choose"));
-  return `You play ${hasColor ? `${colorOf(position, seat)} ${position.opening ? "for now, " : ""}` : ""}against level ${level}.`;
+  const opponent = perfect?.holds(game) ? "perfect play, which cannot be beaten" : `level ${level}`;
+  return `You play ${hasColor ? `${colorOf(position, seat)} ${position.opening ? "for now, " : ""}` : ""}against ${opponent}.`;
 }
 
 /** @param {App} app */
@@ -88,10 +90,12 @@ async function takeBack({ game }) {
 /** @type {(app: App) => Task} */
 function moveTask(app) {
   const { game, place } = app;
-  const command = `go level ${game.kept.players?.level ?? settings.level}`;
+  const level = game.kept.players?.level ?? settings.level;
+  const command = `go level ${level}`;
   /** @param {string} action */
   const play = async (action) => {
     if (app.place !== place || !game.kept.isEngineDue) return;
+    if (level === "max") app.perfect?.note(game, action);
     await game.play(action);
     if (action === "move pass") app.say("The engine has only forbidden moves left, and passes.");
     else if (!action.startsWith("move")) app.say(`The engine ${actionName(action.replace(/^select/, "keep"), app.frame).replace(" ", "s ")}.`);

@@ -140,6 +140,21 @@ impl Searcher {
         self.lock().map(|mut state| state.engine.set_remember(remembers))
     }
 
+    fn strategy(&self) -> Result<Option<PathBuf>> {
+        Ok(self.lock()?.engine.strategy().and_then(|it| it.path()).map(PathBuf::from))
+    }
+
+    /// The first check of a certificate may take minutes, so it runs like a search.
+    fn set_strategy(&self, py: Python, path: Option<PathBuf>) -> Result<()> {
+        let engine = &mut self.lock()?.engine;
+        let strategy = self.watch(engine, py.None().bind(py), |_, stop, _: Sender<()>| {
+            let open = |path| files::open_strategy(path, &mut |_| !stop.is_stopped());
+            Ok(path.as_deref().map(open).transpose()?)
+        })?;
+        engine.set_strategy(strategy);
+        Ok(())
+    }
+
     /// Reads `path`, unless its `contents` are given.
     fn load_weights(&self, path: PathBuf, contents: Option<Vec<u8>>) -> Result<()> {
         let bytes = contents.map_or_else(|| files::read(&path), Ok)?;
@@ -338,19 +353,32 @@ impl Searcher {
         Ok(state)
     }
 
-    /// Runs `search` on another thread, so that this one can run Python's signal handlers and call
-    /// `progress` with each report. An exception from either stops the search and is then raised.
+    /// Like [`watch`](Self::watch), in the position of `game` and with the book.
     fn run<T: Send, R: Send + for<'py> IntoPyObject<'py>>(
         &self,
         game: &inarow::Game,
         progress: &Bound<PyAny>,
         search: impl FnOnce(&mut Engine, &StopToken, Sender<R>) -> Result<T> + Send,
     ) -> Result<T> {
-        let (State { engine, book, .. }, stop) = (&mut *self.at(game)?, StopToken::new());
+        let State { engine, book, .. } = &mut *self.at(game)?;
         engine.set_book(book.as_ref().map(|book| book.get().opened()).transpose()?);
+        let found = self.watch(engine, progress, search);
+        engine.set_book(None);
+        found
+    }
+
+    /// Runs `search` on another thread, so that this one can run Python's signal handlers and call
+    /// `progress` with each report. An exception from either stops the search and is then raised.
+    fn watch<T: Send, R: Send + for<'py> IntoPyObject<'py>>(
+        &self,
+        engine: &mut Engine,
+        progress: &Bound<PyAny>,
+        search: impl FnOnce(&mut Engine, &StopToken, Sender<R>) -> Result<T> + Send,
+    ) -> Result<T> {
+        let stop = StopToken::new();
         self.stop.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&stop);
         let (py, progress) = (progress.py(), progress.as_unbound());
-        let found = py.detach(|| {
+        py.detach(|| {
             let (sender, reports) = mpsc::channel();
             thread::scope(|scope| {
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
@@ -375,9 +403,7 @@ impl Searcher {
                 watched?;
                 found
             })
-        });
-        engine.set_book(None);
-        found
+        })
     }
 }
 

@@ -346,11 +346,12 @@ pub fn book_command(input: &str) -> IResult<&str, Result<BookCommand, Error>> {
     .parse(input)
 }
 
-/// An option's name and value. Only the path of `book` keeps its case, and may be quoted.
+/// An option's name and value. Only a path keeps its case, and may be quoted.
 pub fn setting(input: &str) -> IResult<&str, (String, String)> {
-    let book =
-        preceded(keyword("book"), words::path).map(|path| ("book".to_owned(), path.to_owned()));
-    alt((book, (word, word))).parse(input)
+    let file = |name: &'static str| {
+        preceded(keyword(name), words::path).map(move |path| (name.to_owned(), path.to_owned()))
+    };
+    alt((file("book"), file("strategy"), (word, word))).parse(input)
 }
 
 pub fn layout(input: &str) -> IResult<&str, Layout> {

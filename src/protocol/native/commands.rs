@@ -332,10 +332,16 @@ static COMMANDS: &[Command] = &[
         run: book,
     },
     Command {
+        usage: "strategy",
+        summary: "say what the certificate of the option strategy proves",
+        details: &[],
+        run: strategy,
+    },
+    Command {
         usage: "set NAME VALUE",
         summary: "change an option",
         details: &[
-            "NAME is level, seed, coords, stones, threads, hash, info, format, winrate, variety, ponder, branches, book or remember",
+            "NAME is level, seed, coords, stones, threads, hash, info, format, winrate, variety, ponder, branches, book, remember or strategy",
         ],
         run: set,
     },
@@ -646,13 +652,22 @@ fn book(session: &mut NativeSession, call: Call) -> Result<Reply, Error> {
     })
 }
 
+fn strategy(session: &mut NativeSession, _: Call) -> Result<Reply, Error> {
+    let missing = || ErrorCode::BadOption.because("no strategy is open; use set strategy FILE");
+    Ok(replies::proven(session.engine.strategy().ok_or_else(missing)?.claim()))
+}
+
 // The session.
 
 fn set(session: &mut NativeSession, call: Call) -> Result<Reply, Error> {
     let (name, value) = call.parse(arguments::setting)?;
     let setting = Setting::parse(&name, &value)?;
-    if let (Setting::Book(Some(path)), Some(_)) = (&setting, &session.files) {
-        return Err(FileError::new(path, "books are not available in this session").into());
+    if let Setting::Book(Some(path)) | Setting::Strategy(Some(path)) = &setting
+        && session.files.is_some()
+    {
+        let files = if name == "book" { "books" } else { "certificates" };
+        let cause = format!("{files} are not available in this session");
+        return Err(FileError::new(path, cause).into());
     }
     setting.apply(&mut session.engine, &mut session.style)?;
     Ok(Reply::default())

@@ -131,6 +131,7 @@ impl From<OptionError> for Error {
     fn from(error: OptionError) -> Self {
         match error {
             OptionError::Book(cause) => cause.into(),
+            OptionError::File(cause) => cause.into(),
             _ => ErrorCode::BadOption.because(error),
         }
     }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use super::reply::{Field, Reply, Value, bare, field};
 use crate::book::{BookGame, BookValue, Claimed, Knowledge, KnownMove};
+use crate::certificate::Claim;
 use crate::engine::{Defence, Engine, Evaluation, Seed, Threat, ThreatKind};
 use crate::game::notation::coords::Coords;
 use crate::game::{Action, Cell, Color, Game, Move, Outcome, Position, Rules};
@@ -253,11 +254,21 @@ fn summary(summary: SideSummary) -> Value {
     ])
 }
 
+/// What a certificate proves.
+pub fn proven(Claim { position, value }: &Claim) -> Reply {
+    board(position).with("turn", Value::text(position.turn())).with("value", Value::text(value))
+}
+
 pub fn options(engine: &Engine, style: Style) -> Reply {
     let switch = |is_on| Value::text(name_of(&SWITCH, is_on));
     let seed = match engine.seed() {
         Seed::Fixed(number) => number.into(),
         random => Value::text(random),
+    };
+    // A host may have given the engine a strategy that has no file.
+    let strategy = match engine.strategy().and_then(|strategy| strategy.path()) {
+        Some(path) => Value::text(path.display()),
+        None => switch(engine.strategy().is_some()),
     };
     let options = [
         field("level", Value::text(engine.level())),
@@ -274,6 +285,7 @@ pub fn options(engine: &Engine, style: Style) -> Reply {
         field("branches", switch(style.branches)),
         field("book", engine.book().map_or(switch(false), |it| Value::text(it.path().display()))),
         field("remember", switch(engine.remembers())),
+        field("strategy", strategy),
     ];
     Reply::default().with_keyed("option", options)
 }

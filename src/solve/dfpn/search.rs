@@ -11,7 +11,7 @@ use crate::solve::worker::Interrupted;
 use crate::threat::Shape;
 
 /// With more empty cells than this, a short hypergraph search seldom solves a leaf.
-pub(super) const CROWDED_CELLS: usize = 64;
+const CROWDED_CELLS: usize = 64;
 /// The node limits of the short searches at a leaf. They are small because every new leaf pays
 /// them.
 const LEAF_VCF_NODES: u64 = 12;
@@ -22,7 +22,7 @@ const FEW_MOVES: usize = 48;
 
 /// Why a position has its value.
 #[derive(Clone, Copy)]
-pub(super) enum Reason {
+pub enum Reason {
     /// The side to move achieves its goal by this move.
     Move(Cell),
     /// There is no move to name: every move fails, or the side to move has none.
@@ -60,7 +60,7 @@ impl Search<'_, '_> {
     }
 
     /// Whether the side to move achieves its goal, and why.
-    pub(super) fn solve(&mut self) -> Result<(bool, Reason), Interrupted> {
+    pub fn solve(&mut self) -> Result<(bool, Reason), Interrupted> {
         let (numbers, reason) =
             self.mid(ProofNumbers::UNLIMITED, Visit::Thorough, self.worker.nodes())?;
         Ok((numbers.succeeds() == Some(true), reason))
@@ -68,7 +68,7 @@ impl Search<'_, '_> {
 
     /// Expands the node. In a VCT it also checks, by a null move, that the attacker's last move
     /// threatens a VCF.
-    pub(super) fn expand(&mut self) -> Result<Expansion, Interrupted> {
+    pub fn expand(&mut self) -> Result<Expansion, Interrupted> {
         let expansion = self.expand_statically();
         let needs_threat = self.scope == SolveScope::Threats
             && !self.attacks()
@@ -79,7 +79,7 @@ impl Search<'_, '_> {
     }
 
     /// Whether a short search finds a VCF for the attacker, who is to move.
-    pub(super) fn has_vcf(&mut self) -> bool {
+    fn has_vcf(&mut self) -> bool {
         self.within(LEAF_VCF_NODES, Self::search_vcf).unwrap_or(false)
     }
 

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::sync::RwLock;
 
 use arrayvec::ArrayVec;
 
@@ -10,10 +11,11 @@ use super::proof_numbers::{Child, ProofNumbers};
 use crate::eval::tables::Tables;
 use crate::game::{Cell, CellSet, Color, MAX_SIDE, Move, Position, Symmetry};
 use crate::solve::hypergraph::{Convention, Subproblem};
+use crate::solve::lemma::Library;
 use crate::solve::task::SolveScope;
 use crate::solve::threads::ThreadData;
 use crate::solve::transposition::{Entry, Key, KeyStream};
-use crate::solve::worker::{Interrupted, Worker};
+use crate::solve::worker::Worker;
 use crate::threat::{Board, ShapeTables, ThreatLevel};
 
 /// For each scope, the index of its salt. Index 1 stays unused: it belonged to a narrower
@@ -26,6 +28,7 @@ pub struct Context<'a> {
     pub shape_tables: &'a ShapeTables,
     pub tables: &'a Tables,
     pub keys: Keys,
+    pub library: RwLock<Library>,
     /// The most plies from the root that a win may take.
     pub max_plies: Option<usize>,
 }
@@ -48,11 +51,11 @@ pub struct Objective {
 }
 
 pub struct Search<'a, 'w> {
-    pub(super) context: &'a Context<'a>,
-    pub(super) board: Board<'a>,
+    pub context: &'a Context<'a>,
+    pub board: Board<'a>,
     images: Images,
-    pub(super) attacker: Color,
-    pub(super) scope: SolveScope,
+    pub attacker: Color,
+    pub scope: SolveScope,
     /// For each scope, a value XORed into the keys. It also depends on the attacker and the limit
     /// on plies, so that different questions never share an entry.
     salts: [Key; 3],
@@ -63,8 +66,8 @@ pub struct Search<'a, 'w> {
     pass_key: Key,
     /// A stack of the children of every node on the current path.
     pub(super) children: Vec<Child>,
-    pub(super) data: &'a mut ThreadData,
-    pub(super) worker: &'a mut Worker<'w>,
+    pub data: &'a mut ThreadData,
+    pub worker: &'a mut Worker<'w>,
 }
 
 impl<'a, 'w> Search<'a, 'w> {
@@ -121,30 +124,17 @@ impl<'a, 'w> Search<'a, 'w> {
         result
     }
 
-    /// Like [`within`](Self::within), but returns `None` if `nodes` ran out, and is interrupted
-    /// only by an outer limit.
-    pub(super) fn attempt<T, E>(
-        &mut self,
-        nodes: u64,
-        work: impl FnOnce(&mut Self) -> Result<T, E>,
-    ) -> Result<Option<T>, Interrupted> {
-        let result = self.within(nodes, work);
-        self.worker.count_node().map(|()| result.ok())
-    }
-
     pub(super) fn after<T>(&mut self, cell: Cell, work: impl FnOnce(&mut Self) -> T) -> T {
         self.make(cell);
         let result = work(self);
-        self.board.undo();
-        self.context.keys.toggle(&mut self.images, cell, self.board.turn());
+        self.unmake(cell);
         result
     }
 
     pub(super) fn after_pass<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.pass();
         let result = work(self);
-        self.board.undo();
-        self.toggle_key(self.pass_key);
+        self.undo_pass();
         result
     }
 
@@ -161,29 +151,29 @@ impl<'a, 'w> Search<'a, 'w> {
     }
 
     /// Expands the position from the threats on the board alone, without a search.
-    pub(super) fn expand_statically(&self) -> Expansion {
+    pub fn expand_statically(&self) -> Expansion {
         let plies =
             self.context.max_plies.map_or(usize::MAX, |it| it.saturating_sub(self.board.ply()));
         expand(&self.board, self.attacker, self.scope, plies)
     }
 
     /// The canonical key, which symmetric positions share.
-    pub(super) fn key(&self) -> Key {
+    pub fn key(&self) -> Key {
         Keys::key(&self.images) ^ self.salts[self.scope as usize]
     }
 
     /// A key that symmetric positions do not share.
-    pub(super) fn exact_key(&self) -> Key {
+    pub fn exact_key(&self) -> Key {
         self.images[0]
     }
 
-    pub(super) fn is_symmetric(&self) -> bool {
+    pub fn is_symmetric(&self) -> bool {
         self.images[1..].contains(&self.images[0])
     }
 
     /// The key of this position's oracle hint. A hint names a cell, so symmetric positions cannot
     /// share it.
-    pub(super) fn hint_key(&self) -> Key {
+    pub fn hint_key(&self) -> Key {
         self.exact_key() ^ self.salts[self.scope as usize] ^ self.hint_salt
     }
 
@@ -193,7 +183,7 @@ impl<'a, 'w> Search<'a, 'w> {
     }
 
     /// The moves on `cells`, sorted by policy and without symmetric duplicates.
-    pub(super) fn best_first(&self, cells: &CellSet) -> Vec<Cell> {
+    pub fn best_first(&self, cells: &CellSet) -> Vec<Cell> {
         let (mut moves, policy): (Vec<Cell>, _) = (cells.iter().collect(), self.policy());
         moves.sort_by_cached_key(|&cell| Reverse(policy(cell)));
         if self.is_symmetric() {
@@ -204,11 +194,11 @@ impl<'a, 'w> Search<'a, 'w> {
     }
 
     /// Whether the attacker is to move.
-    pub(super) fn attacks(&self) -> bool {
+    pub fn attacks(&self) -> bool {
         self.board.turn() == self.attacker
     }
 
-    pub(super) fn makes_five(&self, cell: Cell) -> bool {
+    pub fn makes_five(&self, cell: Cell) -> bool {
         self.board.threat(cell, self.board.turn()) == ThreatLevel::Five
     }
 
@@ -220,7 +210,28 @@ impl<'a, 'w> Search<'a, 'w> {
         self.entry().map(ProofNumbers::unpack)
     }
 
-    pub(super) fn policy(&self) -> impl Fn(Cell) -> i32 {
+    /// Whether the side to move achieves its goal, if the table knows.
+    pub fn known_result(&self) -> Option<bool> {
+        self.probe()?.succeeds()
+    }
+
+    /// The move stored with the win. Symmetric positions share an entry, so the move may belong to
+    /// a mirror image; it is used only if the table confirms that it wins here.
+    pub fn stored_win(&self) -> Option<Cell> {
+        let wins = |&cell: &Cell| {
+            let reply = || self.worker.get(self.key_after(cell)).map(ProofNumbers::unpack);
+            self.board.position().is_empty(cell)
+                && self.board.allows(cell)
+                && reply().and_then(ProofNumbers::succeeds) == Some(false)
+        };
+        ProofNumbers::winning_move(self.entry()?).filter(wins)
+    }
+
+    pub fn can_be_guided(&self) -> bool {
+        self.context.can_be_guided(self.scope) && self.data.oracle.is_enabled()
+    }
+
+    pub fn policy(&self) -> impl Fn(Cell) -> i32 {
         self.context.tables.policy(&self.board, self.board.recent_moves())
     }
 
@@ -230,8 +241,13 @@ impl<'a, 'w> Search<'a, 'w> {
     }
 
     /// Stores that the side to move achieves its goal by playing `cell`.
-    pub(super) fn store_win(&mut self, cell: Cell, started: u64) {
+    pub fn store_win(&mut self, cell: Cell, started: u64) {
         self.store_data(ProofNumbers::pack_win(cell), started);
+    }
+
+    /// Stores that the side to move fails.
+    pub fn store_loss(&mut self, started: u64) {
+        self.store(ProofNumbers::solved(false), started);
     }
 
     fn store_data(&mut self, data: u64, started: u64) {
@@ -248,19 +264,29 @@ impl<'a, 'w> Search<'a, 'w> {
         self.images.iter_mut().for_each(|image| *image ^= key);
     }
 
-    fn null_move(&mut self) {
+    pub fn null_move(&mut self) {
         self.toggle_key(self.null_move_key);
         self.board.null_move();
     }
 
-    fn pass(&mut self) {
+    pub fn pass(&mut self) {
         self.toggle_key(self.pass_key);
         self.board.pass();
     }
 
-    fn make(&mut self, cell: Cell) {
+    pub fn undo_pass(&mut self) {
+        self.board.undo();
+        self.toggle_key(self.pass_key);
+    }
+
+    pub fn make(&mut self, cell: Cell) {
         self.context.keys.toggle(&mut self.images, cell, self.board.turn());
         self.board.make(cell);
+    }
+
+    pub fn unmake(&mut self, cell: Cell) {
+        self.board.undo();
+        self.context.keys.toggle(&mut self.images, cell, self.board.turn());
     }
 }
 
@@ -297,11 +323,6 @@ impl Keys {
 
     fn of_root(&self) -> Images {
         (0..self.count).map(|_| 0).collect()
-    }
-
-    /// The key of one stone under the identity.
-    pub fn stone(&self, cell: Cell, color: Color) -> Key {
-        self.stones[cell.index()][color][0]
     }
 
     /// Adds or removes a stone.

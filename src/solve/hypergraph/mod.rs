@@ -12,7 +12,11 @@ mod line_index;
 mod move_order;
 mod pairing;
 mod proof;
+#[cfg(all(feature = "cli", feature = "tune"))]
+mod samples;
 mod search;
 mod solver;
 
+#[cfg(all(feature = "cli", feature = "tune"))]
+pub use self::samples::sample_proof_sizes;
 pub use self::solver::{Convention, DrawProspect, HypergraphSolver, Subproblem, solvers};

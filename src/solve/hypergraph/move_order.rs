@@ -65,26 +65,36 @@ impl<const W: usize> MoveOrder<W> {
     }
 }
 
+/// The weights of [`proof_size_terms`]: a least-squares fit to the differences between sibling
+/// positions. `tests/benchmarks/proof_size.py` makes such a fit.
+const PROOF_SIZE_WEIGHTS: [f32; 6] = [1.76, 4.37, -4.1, 0.64, 0.243, -0.226];
+
 /// Estimates the logarithm of the size of Breaker's proof, up to a constant, with Maker to move.
-/// The coefficients are a least-squares fit to the differences between sibling positions, on boards
-/// from 8x7 to 13x5 with k = 5 and on 9x9 with k = 6.
 pub fn log_proof_size<const W: usize>(
     graph: &Hypergraph<W>,
     pairing: &mut Pairing<W>,
     worker: &mut Worker,
 ) -> Result<f32, Interrupted> {
+    let terms = proof_size_terms(graph, pairing, worker)?;
+    Ok(terms.iter().zip(PROOF_SIZE_WEIGHTS).map(|(term, weight)| weight * term).sum())
+}
+
+pub fn proof_size_terms<const W: usize>(
+    graph: &Hypergraph<W>,
+    pairing: &mut Pairing<W>,
+    worker: &mut Worker,
+) -> Result<[f32; 6], Interrupted> {
     let edges = &graph.attack;
     let deficiency = pairing.deficiency(edges, worker)? as f32;
     let in_units = |potential: u64| potential as f32 / POTENTIAL_UNIT as f32;
-    let terms = [
-        1.76 * libm::logf(deficiency + 2.0),
-        4.37 * in_units(graph.potential()),
-        -4.1 * in_units(greatest_vertex_potential(graph)),
-        0.64 * edges.iter().filter(|edge| edge.len == 2).count() as f32,
-        0.243 * fewest_pairs(edges) as f32,
-        -0.226 * graph::vertices(edges).len() as f32,
-    ];
-    Ok(terms.iter().sum())
+    Ok([
+        libm::logf(deficiency + 2.0),
+        in_units(graph.potential()),
+        in_units(greatest_vertex_potential(graph)),
+        edges.iter().filter(|edge| edge.len == 2).count() as f32,
+        fewest_pairs(edges) as f32,
+        graph::vertices(edges).len() as f32,
+    ])
 }
 
 /// The largest potential of the edges through any one vertex.

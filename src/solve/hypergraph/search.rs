@@ -21,7 +21,7 @@ const UNPAIRED: u64 = 2;
 
 /// How many of Breaker's moves [`Search::preview`] looks at. A Maker-Maker defender gets half as
 /// many.
-const PREVIEWED: usize = 10;
+pub const PREVIEWED: usize = 10;
 
 /// The search gives up its time slice if the edges on its stack exceed this size. Every ply copies
 /// the hypergraph, so a huge open board would otherwise exhaust memory.

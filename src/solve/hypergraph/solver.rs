@@ -54,7 +54,7 @@ pub trait HypergraphSolver: Send {
         worker: &mut Worker,
     ) -> Result<Option<bool>, Interrupted>;
 
-    fn draw_prospect(&mut self, subproblem: Subproblem) -> DrawProspect;
+    fn draw_prospect(&mut self, position: &Position, attacker: Color) -> DrawProspect;
 
     /// Like [`wins`](Self::wins), but also finds a move.
     fn answer(
@@ -136,7 +136,8 @@ impl<const W: usize> HypergraphSolver for Search<W> {
         })
     }
 
-    fn draw_prospect(&mut self, subproblem: Subproblem) -> DrawProspect {
+    fn draw_prospect(&mut self, position: &Position, attacker: Color) -> DrawProspect {
+        let subproblem = Subproblem { position, attacker, convention: Convention::MakerBreaker };
         match self.with_graph(subproblem, |_, graph| graph.potential().div_ceil(POTENTIAL_UNIT)) {
             ..=3 => DrawProspect::Likely,
             4..=8 => DrawProspect::Unclear,

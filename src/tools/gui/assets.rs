@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = files!(
     "model/line.js",
     "model/link.js",
     "model/outline.js",
+    "model/perfect.js",
     "model/position.js",
     "model/searcher.js",
     "model/settings.js",

@@ -34,9 +34,13 @@ impl App<'_> {
             record.names[color].get_or_insert_with(|| seats.name(color).to_owned());
         }
         let was_over = record.game.outcome().is_some();
+        let is_unbeatable = self.is_unbeatable(&record.game);
         self.record = Some(record);
         let [black, white] = Color::BOTH.map(|color| self.player(&seats, color));
         self.console.say(format_args!("\n{black} against {white}: {}", self.title()))?;
+        if is_unbeatable {
+            self.console.say("The computer follows a proof, and cannot be beaten.")?;
+        }
         if self.seats.people() > 0 {
             let advice = how_to_move(self.engine.game()?, self.style.coords);
             self.console.say(format_args!("{advice}; or hint, undo, resign, save FILE, help."))?;
@@ -55,8 +59,11 @@ impl App<'_> {
 
     /// The next game's rules, in words.
     pub(super) fn title(&self) -> String {
-        self.opening
-            .map_or(self.rules.to_string(), |opening| format!("{}, opening {opening}", self.rules))
+        match (&self.start, self.opening) {
+            (Some(_), _) => format!("{}, from the certificate's position", self.rules),
+            (None, Some(opening)) => format!("{}, opening {opening}", self.rules),
+            (None, None) => self.rules.to_string(),
+        }
     }
 
     /// The name, and the symbol of the stones.
@@ -246,6 +253,7 @@ impl App<'_> {
         };
         self.origin = Some(origin);
         (self.rules, self.opening) = (record.game.rules(), record.game.opening_rule());
+        self.start = None;
         if let [Some(black), Some(white)] =
             record.names.each_ref().map(|name| Player::parse(name.as_deref()?).ok())
             && (!black.is_person() || !white.is_person() || self.seats.people() == 2)

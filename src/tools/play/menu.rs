@@ -48,19 +48,24 @@ impl App<'_> {
         }
         loop {
             if shows_menu {
-                self.console.say(self.entries())?;
+                self.console.say(self.entries()?)?;
             }
             shows_menu = self.choose()?;
         }
     }
 
-    fn entries(&self) -> String {
+    fn entries(&self) -> Result<String> {
+        let game = self.next_game()?;
+        let level = match self.is_unbeatable(&game) {
+            true => "perfect, which cannot be beaten".to_owned(),
+            false => self.engine.level().to_string(),
+        };
         let [black, white] = Color::BOTH.map(|color| self.player(&self.seats, color));
         let entries = [
             format!("1  Play           {black} against {white}"),
             format!("2  Change game    {}", self.title()),
-            format!("3  Change level   {}", self.engine.level()),
-            format!("4  Who starts     {}", self.seats.name(Color::Black)),
+            format!("3  Change level   {level}"),
+            format!("4  Who starts     {}", self.seats.name(game.position().turn())),
             format!("5  Two players    {}", if self.seats.people() == 2 { "on" } else { "off" }),
             "6  Sign in".to_owned(),
             "7  Scoreboard".to_owned(),
@@ -68,7 +73,7 @@ impl App<'_> {
             "9  Puzzle".to_owned(),
             "0  Exit".to_owned(),
         ];
-        format!("\n{}", entries.join("\n"))
+        Ok(format!("\n{}", entries.join("\n")))
     }
 
     /// Handles one choice, and returns whether to show the menu again.
@@ -78,9 +83,7 @@ impl App<'_> {
         match word(line).as_str() {
             "0" | "exit" | "quit" => return Err(Left.into()),
             "1" | "play" => {
-                let game = self.opening.map_or(Ok(Game::new(self.rules)), |rule| {
-                    Game::with_opening(self.rules, rule)
-                })?;
+                let game = self.next_game()?;
                 self.origin = None;
                 return self.play(Record::new(game));
             }
@@ -170,18 +173,27 @@ impl App<'_> {
             }
         };
         if let Some(game) = chosen {
-            (self.rules, self.opening) = game;
+            ((self.rules, self.opening), self.start) = (game, None);
         }
         Ok(())
     }
 
     fn change_level(&mut self) -> Result<()> {
-        let current = self.engine.level();
-        let level = self.console.ask_for("Level, from 1 (easy) to 10, or max", |line| {
+        let (current, has_strategy) = (self.engine.level(), self.engine.strategy().is_some());
+        let (strongest, extra) =
+            if has_strategy { ("max, or perfect", "perfect, ") } else { ("or max", "") };
+        let question = format!("Level, from 1 (easy) to 10, {strongest}");
+        let level = self.console.ask_for(&question, |line| {
+            if has_strategy && word(line) == "perfect" {
+                return Ok(None);
+            }
             let level = if line.is_empty() { Some(current) } else { Level::from_name(&word(line)) };
-            level.ok_or(format!("The levels are {}.", Level::NAMES))
+            level.map(Some).ok_or(format!("The levels are {extra}{}.", Level::NAMES))
         })?;
-        self.engine.set_level(level);
+        match level {
+            Some(level) => self.engine.set_level(level),
+            None => self.choose_perfect()?,
+        }
         Ok(())
     }
 

@@ -51,6 +51,7 @@ class Options(TypedDict, total=False):
     weights: Path | bytes
     book: Path | None
     remember: bool
+    strategy: Path | None
 
 
 class Asked(NamedTuple):

@@ -92,6 +92,10 @@ class Engine(GameTree):
                 self._use(Book(path))
             case "remember", True | False | "on" | "off":
                 self._searcher.set_remember(value in (True, "on"))
+            case "strategy", None | "off":
+                self._searcher.set_strategy(None)
+            case "strategy", str() | os.PathLike() as path if path != "on":
+                self._searcher.set_strategy(os.path.abspath(path))
             case _:
                 raise error("bad-option", f"{name} cannot be {value!r}")
 
@@ -116,6 +120,7 @@ class Engine(GameTree):
             "branches": "on" if self._tree.keeps_branches() else "off",
             "book": self._book.path if self._book else "off",
             "remember": "on" if self._searcher.remembers() else "off",
+            "strategy": os.fspath(self._searcher.strategy() or "off"),
         }
 
     def go(
