@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::entry::{BookValue, Entry, Finding, Opinion};
 use super::error::{BookError, Result};
@@ -13,6 +13,7 @@ use super::key::{Images, Key};
 use super::lookup::{Knowledge, Stale, children, lookup};
 use super::store::{Access, BookGame, BookTotals, Store, listed_game, load_game};
 use crate::game::{Cell, Game, Position};
+use crate::platform::threads::lock;
 use crate::record::Record;
 
 /// A file of analysis, comments and games by position, which several engines may use at once. A
@@ -236,7 +237,7 @@ impl Book {
         access: Access,
         work: impl FnOnce(&dyn Store) -> Result<T>,
     ) -> Result<T> {
-        let store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let store = lock(&self.store);
         // A panic may have left a transaction open.
         store.roll_back();
         store.begin(access)?;

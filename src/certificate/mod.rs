@@ -4,7 +4,7 @@
 mod read;
 mod write;
 
-pub use self::read::{CertificateError, Container, PartBytes, Reader};
+pub use self::read::{CertificateError, Container, PartBytes, Progress, Reader};
 pub use self::write::{PartWriter, Writer};
 use crate::game::{Cell, Color, Outcome, Position, Rule};
 

@@ -4,13 +4,14 @@
 use std::collections::{HashMap, VecDeque};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 
 use super::{Claim, FRAME_BYTES, MAGIC, MAX_PARTS, MAX_SLOTS, STONES, Step, VALUES, Version, tag};
 use crate::game::{Cell, Color, Position, Rule, Rules, RulesError};
+use crate::platform::threads::lock;
 
 /// Why a file cannot be read as a certificate.
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +46,10 @@ pub enum CertificateError {
 /// The byte ranges of a part's frames in the file.
 type Frames = VecDeque<Range<u64>>;
 
+/// Receives the number of bytes after each read from a part, and returns whether to continue. The
+/// checker streams the file, so a failed read stops it promptly.
+pub type Progress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
+
 trait File: Read + Seek + Send {}
 impl<T: Read + Seek + Send> File for T {}
 
@@ -55,14 +60,13 @@ pub struct Container<'a> {
     /// `None` once closed.
     file: Mutex<Option<&'a mut dyn File>>,
     unread: Mutex<HashMap<usize, Frames>>,
-    /// Called with the number of bytes after each read from a part.
-    progress: &'a (dyn Fn(u64) + Sync),
+    progress: Progress<'a>,
 }
 
 impl<'a> Container<'a> {
     pub fn open(
         file: &'a mut (impl Read + Seek + Send),
-        progress: &'a (dyn Fn(u64) + Sync),
+        progress: Progress<'a>,
     ) -> Result<Self, CertificateError> {
         let version = read_header(file)?;
         let (start, (end, checksum)) = (file.stream_position()?, verify_checksum(file)?);
@@ -113,13 +117,11 @@ impl Read for PartBytes<'_> {
         if frame.is_empty() {
             self.frames.pop_front();
         }
-        (self.container.progress)(count as u64);
-        Ok(count)
+        match (self.container.progress)(count as u64) {
+            true => Ok(count),
+            false => Err(io::Error::other("the check was stopped")),
+        }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn read_header(file: &mut impl Read) -> Result<Version, CertificateError> {

@@ -8,6 +8,7 @@ use flate2::{Compression, CrcWriter};
 
 use super::{Claim, FRAME_BYTES, MAGIC, STONES, Step, VALUES, Version, tag};
 use crate::game::{Cell, Color, Outcome, Rule, Rules};
+use crate::platform::threads::lock;
 
 pub struct Writer<'a> {
     file: Mutex<CrcWriter<&'a mut (dyn Write + Send)>>,
@@ -116,7 +117,7 @@ trait SharedFile {
 
 impl<W: Write> SharedFile for Mutex<W> {
     fn append(&self, bytes: &[u8]) -> io::Result<()> {
-        self.lock().unwrap_or_else(PoisonError::into_inner).write_all(bytes)
+        lock(self).write_all(bytes)
     }
 }
 

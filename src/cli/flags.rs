@@ -124,8 +124,8 @@ impl Options {
         let Some(Setting::Strategy(Some(path))) = setting.transpose()? else { return Ok(None) };
         let len = path.metadata().map_or(0, |metadata| metadata.len());
         let bar = progress_bar(len as usize).with_message("checking the certificate");
-        let strategy = storage::open_strategy(&path, &mut |bytes| {
-            bar.set_position(bytes);
+        let strategy = storage::open_strategy(&path, &|bytes| {
+            bar.inc(bytes);
             true
         });
         bar.finish_and_clear();

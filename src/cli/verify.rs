@@ -43,7 +43,10 @@ impl Verify {
     fn check(&self) -> Result<Claim> {
         let file = files::open(&self.file)?;
         let bar = progress_bar(file.metadata()?.len() as usize).with_message("bytes");
-        let verdict = verify_with(file, self.threads.map(usize::from), &|bytes| bar.inc(bytes));
+        let verdict = verify_with(file, self.threads.map(usize::from), &|bytes| {
+            bar.inc(bytes);
+            true
+        });
         bar.finish_and_clear();
         Ok(verdict?)
     }

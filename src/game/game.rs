@@ -57,11 +57,7 @@ impl Game {
     /// A game that starts from an arbitrary position. If one side has a winning line, or the board
     /// is full, the game is already over.
     pub fn from_position(position: Position) -> Result<Self, SetupError> {
-        let has_won = |color| {
-            let mut stones = position.stones(color).iter();
-            stones.any(|cell| position.wins_at(cell, color))
-        };
-        let outcome = match Color::BOTH.map(has_won) {
+        let outcome = match Color::BOTH.map(|color| position.has_won(color)) {
             [true, true] => return Err(SetupError::TwoWinners),
             [true, false] => Some(Outcome::Win(Color::Black)),
             [false, true] => Some(Outcome::Win(Color::White)),

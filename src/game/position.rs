@@ -40,6 +40,15 @@ impl Position {
         Self { rules, stones: Default::default(), turn: Color::Black }
     }
 
+    /// The position with these black and white `stones`.
+    pub(crate) fn with_stones(rules: Rules, stones: &[impl AsRef<[Cell]>; 2], turn: Color) -> Self {
+        let mut position = Self { turn, ..Self::new(rules) };
+        for color in Color::BOTH {
+            stones[color].as_ref().iter().for_each(|&cell| position.set_stone(cell, Some(color)));
+        }
+        position
+    }
+
     /// The board size, k and rule.
     pub fn rules(&self) -> Rules {
         self.rules
@@ -114,6 +123,11 @@ impl Position {
     pub(crate) fn wins_at(&self, cell: Cell, color: Color) -> bool {
         let mut steps = DIRECTIONS.into_iter();
         steps.any(|step| self.winning_run(cell, color, step).is_some())
+    }
+
+    /// Whether `color` has a winning line.
+    pub(crate) fn has_won(&self, color: Color) -> bool {
+        self.stones[color].iter().any(|cell| self.wins_at(cell, color))
     }
 
     /// The cells of every winning line of `color` through `cell`, possibly with duplicates.

@@ -90,7 +90,7 @@ impl<T> WorkQueue<T> {
     }
 
     pub fn push(&self, job: T) {
-        self.lock().waiting.push_back(job);
+        lock(&self.state).waiting.push_back(job);
         self.changed.notify_one();
     }
 
@@ -98,7 +98,7 @@ impl<T> WorkQueue<T> {
     /// thread is idle, `work` is called with `None` at short intervals, so that it can poll.
     pub fn serve<E>(&self, mut work: impl FnMut(Option<T>) -> Result<(), E>) -> Result<bool, E> {
         loop {
-            let mut state = self.lock();
+            let mut state = lock(&self.state);
             if state.waiting.is_empty() && state.running > 0 {
                 let waited = self.changed.wait_timeout(state, IDLE_INTERVAL);
                 state = waited.unwrap_or_else(PoisonError::into_inner).0;
@@ -114,10 +114,11 @@ impl<T> WorkQueue<T> {
             turn.has_failed = false;
         }
     }
+}
 
-    fn lock(&self) -> MutexGuard<'_, State<T>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+/// Locks `mutex`, even if a thread panicked while it held the lock.
+pub fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A guard that records the end of one call of `work`, so that the other threads also learn of a
@@ -130,7 +131,7 @@ struct Turn<'a, T> {
 
 impl<T> Drop for Turn<'_, T> {
     fn drop(&mut self) {
-        let mut state = self.queue.lock();
+        let mut state = lock(&self.queue.state);
         state.running -= usize::from(self.has_job);
         state.has_failed |= self.has_failed;
         if self.has_job || self.has_failed {

@@ -144,7 +144,7 @@ impl Setting {
             Self::Book(path) => engine.set_book(path.map(Book::open).transpose()?),
             Self::Remember(remembers) => engine.set_remember(remembers),
             Self::Strategy(path) => {
-                let open = |path| open_strategy(path, &mut |_| true);
+                let open = |path| open_strategy(path, &|_| true);
                 engine.set_strategy(path.as_deref().map(open).transpose()?);
             }
         }

@@ -1,43 +1,39 @@
 //! Opening a certificate as a strategy, with its index in a file beside it.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::outputs::{FileError, FileKind};
-use crate::certificate::CertificateError;
+use crate::certificate::{CertificateError, Progress};
 use crate::platform::memory::ensure_room;
 use crate::platform::{AtomicFile, files};
 use crate::strategy::Strategy;
 use crate::verify::Rejection;
 
-/// Receives the number of bytes checked so far, and returns whether to continue.
-type Progress<'a> = &'a mut (dyn FnMut(u64) -> bool + Send);
-
 impl Strategy {
     /// Like [`new`](Self::new), for the certificate at `path`. The result of the check is kept
     /// beside it, with `.index` added to its name, so that only the first call is slow.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Rejection> {
-        open(path.as_ref(), &mut |_| true)
+        open(path.as_ref(), &|_| true)
     }
 }
 
-/// Like [`Strategy::open`]. `progress` receives the number of bytes checked so far, and returns
-/// whether to continue.
+/// Like [`Strategy::open`], but reports its `progress`.
 pub fn open_strategy(path: &Path, progress: Progress) -> Result<Strategy, FileError> {
     open(path, progress).map_err(|cause| FileError::new(path, cause))
 }
 
 fn open(path: &Path, progress: Progress) -> Result<Strategy, Rejection> {
-    let certificate = Watched::open(path, progress).map_err(CertificateError::Io)?;
+    let certificate = files::open(path).map_err(CertificateError::Io)?;
     let mut name = path.as_os_str().to_owned();
     name.push(".index");
     let index = Path::new(&name);
     // The index only saves time, so failing to read or write it is no reason not to play.
     let stored = read_index(index).unwrap_or_default();
-    let copy = copy_number(&certificate.file).map_err(CertificateError::Io)?;
-    let (strategy, is_stored) = Strategy::with_index(certificate, copy, stored)?;
+    let copy = copy_number(&certificate).map_err(CertificateError::Io)?;
+    let (strategy, is_stored) = Strategy::with_index(certificate, copy, stored, progress)?;
     if !is_stored {
         let _ = write_index(&strategy, index);
     }
@@ -73,36 +69,4 @@ fn write_index(strategy: &Strategy, path: &Path) -> io::Result<()> {
     let mut file = AtomicFile::create(path)?;
     strategy.write_index(&mut file)?;
     file.commit()
-}
-
-/// A certificate that reports how far it has been read. The checker streams it, so a failed read
-/// stops the check promptly.
-struct Watched<'a> {
-    file: File,
-    len: u64,
-    read: u64,
-    progress: Progress<'a>,
-}
-
-impl<'a> Watched<'a> {
-    fn open(path: &Path, progress: Progress<'a>) -> io::Result<Self> {
-        let file = files::open(path)?;
-        Ok(Self { len: file.metadata()?.len(), file, read: 0, progress })
-    }
-}
-
-impl Read for Watched<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // The first pass over the file is only for its checksum.
-        if !(self.progress)(self.read.saturating_sub(self.len)) {
-            return Err(io::Error::other("the check was stopped"));
-        }
-        self.file.read(buffer).inspect(|&count| self.read += count as u64)
-    }
-}
-
-impl Seek for Watched<'_> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
 }

@@ -4,12 +4,10 @@
 //! argument says: it goes on with a cover, pretends that a better move was played, answers in the
 //! same pair or component, or blocks the most potential.
 
-use std::cmp::Reverse;
-
 use crate::certificate::{Goal, Version};
-use crate::game::{CELL_COUNT, Cell, MAX_SIDE, Move, Position, Symmetry};
+use crate::game::{Cell, Move, Position, Symmetry};
+use crate::verify::State;
 use crate::verify::graph::{Graph, Kind, Node, NodeId};
-use crate::verify::{Lines, State};
 
 /// What the proof wants the prover to play.
 #[derive(Clone, Copy)]
@@ -88,7 +86,9 @@ impl<'a> Follower<'a> {
         let cell = match (kind, &component.state) {
             (Kind::Move, _) => Some(component.symmetry.image(*cells.first()?)),
             (Kind::Pass, _) => None,
-            (Kind::Potential | Kind::Stuck, State::Lines(lines)) => best_block(lines, self.goal),
+            (Kind::Potential | Kind::Stuck, State::Lines(lines)) => {
+                lines.best_block(self.goal.attacker)
+            }
             _ => return None,
         };
         // After a transposition, a cell on no line may be taken already.
@@ -229,14 +229,4 @@ fn swapped<'a>(cell: Cell, swaps: impl Iterator<Item = &'a [Cell; 2]>) -> Cell {
         _ if cell == b => a,
         _ => cell,
     })
-}
-
-/// The move of Erdős and Selfridge: the cell whose lines have the most potential.
-fn best_block(lines: &Lines, goal: Goal) -> Option<Cell> {
-    let mut potentials = vec![0u64; CELL_COUNT];
-    for (_, line) in lines.all().filter(|&(color, _)| color == goal.attacker) {
-        line.cells().for_each(|cell| potentials[cell.index()] += (1 << MAX_SIDE) >> line.len());
-    }
-    let cells = lines.live_cells();
-    cells.iter().min_by_key(|cell| Reverse(potentials[cell.index()]))
 }

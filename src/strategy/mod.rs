@@ -13,7 +13,7 @@ use std::sync::Arc;
 use self::follower::Follower;
 use self::index::Stamp;
 pub use self::replay::Advice;
-use crate::certificate::{Claim, Container, Goal, Reader, Version};
+use crate::certificate::{Claim, Container, Goal, Progress, Reader, Version};
 use crate::game::{Color, Game, Symmetry};
 use crate::verify::graph::Graph;
 use crate::verify::{Rejection, derive_graph};
@@ -48,7 +48,7 @@ pub struct Strategy {
 impl Strategy {
     /// Checks `certificate` as [`verify`](crate::verify()) does, but on one thread.
     pub fn new(certificate: impl Read + Seek + Send) -> Result<Self, Rejection> {
-        Self::with_index(certificate, 0, Vec::new()).map(|(strategy, _)| strategy)
+        Self::with_index(certificate, 0, Vec::new(), &|_| true).map(|(strategy, _)| strategy)
     }
 
     /// Like [`new`](Self::new), but skips the check if `index` was written for this `copy` of this
@@ -57,8 +57,9 @@ impl Strategy {
         mut certificate: impl Read + Seek + Send,
         copy: u128,
         index: Vec<u8>,
+        progress: Progress,
     ) -> Result<(Self, bool), Rejection> {
-        let container = Container::open(&mut certificate, &drop)?;
+        let container = Container::open(&mut certificate, progress)?;
         let (version, stamp) = (container.version, Stamp { checksum: container.checksum, copy });
         let stored = index::read(index, stamp);
         let is_stored = stored.is_some();

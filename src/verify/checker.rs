@@ -1,7 +1,7 @@
 //! Checking one proof, step by step. Proofs by relevance zones are in [`wins`](super::wins).
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::fingerprint::{Fingerprint, Fingerprinter, Images};
 use super::flaw::Flaw;
@@ -12,6 +12,7 @@ use super::stones;
 use crate::certificate::{Goal, PartBytes, Reader, Step};
 use crate::game::{CELL_COUNT, Cell, Color, Position, Rule, Symmetry};
 use crate::platform::memory::ensure_room;
+use crate::platform::threads::lock;
 
 /// The limit on nested steps. The solver's proofs nest at most four steps per cell.
 pub const MAX_DEPTH: usize = 8 * CELL_COUNT;
@@ -87,8 +88,7 @@ impl<'a, 'r> Checker<'a, 'r> {
     /// Adds a node to the strategy's graph, if there is one.
     pub fn node(&self, kind: Kind, cells: &[Cell], children: &[NodeId]) -> Result<NodeId, Flaw> {
         let Some(graph) = self.graph else { return Ok(0) };
-        let mut graph = graph.lock().unwrap_or_else(PoisonError::into_inner);
-        graph.add(kind, cells, children).ok_or(Flaw::OutOfMemory)
+        lock(graph).add(kind, cells, children).ok_or(Flaw::OutOfMemory)
     }
 
     fn replies(&mut self, state: &State, cells: &[Cell], depth: usize) -> Result<NodeId, Flaw> {

@@ -4,11 +4,15 @@
 //! a stone outside all lines is a pass, which is never better than a move. Under the other rules
 //! they support only Maker-Breaker proofs, which rely on every win filling some line.
 
+use std::cmp::Reverse;
 use std::iter;
 
 use super::flaw::Flaw;
 use super::stones::SHORT_FOURS;
-use crate::game::{Cell, CellSet, Color, DIRECTIONS, MAX_SIDE, Position};
+use crate::game::{CELL_COUNT, Cell, CellSet, Color, DIRECTIONS, MAX_SIDE, Position};
+
+/// The potential 1, in fixed point.
+const ONE: u64 = 1 << MAX_SIDE;
 
 #[derive(Clone)]
 pub struct Lines {
@@ -82,9 +86,17 @@ impl Lines {
 
     /// The Erdős–Selfridge criterion: whether a greedy defender blocks every line.
     pub fn has_low_potential(&self, attacker: Color) -> bool {
-        const ONE: u64 = 1 << MAX_SIDE;
         let potential: u64 = self.lines[attacker].iter().map(|line| ONE >> line.len()).sum();
         potential < if self.turn == attacker { ONE / 2 } else { ONE }
+    }
+
+    /// That greedy defender's move: the cell whose lines have the most potential.
+    pub fn best_block(&self, attacker: Color) -> Option<Cell> {
+        let mut potentials = vec![0; CELL_COUNT];
+        for line in &self.lines[attacker] {
+            line.cells().for_each(|cell| potentials[cell.index()] += ONE >> line.len());
+        }
+        self.live_cells().iter().min_by_key(|cell| Reverse(potentials[cell.index()]))
     }
 
     /// Drops the attacker's lines that touch `pairs`. Each such line must contain a whole pair.

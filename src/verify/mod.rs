@@ -14,17 +14,16 @@ mod windows;
 mod wins;
 mod zone;
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{Read, Seek};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
 use self::checker::{Checker, Part};
 pub use self::flaw::{Flaw, Rejection};
 use self::graph::{Graph, GraphBuilder, NodeId};
-pub use self::lines::Lines;
 pub use self::state::State;
 pub use self::stones::short_vcf;
-use crate::certificate::{CertificateError, Claim, Container, Goal, Reader};
+use crate::certificate::{CertificateError, Claim, Container, Goal, Progress, Reader};
 use crate::game::{Cell, Game, Position};
 use crate::platform::{StopToken, WorkQueue, threads};
 
@@ -40,43 +39,20 @@ use crate::platform::{StopToken, WorkQueue, threads};
 /// assert!(matches!(rejection.flaw, Flaw::Format(CertificateError::Foreign)));
 /// ```
 pub fn verify(file: impl Read + Seek + Send) -> Result<Claim, Rejection> {
-    verify_with(file, None, &drop)
+    verify_with(file, None, &|_| true)
 }
 
 /// Like [`verify`], but gives up with [`Flaw::Stopped`] once `stop` is triggered.
 pub fn verify_until(file: impl Read + Seek + Send, stop: &StopToken) -> Result<Claim, Rejection> {
-    // The checker streams the file, so making reads fail stops it promptly.
-    verify(Stoppable { file, stop })
+    verify_with(file, None, &|_| !stop.is_stopped())
         .map_err(|rejection| if stop.is_stopped() { Flaw::Stopped.into() } else { rejection })
 }
 
-struct Stoppable<'a, F> {
-    file: F,
-    stop: &'a StopToken,
-}
-
-impl<F: Read> Read for Stoppable<'_, F> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.stop.is_stopped() {
-            Err(io::Error::other("stopped"))
-        } else {
-            self.file.read(buffer)
-        }
-    }
-}
-
-impl<F: Seek> Seek for Stoppable<'_, F> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
-}
-
-/// Like [`verify`], on at most `threads` threads. `progress` is called with the number of bytes
-/// after each read.
+/// Like [`verify`], on at most `threads` threads.
 pub fn verify_with(
     mut file: impl Read + Seek + Send,
     threads: Option<usize>,
-    progress: &(dyn Fn(u64) + Sync),
+    progress: Progress,
 ) -> Result<Claim, Rejection> {
     let threads = threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
     let container = Container::open(&mut file, progress)?;
@@ -148,7 +124,7 @@ fn check_parts<'a>(
 
 impl<'a> Check<'a, '_> {
     fn run(&self, job: Job<'a>) -> Result<(), Rejection> {
-        let graph = || self.graph.map(|it| it.lock().unwrap_or_else(PoisonError::into_inner));
+        let graph = || self.graph.map(threads::lock);
         match job {
             Job::Claim(mut reader) => {
                 for goal in Goal::of(self.claim.value) {

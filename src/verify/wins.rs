@@ -237,7 +237,9 @@ impl WinChecker<'_, '_, '_> {
 
     fn setup(&mut self, stones: &[Vec<Cell>; 2], depth: usize) -> Checked {
         let outer = Box::new(self.position().clone());
-        self.board.set_up(&open_position(&outer, stones)?);
+        let inner = Box::new(Position::with_stones(outer.rules(), stones, outer.turn()));
+        require(!Color::BOTH.iter().any(|&color| inner.has_won(color)), Flaw::GameOver)?;
+        self.board.set_up(&inner);
         let lemma = self.proof(depth)?;
         self.board.set_up(&outer);
         self.applied(lemma)
@@ -304,16 +306,4 @@ impl Defences {
         cover.zone.lower(board, &relevant);
         self.zone.intersect(&cover.zone);
     }
-}
-
-/// The position with these black and white `stones`, and the rules and the turn of `like`. The
-/// game must not be over in it.
-fn open_position(like: &Position, stones: &[Vec<Cell>; 2]) -> Result<Position, Flaw> {
-    let mut position = Position::new(like.rules());
-    position.set_turn(like.turn());
-    for color in Color::BOTH {
-        stones[color].iter().for_each(|&cell| position.set_stone(cell, Some(color)));
-    }
-    let has_won = |color| position.stones(color).iter().any(|cell| position.wins_at(cell, color));
-    require(!Color::BOTH.into_iter().any(has_won), Flaw::GameOver).map(|()| position)
 }

@@ -148,7 +148,7 @@ impl Searcher {
     fn set_strategy(&self, py: Python, path: Option<PathBuf>) -> Result<()> {
         let engine = &mut self.lock()?.engine;
         let strategy = self.watch(engine, py.None().bind(py), |_, stop, _: Sender<()>| {
-            let open = |path| files::open_strategy(path, &mut |_| !stop.is_stopped());
+            let open = |path| files::open_strategy(path, &|_| !stop.is_stopped());
             Ok(path.as_deref().map(open).transpose()?)
         })?;
         engine.set_strategy(strategy);

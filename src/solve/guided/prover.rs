@@ -11,7 +11,7 @@ use std::sync::{PoisonError, RwLock};
 
 use super::hints::Hint;
 use super::vcf::short_vcf;
-use crate::game::{Cell, CellSet, Color, Position};
+use crate::game::{Cell, CellSet, Position};
 use crate::solve::dfpn::{Expansion, Reason, Search};
 use crate::solve::hypergraph::{Convention, Subproblem};
 use crate::solve::lemma::{
@@ -97,11 +97,7 @@ impl<'a, 'w> Prover<'a, 'w> {
         self.prove(Effort::Certain)?.expect("the position is won");
         let Search { data, worker, attacker, context, .. } = &mut self.search;
         self.draft.write(writer, &mut |stones, writer| {
-            let mut position = Position::new(context.root.rules());
-            position.set_turn(*attacker);
-            for color in Color::BOTH {
-                stones[color].iter().for_each(|&cell| position.set_stone(cell, Some(color)));
-            }
+            let position = Position::with_stones(context.root.rules(), stones, *attacker);
             let convention = Convention::MakerMaker;
             let subproblem = Subproblem { position: &position, attacker: *attacker, convention };
             data.hypergraph.write(subproblem, worker, writer)
