@@ -1,5 +1,7 @@
 //! Writing records, and reporting what a format leaves out.
 
+use std::slice;
+
 use super::contents::Record;
 use super::diagnostics::FormatLimit;
 use super::format::{Omission, RecordFormat};
@@ -33,6 +35,17 @@ impl RecordWriter {
     }
 }
 
+/// A file of all the `records`, unless it could not be read again.
+pub fn to_bytes(records: &[Record], format: RecordFormat) -> Result<Vec<u8>, FormatLimit> {
+    let (mut writer, mut bytes) = (RecordWriter::new(format, records.len() > 1), Vec::new());
+    for record in records {
+        record.check_node_count(format)?;
+        bytes.extend(writer.add(record)?);
+    }
+    bytes.extend(writer.finish());
+    within_limit(bytes)
+}
+
 /// Refuses a file that would be too large to read.
 pub fn within_limit(bytes: Vec<u8>) -> Result<Vec<u8>, FormatLimit> {
     if bytes.len() as u64 > MAX_MEGABYTES << 20 { Err(FormatLimit::TooLarge) } else { Ok(bytes) }
@@ -43,11 +56,7 @@ impl Record {
     /// read. To keep the other games of a file, use
     /// [`Collection::with_game`](crate::Collection::with_game).
     pub fn to_bytes(&self, format: RecordFormat) -> Result<Vec<u8>, FormatLimit> {
-        self.check_node_count(format)?;
-        let mut writer = RecordWriter::new(format, false);
-        let mut bytes = writer.add(self)?;
-        bytes.extend(writer.finish());
-        within_limit(bytes)
+        to_bytes(slice::from_ref(self), format)
     }
 
     pub(super) fn check_node_count(&self, format: RecordFormat) -> Result<(), FormatLimit> {

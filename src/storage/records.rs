@@ -11,7 +11,7 @@ use super::outputs::{FileError, FileKind, check_outputs};
 use crate::book;
 use crate::platform::{AtomicFile, files};
 use crate::record::{
-    self, Collection, Omission, Record, RecordError, RecordErrorKind, RecordFormat, RecordWriter,
+    self, Collection, FormatLimit, Omission, Record, RecordError, RecordErrorKind, RecordFormat,
     Selection,
 };
 
@@ -136,12 +136,12 @@ pub fn save_records(
         ));
     }
     check_outputs(&[], &[(path, FileKind::Record)])?;
-    let (mut writer, mut bytes) = (RecordWriter::new(format, records.len() > 1), Vec::new());
-    for record in records {
-        bytes
-            .extend(writer.add(record).map_err(|limit| FileError::new(path, limit.with_advice()))?);
-    }
-    bytes.extend(writer.finish());
+    let bytes = record::to_bytes(records, format).map_err(|limit| match limit {
+        FormatLimit::TooLarge if records.len() > 1 => {
+            FileError::new(path, "the games would be too large to load again; use several files")
+        }
+        _ => FileError::new(path, limit.with_advice()),
+    })?;
     AtomicFile::replace(path, &bytes).map_err(|cause| FileError::new(path, cause))?;
     Ok(Vec::from_iter(BTreeSet::from_iter(
         records.iter().flat_map(|record| record.omissions(format)),

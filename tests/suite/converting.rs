@@ -185,6 +185,18 @@ fn unreadable_files_are_reported_with_their_cause() {
 }
 
 #[test]
+fn games_too_large_to_load_together_are_not_saved() {
+    let (folder, comment) = (tempfile::tempdir().unwrap(), "x".repeat(33 << 20));
+    let record = read(format!("(;GM[4]SZ[15]C[{comment}];B[hh])"));
+    let (path, records) = (folder.path().join("games.sgf"), [record.clone(), record]);
+    inarow::files::save_records(&path, &records[..1], false).unwrap();
+    let saved = std::fs::read(&path).unwrap();
+    let error = inarow::files::save_records(&path, &records, false).unwrap_err();
+    assert!(error.to_string().contains("use several files"), "{error}");
+    assert!(std::fs::read(&path).unwrap() == saved);
+}
+
+#[test]
 fn every_format_converts_to_every_other() {
     let (folder, extensions) =
         (Folder::new(), ["sgf", "lib", "psq", "txt", "pgn", "rif", "sav", "pos"]);
