@@ -41,78 +41,78 @@ macro_rules! tunable {
 }
 
 tunable! {
-    aspiration_window = 37, 20;
+    aspiration_window = 49, 20;
 
     /// In 256ths: how much of each correction history is added to the static evaluation. The last
     /// two are worth about 8 Elo each.
-    correction_last_move = 116, 100;
-    correction_last_two = 100, 60;
-    correction_threats = 100, 60;
+    correction_last_move = 66, 100;
+    correction_last_two = 160, 60;
+    correction_threats = 56, 60;
 
     /// Reverse futility pruning (RFP).
-    rfp_base = 30, 30;
-    rfp_per_ply = 54, 20;
-    rfp_improving = 12, 25;
-    rfp_threatened = 280, 100;
-    razor_base = 48, 50;
-    razor_per_ply = 115, 30;
-    futility_base = 60, 30;
-    futility_per_ply = 50, 20;
+    rfp_base = 34, 30;
+    rfp_per_ply = 49, 20;
+    rfp_improving = 21, 25;
+    rfp_threatened = 349, 100;
+    razor_base = 45, 50;
+    razor_per_ply = 125, 30;
+    futility_base = 75, 30;
+    futility_per_ply = 49, 20;
 
     /// What a move costs in depth. A four's cost includes its answer.
-    four_cost = 4, 4;
-    defence_cost = 15, 4;
-    three_cost = 11, 4;
+    four_cost = 6, 4;
+    defence_cost = 12, 4;
+    three_cost = 13, 4;
     /// Internal iterative reduction.
-    iir_reduction = 10, 8;
+    iir_reduction = 13, 8;
     /// Taken off the depth of the remaining moves each time that one raises alpha.
-    alpha_raise_reduction = 14, 6;
+    alpha_raise_reduction = 22, 6;
 
     /// Late-move pruning, in sixteenths of a move.
-    lmp_base = 53, 20;
-    lmp_per_ply = 16, 12;
-    lmp_improving = 40, 20;
+    lmp_base = 47, 20;
+    lmp_per_ply = 17, 12;
+    lmp_improving = 36, 20;
     /// Policy pruning: the greatest negative log policy of a move that is searched.
-    policy_pruning_base = 113, 35;
-    policy_pruning_per_ply = 35, 10;
+    policy_pruning_base = 101, 35;
+    policy_pruning_per_ply = 38, 10;
     /// If all moves within the limit lose, this many more are searched before the node returns an
     /// unproven loss.
-    lmp_losing = 18, 16;
+    lmp_losing = 43, 16;
 
     /// Late-move reductions (LMR). Those from `lmr_pv_node` on are subtracted.
-    lmr_base = 10, 8;
-    lmr_move_count = 70, 22;
-    lmr_policy = 53, 22;
-    lmr_cut_node = 17, 10;
-    lmr_bare_four = 35, 10;
+    lmr_base = 1, 8;
+    lmr_move_count = 84, 22;
+    lmr_policy = 46, 22;
+    lmr_cut_node = 12, 10;
+    lmr_bare_four = 34, 10;
     /// Per 100 centipawns of static evaluation above beta.
-    lmr_surplus = 7, 8;
-    lmr_pv_node = 21, 10;
-    lmr_forcing = 7, 8;
-    lmr_tt_move = 9, 10;
-    lmr_improving = 4, 6;
-    lmr_root = 23, 12;
+    lmr_surplus = 4, 8;
+    lmr_pv_node = 27, 10;
+    lmr_forcing = 9, 8;
+    lmr_tt_move = 4, 10;
+    lmr_improving = 1, 6;
+    lmr_root = 14, 12;
     /// In sixteenths: how much of its negative log policy counts for a root move.
-    lmr_root_policy = 11, 6;
+    lmr_root_policy = 10, 6;
     /// In 256ths of the negative log policy: the reduction of a node's first move.
-    first_move_policy = 21, 16;
+    first_move_policy = 27, 16;
     /// A reduced move that beats alpha by this margin is searched again this much deeper; worth
     /// about 7 Elo.
-    deeper_margin = 80, 30;
+    deeper_margin = 100, 30;
     deeper_extension = 12, 8;
 
-    singular_depth = 100, 24;
-    singular_margin = 13, 6;
-    singular_extension = 11, 8;
+    singular_depth = 93, 24;
+    singular_margin = 16, 6;
+    singular_extension = 12, 8;
     /// Added if the other moves fail low by this further margin; worth about 12 Elo.
     double_extension = 12, 8;
-    double_extension_margin = 60, 30;
+    double_extension_margin = 79, 30;
     /// Taken off a TT move that should fail high but is not singular; worth about 4 Elo.
-    negative_extension = 12, 8;
+    negative_extension = 14, 8;
 
-    leaf_vcf_fours = 9, 3;
+    leaf_vcf_fours = 10, 3;
 
     /// What a saturated history entry adds to a move's policy.
-    history_weight = 50, 35;
-    continuation_weight = 66, 35;
+    history_weight = 82, 35;
+    continuation_weight = 75, 35;
 }
