@@ -66,8 +66,8 @@ impl<const W: usize> MoveOrder<W> {
 }
 
 /// The weights of [`proof_size_terms`]: a least-squares fit to the differences between sibling
-/// positions. `tests/benchmarks/proof_size.py` makes such a fit.
-const PROOF_SIZE_WEIGHTS: [f32; 6] = [1.76, 4.37, -4.1, 0.64, 0.243, -0.226];
+/// positions. They are the output of `tests/benchmarks/proof_size.py`.
+const PROOF_SIZE_WEIGHTS: [f32; 6] = [2.109, 3.621, -2.074, -0.342, 0.169, -0.126];
 
 /// Estimates the logarithm of the size of Breaker's proof, up to a constant, with Maker to move.
 pub fn log_proof_size<const W: usize>(
