@@ -246,7 +246,7 @@ fn short_runs_accumulate_in_a_checkpoint() {
 #[test]
 fn merging_shards_leaves_little_to_solve() {
     for (game, value) in
-        [(&["10 5 5"][..], "draw"), (&["11 11 5", "--moves", "f6a1e5d4"], "black wins")]
+        [(&["10 5 5"][..], "draw"), (&["11 11 5", "--moves", "f6a1g6h6"], "black wins")]
     {
         let folder = Folder::new();
         let solve = |flags: &[&str]| folder.run(&[&["solve"], game, flags].concat(), "");

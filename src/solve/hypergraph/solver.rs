@@ -140,7 +140,7 @@ impl<const W: usize> HypergraphSolver for Search<W> {
         let subproblem = Subproblem { position, attacker, convention: Convention::MakerBreaker };
         match self.with_graph(subproblem, |_, graph| graph.potential().div_ceil(POTENTIAL_UNIT)) {
             ..=3 => DrawProspect::Likely,
-            4..=8 => DrawProspect::Unclear,
+            4..=7 => DrawProspect::Unclear,
             _ => DrawProspect::Unlikely,
         }
     }

@@ -1,5 +1,11 @@
 //! The *oracle*: the playing search, used to suggest the attacker's moves. It proves nothing.
 
+mod budget;
+
+use std::ops::Range;
+
+pub use self::budget::Budget;
+use self::budget::MIN_EVAL;
 use super::worker::{Interrupted, Worker};
 use crate::eval::ModelCache;
 use crate::game::{Cell, Color, Game, Position, Symmetry};
@@ -7,6 +13,9 @@ use crate::search::{CHECK_INTERVAL, Info, Limits, Observer, Purpose, Request, Sc
 
 /// How much evaluation a symmetric move may give up for each halving of its distinct replies.
 const SYMMETRY_MARGIN: i32 = 150;
+/// A walk goes on while the attacker's lead is in this range. Below it the position looks drawn, and
+/// above it won.
+const UNDECIDED: Range<i32> = 120..1200;
 /// From this many nodes on, the oracle reduces no root move. A shorter search would spend all of its
 /// nodes on the first iterations.
 const UNREDUCED_NODES: u64 = 1 << 14;
@@ -14,60 +23,6 @@ const UNREDUCED_NODES: u64 = 1 << 14;
 /// often looks worse than another move until it is searched in full.
 const MULTIPV_NODES: u64 = 1 << 16;
 const MULTIPV_LINES: usize = 4;
-/// Once the proof of a suggestion has taken this many times the oracle's nodes, the oracle is asked
-/// again: it may find a move with a smaller proof.
-const PROOF_FACTOR: u64 = 12;
-
-/// The oracle's node budget as a level: level 1 is 256 nodes, and each further level has four times
-/// as many.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Budget(u8);
-
-impl Budget {
-    /// The oracle is not asked.
-    pub const NONE: Self = Self(0);
-    /// The limit for refuting a null move. A harder proof would have too small a relevance zone to
-    /// cover any reply.
-    pub const NULL_MOVE: Self = Self(3);
-    /// From this budget on, a suggestion is followed until it fails. It is also the most that a
-    /// shard spends on guessing a move.
-    pub const TRUSTED: Self = Self(9);
-    /// More nodes than any run reaches.
-    pub const UNLIMITED: Self = Self(24);
-
-    pub fn at(level: u64) -> Self {
-        Self(level.min(Self::UNLIMITED.level()) as u8)
-    }
-
-    pub fn level(self) -> u64 {
-        self.0.into()
-    }
-
-    pub fn next(self) -> Option<Self> {
-        (self < Self::UNLIMITED).then_some(Self(self.0 + 1))
-    }
-
-    /// The largest budget for the positions after a move suggested at this budget. It is only two
-    /// levels higher, so that a wrong move fails quickly.
-    pub fn for_later_moves(self) -> Self {
-        Self::at(self.level() + 2)
-    }
-
-    pub fn nodes(self) -> u64 {
-        if self == Self::NONE { 0 } else { 64 << (2 * self.0) }
-    }
-
-    /// The nodes after which the proof of a suggestion is suspended: see [`PROOF_FACTOR`].
-    pub fn proof_nodes(self) -> u64 {
-        if self < Self::TRUSTED { PROOF_FACTOR * self.nodes() } else { u64::MAX }
-    }
-
-    /// The lowest evaluation at which a suggestion is followed. A lower evaluation means a longer
-    /// proof, so it is accepted only from a larger search.
-    fn min_eval(self) -> i32 {
-        (2400 - 220 * i32::from(self.0)).max(300)
-    }
-}
 
 pub enum Suggestion {
     /// This move seems to win.
@@ -104,12 +59,7 @@ impl Oracle {
         worker: &mut Worker,
     ) -> Result<bool, Interrupted> {
         let info = self.search(position, |_| true, Purpose::Analysis, nodes, worker)?;
-        let lead = info.map_or(0, |info| match info.score {
-            Score::Win(_) => 1,
-            Score::Loss(_) => -1,
-            Score::Cp(eval) => eval,
-        });
-        Ok(if color == position.turn() { lead < 0 } else { lead > 0 })
+        Ok(info.is_some_and(|info| lead(color, position, &info) < 0))
     }
 
     /// A suggestion for the side to move.
@@ -120,13 +70,16 @@ impl Oracle {
         budget: Budget,
         worker: &mut Worker,
     ) -> Result<Suggestion, Interrupted> {
+        if purpose == Purpose::Oracle && budget > Budget::TRUSTED {
+            return self.suggest_by_walks(position, budget, worker);
+        }
         let Some(info) = self.search(position, |_| true, purpose, budget.nodes(), worker)? else {
             return Ok(Suggestion::NoWin);
         };
         Ok(match info.score {
             Score::Win(_) => Suggestion::Try(info.pv[0]),
             _ if info.nodes < budget.nodes() => Suggestion::NoWin,
-            Score::Cp(eval) if purpose == Purpose::Oracle && eval >= budget.min_eval() => {
+            Score::Cp(eval) if purpose == Purpose::Oracle && eval >= budget.min_eval(position) => {
                 Suggestion::Try(self.prefer_symmetry(
                     position,
                     (info.pv[0], eval),
@@ -136,6 +89,47 @@ impl Oracle {
             }
             _ => Suggestion::Unsure,
         })
+    }
+
+    /// Walks until the position looks won or drawn. That finds deep wins which a single search of
+    /// as many nodes misses.
+    fn suggest_by_walks(
+        &mut self,
+        position: &Position,
+        budget: Budget,
+        worker: &mut Worker,
+    ) -> Result<Suggestion, Interrupted> {
+        let (attacker, end) = (position.turn(), worker.nodes() + budget.nodes());
+        while worker.nodes() < end
+            && let Some(info) = self.walk(position, attacker, budget.step_nodes(), worker)?
+        {
+            match lead(attacker, position, &info) {
+                lead if lead >= UNDECIDED.end => return Ok(Suggestion::Try(info.pv[0])),
+                lead if lead < UNDECIDED.start => break,
+                _ => {}
+            }
+        }
+        Ok(Suggestion::Unsure)
+    }
+
+    /// Plays the best moves until the game looks decided, and then searches each position again on
+    /// the way back. The transposition table carries the deep results up to the first position.
+    fn walk(
+        &mut self,
+        position: &Position,
+        attacker: Color,
+        nodes: u64,
+        worker: &mut Worker,
+    ) -> Result<Option<Info>, Interrupted> {
+        match self.search(position, |_| true, Purpose::Analysis, nodes, worker)? {
+            Some(info) if UNDECIDED.contains(&lead(attacker, position, &info)) => {
+                let mut next = position.clone();
+                next.make(info.pv[0]);
+                self.walk(&next, attacker, nodes, worker)?;
+                self.search(position, |_| true, Purpose::Analysis, nodes, worker)
+            }
+            decided => Ok(decided),
+        }
     }
 
     /// The best of the moves that preserve the most symmetry, if it is nearly as good as `best`;
@@ -155,7 +149,8 @@ impl Oracle {
         }
         let is_symmetric = |cell| halvings(cell) == most;
         let found = self.search(position, is_symmetric, Purpose::Oracle, budget.nodes(), worker)?;
-        let least = eval - SYMMETRY_MARGIN * (most - halvings(best)) as i32;
+        let margin = SYMMETRY_MARGIN * (most - halvings(best)) as i32;
+        let least = (eval - margin).max(MIN_EVAL);
         let is_close = |info: &Info| match info.score {
             Score::Cp(eval) => eval >= least,
             score => matches!(score, Score::Win(_)),
@@ -173,8 +168,10 @@ impl Oracle {
         nodes: u64,
         worker: &mut Worker,
     ) -> Result<Option<Info>, Interrupted> {
-        let game = Game::from_position(position.clone()).ok().filter(|game| !game.must_pass());
-        let Some(game) = game else { return Ok(None) };
+        let can_move = |game: &Game| game.outcome().is_none() && !game.must_pass();
+        let Some(game) = Game::from_position(position.clone()).ok().filter(can_move) else {
+            return Ok(None);
+        };
         let searcher = self.searcher.get_or_insert_with(|| Searcher::new(self.table_bytes));
         let is_short = purpose == Purpose::Oracle && nodes < UNREDUCED_NODES;
         let multipv =
@@ -194,6 +191,16 @@ impl Oracle {
         counter.count(info.nodes.saturating_sub(counter.counted) + 1)?;
         Ok(Some(info))
     }
+}
+
+/// The score of a search of `position` in centipawns, from the side of `color`.
+fn lead(color: Color, position: &Position, info: &Info) -> i32 {
+    let eval = match info.score {
+        Score::Win(_) => i32::MAX,
+        Score::Loss(_) => -i32::MAX,
+        Score::Cp(eval) => eval,
+    };
+    if color == position.turn() { eval } else { -eval }
 }
 
 /// Adds the oracle's nodes to the solver's count, and stops the oracle at its first win.
@@ -217,5 +224,56 @@ impl Observer for NodeCounter<'_, '_> {
 
     fn should_stop(&mut self) -> bool {
         self.count(CHECK_INTERVAL).is_err() || self.has_win
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solve::transposition::TranspositionTable;
+    use crate::solve::worker::Shared;
+
+    fn with_oracle(game: &str, moves: &str, test: impl Fn(&mut Oracle, &Position, &mut Worker)) {
+        let mut position = Position::new(game.parse().unwrap());
+        moves.split_whitespace().for_each(|cell| position.make(cell.parse().unwrap()));
+        let shared = Shared::new(TranspositionTable::new(1 << 12).unwrap(), 1);
+        test(
+            &mut Oracle::new(8 << 20),
+            &position,
+            &mut Worker::new(&shared, u64::MAX, &mut || true),
+        );
+    }
+
+    #[test]
+    fn a_move_that_only_draws_is_not_preferred_for_its_symmetry() {
+        with_oracle("7 7 5", "", |oracle, position, worker| {
+            let best = Cell::new(1, 2).unwrap();
+            let chosen = oracle.prefer_symmetry(position, (best, MIN_EVAL), Budget::at(4), worker);
+            assert_eq!(chosen.unwrap(), best);
+        });
+    }
+
+    #[test]
+    fn walks_give_up_at_once_in_a_drawn_position() {
+        with_oracle("7 7 5", "", |oracle, position, worker| {
+            let budget = Budget::at(6);
+            let suggestion = oracle.suggest_by_walks(position, budget, worker).unwrap();
+            assert!(matches!(suggestion, Suggestion::Unsure));
+            assert!(worker.nodes() < 2 * budget.step_nodes());
+        });
+    }
+
+    #[test]
+    fn walks_find_a_win_that_is_too_deep_for_one_of_their_searches() {
+        const NODES: u64 = 2000;
+        with_oracle("gomoku", "h8 h11", |oracle, position, worker| {
+            let mut walk = |worker: &mut Worker| {
+                let info = oracle.walk(position, Color::Black, NODES, worker).unwrap().unwrap();
+                lead(Color::Black, position, &info)
+            };
+            walk(worker);
+            assert!(worker.nodes() > 2 * NODES, "the first search was enough");
+            assert!((0..100).any(|_| walk(worker) >= UNDECIDED.end));
+        });
     }
 }
