@@ -29,4 +29,6 @@ pub use self::formats::foreign::{LZ4_FRAME, is_binary as is_yixin_database};
 pub use self::formats::yixin::is_pos;
 pub use self::result::{Ending, GameResult};
 pub use self::source::is_record;
-pub use self::write::{RecordWriter, to_bytes};
+#[cfg(feature = "cli")]
+pub use self::write::RecordWriter;
+pub use self::write::to_bytes;
