@@ -161,7 +161,8 @@ fn a_large_proof_of_a_draw_is_written_and_checked_in_parts() {
     let mut harness = Harness::new();
     harness.engine.ask("set threads 3");
     harness.engine.ask("set hash 8");
-    let drawn = Game::new(Rules::new(9, 6, 5, Rule::Freestyle).unwrap());
+    // The number of parts depends on the threads' timing, so a smaller game may get only one.
+    let drawn = Game::new(Rules::new(8, 7, 5, Rule::Freestyle).unwrap());
     let (_, file) = harness.prove(&drawn, "nodes 40000000").unwrap();
     assert!(harness.verify(&file).unwrap().ends_with("value draw\n"));
     let mut parts = unseal(&file);
