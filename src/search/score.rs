@@ -20,8 +20,8 @@ pub enum Score {
 
 /// In tournament games, the side to move scores 25% when it is `SCALE_BEHIND` centipawns down, and
 /// 75% when it is `SCALE_AHEAD` up. The two differ because a search overrates the side to move.
-const SCALE_BEHIND: f64 = 200.0;
-const SCALE_AHEAD: f64 = 480.0;
+const SCALE_BEHIND: f64 = 210.0;
+const SCALE_AHEAD: f64 = 410.0;
 
 impl Score {
     /// The points, from 0 to 1, that the side to move can expect: a draw counts half.

@@ -27,11 +27,11 @@ fn edits_are_found_in_symmetric_positions() {
     let edits = "yxedittextdatabase \"a \\\"b\\\" # \\\\|done|\"7,7|6,9|done|\
                  yxedittvddatabase 7 119 -29996 12|7,7|6,9|done|\
                  yxeditlabeldatabase 0,1 \"天元 done|7,7|6,9|done|\
-                 yxedittvddatabase 2 0 -480 0|7,7|6,9|2,2|done";
-    assert_eq!(with_book(&folder, edits), "ONE 119 -29996 12 3 w5|ONE -1 -480 0 3 75%|");
+                 yxedittvddatabase 2 0 -410 0|7,7|6,9|2,2|done";
+    assert_eq!(with_book(&folder, edits), "ONE 119 -29996 12 3 w5|ONE -1 -410 0 3 75%|");
     assert_eq!(
         with_book(&folder, "yxquerydatabaseallt|7,7|9,6|done|yxquerydatabaseone|0,0|done"),
-        "REFRESH|1 0 -1 0 0 0 0 \"天|2 2 3618085 -480 0 3 0|DONE|TEXT \"a \\\"b\\\" # \\\\|done|\"|ONE 0 0 0 0|"
+        "REFRESH|1 0 -1 0 0 0 0 \"天|2 2 3618085 -410 0 3 0|DONE|TEXT \"a \\\"b\\\" # \\\\|done|\"|ONE 0 0 0 0|"
     );
     assert!(
         with_book(&folder, "yxquerydatabaseall|7,7|done").contains("|6 9 30517 -29996 12 3 1|")
